@@ -1,0 +1,159 @@
+//! A flat table of counters that are either residues, or exact and as wide as they need to be.
+
+use num_bigint::BigUint;
+
+use super::add_mod;
+use crate::error::Result;
+use crate::limits::{Budget, Buffer};
+
+/// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
+/// one overflows, so no addition allocates on its own.
+#[derive(Debug)]
+pub(crate) struct Counts {
+    /// Each counter's words, least significant first.
+    words: Buffer<u64>,
+    width: usize,
+    modulus: Option<u64>,
+    budget: Budget,
+}
+
+impl Counts {
+    /// `len` zeros.
+    pub(crate) fn new(len: usize, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
+        let words = Buffer::filled(len, 0, budget)?;
+        Ok(Self {
+            words,
+            width: 1,
+            modulus,
+            budget: budget.clone(),
+        })
+    }
+
+    /// The words in each counter, which is also the cost of an addition.
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Keeps the first `len` counters, or adds zeros until there are that many.
+    #[inline]
+    pub(crate) fn resize(&mut self, len: usize) -> Result<()> {
+        self.words.resize(len.saturating_mul(self.width), 0)
+    }
+
+    /// A counter's words, least significant first.
+    #[inline]
+    pub(crate) fn words(&self, index: usize) -> &[u64] {
+        &self.words[index * self.width..][..self.width]
+    }
+
+    pub(crate) fn get(&self, index: usize) -> BigUint {
+        from_words(self.words(index))
+    }
+
+    #[inline]
+    pub(crate) fn is_zero(&self, index: usize) -> bool {
+        self.words(index).iter().all(|&word| word == 0)
+    }
+
+    #[inline]
+    pub(crate) fn set_zero(&mut self, index: usize) {
+        match self.width {
+            1 => self.words[index] = 0,
+            width => self.words[index * width..][..width].fill(0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add_one(&mut self, index: usize) -> Result<()> {
+        self.add(index, &[u64::from(self.modulus != Some(1))])
+    }
+
+    /// Adds the words of a counter from another table with the same modulus.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, index: usize, term: &[u64]) -> Result<()> {
+        if let Some(modulus) = self.modulus {
+            self.words[index] = add_mod(self.words[index], term[0], modulus);
+            return Ok(());
+        }
+        if term.len() > self.width {
+            self.widen(term.len())?;
+        }
+        let carry = add_words(&mut self.words[index * self.width..][..self.width], term);
+        if carry { self.carry_out(index) } else { Ok(()) }
+    }
+
+    /// Adds another counter of this table.
+    #[inline(always)]
+    pub(crate) fn add_within(&mut self, index: usize, from: usize) -> Result<()> {
+        let width = self.width;
+        if width == 1 {
+            return self.add(index, &[self.words[from]]);
+        }
+        let ranges = [index, from].map(|counter| counter * width..(counter + 1) * width);
+        let [sum, term] = self
+            .words
+            .get_disjoint_mut(ranges)
+            .expect("the counters differ");
+        if add_words(sum, term) {
+            self.carry_out(index)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes room for the carry that left the top of a counter.
+    #[cold]
+    fn carry_out(&mut self, index: usize) -> Result<()> {
+        let top = self.width;
+        self.widen(top + 1 + top / 8)?;
+        self.words[index * self.width + top] = 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn widen(&mut self, width: usize) -> Result<()> {
+        let (old, len) = (self.width, self.words.len() / self.width);
+        self.words.resize(len.saturating_mul(width), 0)?;
+        self.width = width;
+        let mut pace = self.budget.pace();
+        for index in (0..len).rev() {
+            self.words
+                .copy_within(index * old..(index + 1) * old, index * width);
+            self.words[index * width + old..(index + 1) * width].fill(0);
+            pace.tick(width)?;
+        }
+        Ok(())
+    }
+}
+
+/// Adds `term` to `sum`, which is at least as long, and returns the carry.
+#[inline(always)]
+fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
+    let (low, high) = sum.split_at_mut(term.len());
+    let mut carry = false;
+    for (word, &other) in low.iter_mut().zip(term) {
+        let total = u128::from(*word) + u128::from(other) + u128::from(carry);
+        (*word, carry) = (total as u64, total >> 64 != 0);
+    }
+    for word in high {
+        if !carry {
+            break;
+        }
+        (*word, carry) = word.overflowing_add(1);
+    }
+    carry
+}
+
+/// The number with these words, least significant first.
+pub(crate) fn from_words(words: &[u64]) -> BigUint {
+    match *words {
+        [word] => word.into(),
+        _ => BigUint::new(
+            words
+                .iter()
+                .flat_map(|&word| [word as u32, (word >> 32) as u32])
+                .collect(),
+        ),
+    }
+}

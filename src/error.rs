@@ -1,0 +1,325 @@
+//! What can go wrong, and why a counter may decline.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::feature::{Answer, Feature};
+use crate::geometry::Pos;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why there is no answer. [`kind`](Self::kind) sorts the causes into a few groups.
+///
+/// ```
+/// use gridpaths::{ErrorKind, Grid, RightDown};
+///
+/// let error = Grid::open(3, 4).paths(RightDown).end((3, 2)).count().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Input);
+/// assert!(error.to_string().starts_with("end (3, 2) is outside the 3×4 grid"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The grid has no rows or no columns.
+    #[error("the grid has no cells")]
+    EmptyGrid,
+
+    /// The rows differ in length.
+    #[error("line {line} has {found} cells, but the first row has {expected}")]
+    #[non_exhaustive]
+    Ragged {
+        /// The line of the text, or the number of the row, from 1.
+        line: usize,
+        /// The cells in the first row.
+        expected: usize,
+        /// The cells in this one.
+        found: usize,
+    },
+
+    /// A flat list of cells does not fill the grid exactly.
+    #[error("{found} cells do not make a {rows}×{cols} grid")]
+    #[non_exhaustive]
+    CellCount {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        cols: usize,
+        /// The cells given.
+        found: usize,
+    },
+
+    /// A cell's text is not a value of the grid's type.
+    #[error("cannot read {text:?} (line {line}, cell {cell}): {reason}")]
+    #[non_exhaustive]
+    BadCell {
+        /// The line of the text, from 1.
+        line: usize,
+        /// The cell's place in that line, from 1.
+        cell: usize,
+        /// What stands there.
+        text: String,
+        /// What the type's parser said.
+        reason: String,
+    },
+
+    /// Digits with no separator could be one number or several.
+    #[error(
+        "{text:?} (line {line}) could be one number or one for each digit; \
+         use `Grid::parse_digits`, or end each number with a comma"
+    )]
+    #[non_exhaustive]
+    AmbiguousDigits {
+        /// The line of the text, from 1.
+        line: usize,
+        /// What stands there.
+        text: String,
+    },
+
+    /// A position lies outside the grid.
+    #[error("{role} {pos} is outside the {rows}×{cols} grid; positions are (row, col) from 0")]
+    #[non_exhaustive]
+    OffGrid {
+        /// What the position was given as, such as `"start"`.
+        role: &'static str,
+        /// The position.
+        pos: Pos,
+        /// The grid's rows.
+        rows: usize,
+        /// The grid's columns.
+        cols: usize,
+    },
+
+    /// A modulus of 0.
+    #[error("the modulus is 0; it must be at least 1")]
+    ZeroModulus,
+
+    /// No number has all the given residues.
+    #[error("{residue} modulo {modulus} contradicts the residues before it")]
+    #[non_exhaustive]
+    Residues {
+        /// The first residue that does not fit.
+        residue: u64,
+        /// Its modulus.
+        modulus: u64,
+    },
+
+    /// A regular expression does not compile.
+    #[error("cannot use the pattern {pattern:?}: {reason}")]
+    #[non_exhaustive]
+    Pattern {
+        /// The pattern.
+        pattern: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+
+    /// Something was asked for that has no meaning beside a feature of the query.
+    #[error("{asked} have no meaning with {feature}")]
+    #[non_exhaustive]
+    Conflict {
+        /// What was asked for, such as `"cycles"`.
+        asked: &'static str,
+        /// The feature that rules it out.
+        feature: Feature,
+    },
+
+    /// Cycles were asked for, but a step cannot be taken backwards.
+    #[error("cycles need steps that go both ways, but {from} to {to} is one-way")]
+    #[non_exhaustive]
+    OneWayStep {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it lands.
+        to: Pos,
+    },
+
+    /// No counter has the name that was forced.
+    #[error("there is no counter named {name:?}; the counters are {}", known.join(", "))]
+    #[non_exhaustive]
+    UnknownCounter {
+        /// The name given.
+        name: String,
+        /// The names that exist.
+        known: Vec<String>,
+    },
+
+    /// Infinitely many paths fit the query.
+    #[error(
+        "infinitely many paths fit; bound their length, or ask for self-avoiding or shortest ones"
+    )]
+    Infinite,
+
+    /// The answer does not fit the type that was asked for.
+    #[error("the count has {bits} bits and does not fit `{target}`; use `count` or `count_mod`")]
+    #[non_exhaustive]
+    Overflow {
+        /// The size of the answer.
+        bits: u64,
+        /// The type's name.
+        target: &'static str,
+    },
+
+    /// A counter's way to tell the planner that a problem is not for it.
+    #[error("the counter {0}")]
+    Declined(#[from] Decline),
+
+    /// Every counter that was asked declined.
+    #[error("no counter takes this query{}", Reasons(declines))]
+    #[non_exhaustive]
+    Unsupported {
+        /// Each counter's name and reason.
+        declines: Vec<(String, Decline)>,
+    },
+
+    /// A time limit was set on a target that has no clock, such as `wasm32-unknown-unknown`.
+    #[error("this target has no clock, so it cannot keep a time limit")]
+    NoClock,
+
+    /// The work needs more memory than the limit allows, or than the system gives.
+    #[error("needs at least {} of memory, but the limit is {}", Bytes(*needed), Bytes(*limit))]
+    #[non_exhaustive]
+    Memory {
+        /// The bytes known to be needed. The whole job may need more.
+        needed: u128,
+        /// The limit in bytes, or what was in use when the system refused more.
+        limit: u128,
+    },
+
+    /// The time limit passed.
+    #[error("no answer within the time limit of {limit:?}")]
+    #[non_exhaustive]
+    Time {
+        /// The limit.
+        limit: Duration,
+    },
+
+    /// The cancel flag was raised.
+    #[error("the work was cancelled")]
+    Cancelled,
+}
+
+/// The broad cause of an [`Error`]. It displays as one lower-case word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The grid or the query is wrong.
+    Input,
+    /// Infinitely many paths fit.
+    Infinite,
+    /// The answer does not fit the type asked for.
+    Overflow,
+    /// The query is sound, but the counters asked cannot take it.
+    Unsupported,
+    /// The memory limit was reached, or would be.
+    Memory,
+    /// The time limit was reached.
+    Time,
+    /// The cancel flag was raised.
+    Cancelled,
+}
+
+impl Error {
+    /// The broad cause.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::EmptyGrid
+            | Self::Ragged { .. }
+            | Self::CellCount { .. }
+            | Self::BadCell { .. }
+            | Self::AmbiguousDigits { .. }
+            | Self::OffGrid { .. }
+            | Self::ZeroModulus
+            | Self::Residues { .. }
+            | Self::Pattern { .. }
+            | Self::Conflict { .. }
+            | Self::OneWayStep { .. }
+            | Self::UnknownCounter { .. } => ErrorKind::Input,
+            Self::Infinite => ErrorKind::Infinite,
+            Self::Overflow { .. } => ErrorKind::Overflow,
+            Self::Declined(_) | Self::Unsupported { .. } | Self::NoClock => ErrorKind::Unsupported,
+            Self::Memory { .. } => ErrorKind::Memory,
+            Self::Time { .. } => ErrorKind::Time,
+            Self::Cancelled => ErrorKind::Cancelled,
+        }
+    }
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Input => "input",
+            Self::Infinite => "infinite",
+            Self::Overflow => "overflow",
+            Self::Unsupported => "unsupported",
+            Self::Memory => "memory",
+            Self::Time => "time",
+            Self::Cancelled => "cancelled",
+        })
+    }
+}
+
+/// Why a counter does not take a problem.
+///
+/// The variant says what stands in the way. Its text, if any, completes the sentence
+/// "the counter needs …" and is for people: it may change between releases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Decline {
+    /// It does not understand a feature of the problem.
+    #[error("does not handle {0}")]
+    Feature(Feature),
+    /// It does not give this kind of answer.
+    #[error("does not give {0}")]
+    Answer(Answer),
+    /// It works only with this feature, which the problem lacks.
+    #[error("needs {0}")]
+    Missing(Feature),
+    /// It cannot rule out that a path visits a cell twice.
+    #[error("cannot rule out a second visit to a cell")]
+    Revisits,
+    /// The moves do not suit it.
+    #[error("needs {0}")]
+    Moves(&'static str),
+    /// The starts or ends do not suit it.
+    #[error("needs {0}")]
+    Ends(&'static str),
+    /// The lengths do not suit it.
+    #[error("needs {0}")]
+    Length(&'static str),
+    /// The board's size or shape does not suit it.
+    #[error("needs {0}")]
+    Board(&'static str),
+    /// The modulus, or the lack of one, does not suit it.
+    #[error("needs {0}")]
+    Modulus(&'static str),
+}
+
+/// Displays each counter's reason to decline.
+struct Reasons<'a>(&'a [(String, Decline)]);
+
+impl fmt::Display for Reasons<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .try_for_each(|(name, reason)| write!(f, "; `{name}` {reason}"))
+    }
+}
+
+/// Displays a size in the largest binary unit that it fills.
+pub(crate) struct Bytes(pub(crate) u128);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        match self.0.max(1).ilog2() as usize / 10 {
+            0 => write!(f, "{} B", self.0),
+            power @ 1..=6 => {
+                let size = self.0 as f64 / 1024f64.powi(power as i32);
+                write!(f, "{size:.1} {}", UNITS[power - 1])
+            }
+            _ => write!(f, "{:.1e} B", self.0 as f64),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Positions on a grid, and the offsets between them.
+
+use std::fmt;
+use std::ops::Sub;
+
+/// A cell's place: `(row, col)` from 0, with the origin at the top left.
+///
+/// Positions are ordered row by row. A pair converts into one.
+///
+/// ```
+/// use gridpaths::{Offset, Pos};
+///
+/// assert!(Pos::new(0, 9) < Pos::from((1, 0)));
+/// assert_eq!(Pos::new(2, 0) - Pos::new(1, 2), Offset::new(1, -2));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// The row, from the top.
+    pub row: usize,
+    /// The column, from the left.
+    pub col: usize,
+}
+
+impl Pos {
+    /// The position `(row, col)`.
+    #[must_use]
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+
+    /// The number of the diagonal that holds this cell: `col - row`.
+    pub(crate) fn diagonal(self) -> i128 {
+        self.col as i128 - self.row as i128
+    }
+}
+
+/// A move of so many rows down and columns to the right. A pair converts into one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Offset {
+    /// Rows down; negative is up.
+    pub row: isize,
+    /// Columns to the right; negative is left.
+    pub col: isize,
+}
+
+impl Offset {
+    /// The offset `(row, col)`.
+    #[must_use]
+    pub const fn new(row: isize, col: isize) -> Self {
+        Self { row, col }
+    }
+
+    /// The move that undoes this one, if an `isize` can hold it.
+    pub(crate) fn reversed(self) -> Option<Self> {
+        Some(Self::new(self.row.checked_neg()?, self.col.checked_neg()?))
+    }
+}
+
+/// The offset that leads from the right-hand position to the left-hand one.
+/// Each part saturates at the ends of `isize`.
+impl Sub for Pos {
+    type Output = Offset;
+
+    fn sub(self, from: Self) -> Offset {
+        let gap = |to: usize, from: usize| {
+            (to as i128 - from as i128).clamp(isize::MIN as i128, isize::MAX as i128) as isize
+        };
+        Offset::new(gap(self.row, from.row), gap(self.col, from.col))
+    }
+}
+
+macro_rules! behaves_as_pair {
+    ($name:ident, $int:ty) => {
+        impl From<($int, $int)> for $name {
+            fn from((row, col): ($int, $int)) -> Self {
+                Self { row, col }
+            }
+        }
+
+        impl From<&($int, $int)> for $name {
+            fn from(pair: &($int, $int)) -> Self {
+                Self::from(*pair)
+            }
+        }
+
+        impl From<&$name> for $name {
+            fn from(value: &$name) -> Self {
+                *value
+            }
+        }
+
+        impl From<$name> for ($int, $int) {
+            fn from(value: $name) -> Self {
+                (value.row, value.col)
+            }
+        }
+
+        impl PartialEq<($int, $int)> for $name {
+            fn eq(&self, pair: &($int, $int)) -> bool {
+                (self.row, self.col) == *pair
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "({}, {})", self.row, self.col)
+            }
+        }
+    };
+}
+
+behaves_as_pair!(Pos, usize);
+behaves_as_pair!(Offset, isize);

@@ -1,0 +1,143 @@
+//! A vector that counts against the memory limit.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{Budget, Reservation};
+use crate::error::Result;
+
+/// A `Vec` whose capacity is reserved before it is allocated, and which never aborts.
+#[derive(Debug)]
+pub(crate) struct Buffer<T> {
+    items: Vec<T>,
+    reservation: Reservation,
+}
+
+impl<T> Buffer<T> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            items: Vec::new(),
+            reservation: budget.reserve_nothing(),
+        }
+    }
+
+    /// An empty buffer with room for exactly `capacity` items.
+    pub(crate) fn with_capacity(capacity: usize, budget: &Budget) -> Result<Self> {
+        let mut buffer = Self::new(budget);
+        buffer.set_capacity(capacity as u128)?;
+        Ok(buffer)
+    }
+
+    /// `len` copies of `value`. Compute `len` with saturating arithmetic: too many is an error.
+    pub(crate) fn filled(len: usize, value: T, budget: &Budget) -> Result<Self>
+    where
+        T: Clone,
+    {
+        /// Touching fresh pages is slow enough that a limit could pass meanwhile.
+        const ITEMS_BETWEEN_CHECKS: usize = 1 << 18;
+        let mut buffer = Self::with_capacity(len, budget)?;
+        while len - buffer.len() > ITEMS_BETWEEN_CHECKS {
+            buffer
+                .items
+                .resize(buffer.len() + ITEMS_BETWEEN_CHECKS, value.clone());
+            budget.check()?;
+        }
+        buffer.items.resize(len, value);
+        Ok(buffer)
+    }
+
+    pub(crate) fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
+        let items = items.into_iter();
+        let mut buffer = Self::with_capacity(items.size_hint().0, budget)?;
+        let mut pace = budget.pace();
+        for item in items {
+            pace.tick(1)?;
+            buffer.push(item)?;
+        }
+        Ok(buffer)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<()> {
+        self.make_room(1)?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    pub(crate) fn extend_from_slice(&mut self, items: &[T]) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.make_room(items.len())?;
+        self.items.extend_from_slice(items);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn resize(&mut self, len: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.make_room(len.saturating_sub(self.len()))?;
+        self.items.resize(len, value);
+        Ok(())
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    /// Hands the items over; they no longer count against the limit.
+    pub(crate) fn into_vec(self) -> Vec<T> {
+        self.items
+    }
+
+    #[inline]
+    fn make_room(&mut self, more: usize) -> Result<()> {
+        if more <= self.items.capacity() - self.len() {
+            return Ok(());
+        }
+        self.grow(self.len() as u128 + more as u128)
+    }
+
+    /// Grows by half, or by less as the limit nears.
+    #[cold]
+    fn grow(&mut self, needed: u128) -> Result<()> {
+        let now = self.items.capacity();
+        let spare = (self.reservation.ceiling() / size_of::<T>().max(1)).saturating_sub(now);
+        let step = (now / 2 + 8).min(spare / 4).max(now / 64);
+        self.set_capacity(needed.max(now as u128 + step as u128))
+    }
+
+    fn set_capacity(&mut self, capacity: u128) -> Result<()> {
+        self.reservation
+            .resize(capacity.saturating_mul(size_of::<T>() as u128))?;
+        self.items
+            .try_reserve_exact(capacity as usize - self.items.len())
+            .map_err(|_| self.reservation.refused())
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}

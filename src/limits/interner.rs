@@ -1,0 +1,158 @@
+//! Numbering values in the order in which they are first seen, within the memory limit.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+
+use super::{Budget, Buffer, Reservation};
+use crate::error::{Error, Result};
+
+/// Gives each distinct key the next number from 0.
+#[derive(Debug)]
+pub(crate) struct Interner<K> {
+    keys: Buffer<K>,
+    index: Index,
+}
+
+impl<K: Hash + Eq> Interner<K> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            keys: Buffer::new(budget),
+            index: Index::new(budget),
+        }
+    }
+
+    /// The key's number, and whether it is new.
+    #[inline]
+    pub(crate) fn intern(&mut self, key: K) -> Result<(u32, bool)> {
+        if let Some(number) = self.find(&key) {
+            return Ok((number, false));
+        }
+        self.keys.push(key)?;
+        Ok((self.index.add(|number| &self.keys[number])?, true))
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, key: &K) -> Option<u32> {
+        self.index.find(key, |number| &self.keys[number])
+    }
+
+    /// The keys, by number.
+    pub(crate) fn keys(&self) -> &[K] {
+        &self.keys
+    }
+}
+
+/// An [`Interner`] for lists of numbers, which it stores end to end.
+#[derive(Debug)]
+pub(crate) struct ListInterner {
+    items: Buffer<u32>,
+    ends: Buffer<usize>,
+    index: Index,
+}
+
+impl ListInterner {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            items: Buffer::new(budget),
+            ends: Buffer::new(budget),
+            index: Index::new(budget),
+        }
+    }
+
+    /// The list's number, and whether it is new.
+    pub(crate) fn intern(&mut self, list: &[u32]) -> Result<(u32, bool)> {
+        if let Some(number) = self.index.find(list, |number| self.get(number as u32)) {
+            return Ok((number, false));
+        }
+        self.items.extend_from_slice(list)?;
+        self.ends.push(self.items.len())?;
+        Ok((
+            self.index
+                .add(|number| nth_list(&self.items, &self.ends, number))?,
+            true,
+        ))
+    }
+
+    pub(crate) fn get(&self, number: u32) -> &[u32] {
+        nth_list(&self.items, &self.ends, number as usize)
+    }
+}
+
+fn nth_list<'a>(items: &'a [u32], ends: &[usize], number: usize) -> &'a [u32] {
+    let start = number.checked_sub(1).map_or(0, |before| ends[before]);
+    &items[start..ends[number]]
+}
+
+/// A hash table of the numbers of keys that are stored elsewhere.
+#[derive(Debug)]
+struct Index {
+    table: HashTable<u32>,
+    reservation: Reservation,
+    budget: Budget,
+}
+
+impl Index {
+    fn new(budget: &Budget) -> Self {
+        Self {
+            table: HashTable::new(),
+            reservation: budget.reserve_nothing(),
+            budget: budget.clone(),
+        }
+    }
+
+    #[inline]
+    fn find<'k, K: Hash + Eq + ?Sized + 'k>(
+        &self,
+        key: &K,
+        key_of: impl Fn(usize) -> &'k K,
+    ) -> Option<u32> {
+        self.table
+            .find(hash(key), |&number| key_of(number as usize) == key)
+            .copied()
+    }
+
+    /// Enters the next number.
+    fn add<'k, K: Hash + ?Sized + 'k>(&mut self, key_of: impl Fn(usize) -> &'k K) -> Result<u32> {
+        let hash_of = |&number: &u32| hash(key_of(number as usize));
+        let next = Buffer::<u32>::number(self.table.len())?;
+        if self.table.len() == self.table.capacity() {
+            // Rebuilt by hand, so that the old table goes first and the limits are heard meanwhile.
+            let capacity = (2 * next as usize).max(14);
+            self.reservation.resize(6 * capacity as u128)?;
+            self.table = HashTable::new();
+            let reserved = self.table.try_reserve(capacity, hash_of);
+            reserved.map_err(|_| self.reservation.refused())?;
+            let mut pace = self.budget.pace();
+            for number in 0..next {
+                pace.tick(1)?;
+                self.table.insert_unique(hash_of(&number), number, hash_of);
+            }
+        }
+        self.table.insert_unique(hash_of(&next), next, hash_of);
+        Ok(next)
+    }
+}
+
+impl<T> Buffer<T> {
+    /// `index` as the 32-bit number by which items refer to each other. The top values stay free
+    /// for use as marks.
+    #[inline]
+    pub(crate) fn number(index: usize) -> Result<u32> {
+        const MOST: usize = u32::MAX as usize - 8;
+        if index > MOST {
+            let bytes = |items: usize| items as u128 * size_of::<T>() as u128;
+            return Err(Error::Memory {
+                needed: bytes(index),
+                limit: bytes(MOST),
+            });
+        }
+        Ok(index as u32)
+    }
+}
+
+#[inline]
+fn hash<K: Hash + ?Sized>(key: &K) -> u64 {
+    FixedState::default().hash_one(key)
+}
