@@ -7,6 +7,7 @@ mod geometry;
 mod kernels;
 mod limits;
 
+pub use arith::combine_residues;
 pub use error::{Decline, Error, ErrorKind, Result};
 pub use feature::{Answer, Feature};
 pub use geometry::{Offset, Pos};

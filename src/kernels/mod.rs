@@ -2,6 +2,8 @@
 //!
 //! Each kernel is written once, and takes the CPU [`Level`] to run at.
 
+pub(crate) mod transform;
+
 pub(crate) use fearless_simd::Level;
 
 /// Every level that this CPU can run, scalar code first.

@@ -1,0 +1,227 @@
+//! Exact convolution, by transforms modulo several primes and Garner's mixed radix.
+//!
+//! Products of long numbers and of long polynomials both come here.
+
+use super::modulus::Modulus;
+use crate::error::Result;
+use crate::kernels::Level;
+use crate::kernels::transform::{LEAF, Transform, Twiddle};
+use crate::limits::{Budget, Buffer};
+
+/// Primes between 2^29 and 2^30 that are 1 modulo 2^23, each with a residue that is no square.
+const PRIMES: [(u32, u64); 6] = [
+    (998_244_353, 3),
+    (897_581_057, 3),
+    (880_803_841, 13),
+    (754_974_721, 11),
+    (645_922_817, 3),
+    (595_591_169, 3),
+];
+
+/// The most coefficients that a convolution may have.
+pub(super) const MAX_LEN: usize = 1 << 24;
+
+/// Blocks of this length are finished in the first-level cache.
+const CACHED_LEN: usize = 1 << 11;
+
+/// The tables and the scratch space for convolutions up to some length.
+#[derive(Debug)]
+pub(super) struct Convolver {
+    level: Level,
+    fields: Vec<Field>,
+    /// For each prime, that digit of every coefficient of the last convolution.
+    digits: Vec<Buffer<u32>>,
+    other: Buffer<u32>,
+    budget: Budget,
+}
+
+#[derive(Debug)]
+struct Field {
+    modulus: Modulus,
+    roots: Buffer<Twiddle>,
+    /// The inverse of each earlier prime.
+    inverses: Vec<Twiddle>,
+}
+
+impl Convolver {
+    /// Prepares for up to `len` coefficients, each below `2^bits`.
+    pub(super) fn new(level: Level, len: usize, bits: u32, budget: &Budget) -> Result<Self> {
+        let len = padded(len);
+        let fields = (0..primes_for(bits)).map(|place| Field::new(place, len, budget));
+        let digits = (0..primes_for(bits)).map(|_| Buffer::filled(len, 0, budget));
+        Ok(Self {
+            level,
+            fields: fields.collect::<Result<_>>()?,
+            digits: digits.collect::<Result<_>>()?,
+            other: Buffer::filled(len, 0, budget)?,
+            budget: budget.clone(),
+        })
+    }
+
+    /// The time of one convolution.
+    pub(super) fn nanoseconds(len: f64, bits: u32) -> f64 {
+        primes_for(bits) as f64 * (400.0 + len * (3.0 + 0.6 * len.max(2.0).log2()))
+    }
+
+    /// The memory that [`new`](Self::new) takes.
+    pub(super) fn bytes(len: f64, bits: u32) -> f64 {
+        (4.5 * primes_for(bits) as f64 + 4.0) * padded(len.min(MAX_LEN as f64) as usize) as f64
+    }
+
+    /// Convolves two lists that are not empty. [`coefficient`](Self::coefficient) reads the result.
+    pub(super) fn convolve<W: Copy + Into<u64>>(&mut self, a: &[W], b: &[W]) -> Result<()> {
+        let len = padded(a.len() + b.len() - 1);
+        for (place, field) in self.fields.iter().enumerate() {
+            let (earlier, rest) = self.digits.split_at_mut(place);
+            let (digits, other) = (&mut rest[0][..len], &mut self.other[..len]);
+            let Field { modulus, .. } = *field;
+            let transform = Transform {
+                level: self.level,
+                prime: modulus.get() as u32,
+                roots: &field.roots,
+            };
+            // This cancels the factor that the transforms bring in.
+            let scale = modulus.mul(modulus.inverse((len / LEAF) as u64), 1 << 32);
+            load(transform, digits, a, scale);
+            load(transform, other, b, 1);
+            multiply_blocks(transform, digits, other, 0, &self.budget)?;
+            transform.normalise(digits);
+            for (earlier, &inverse) in earlier.iter().zip(&field.inverses) {
+                transform.subtract_and_scale(digits, earlier, inverse);
+            }
+        }
+        Ok(())
+    }
+
+    /// The sum of a coefficient's digits, each times its weight.
+    #[inline(always)]
+    pub(super) fn coefficient(&self, index: usize, weights: &[u64]) -> u128 {
+        let digits = self.digits.iter().map(|digits| u128::from(digits[index]));
+        digits.zip(weights).map(|(d, &w)| d * u128::from(w)).sum()
+    }
+
+    /// What each digit is worth, with `times` as the product.
+    pub(super) fn weights(&self, times: impl Fn(u64, u64) -> u64) -> Vec<u64> {
+        let mut weights = vec![1];
+        for (place, &(prime, _)) in PRIMES[..self.fields.len() - 1].iter().enumerate() {
+            weights.push(times(weights[place], prime.into()));
+        }
+        weights
+    }
+}
+
+impl Field {
+    fn new(place: usize, len: usize, budget: &Budget) -> Result<Self> {
+        let (prime, generator) = PRIMES[place];
+        let modulus = Modulus::new(prime.into());
+        let twiddle = |value: u64| Twiddle::new(value as u32, prime);
+        let mut roots = Buffer::filled(len / (2 * LEAF), twiddle(1), budget)?;
+        for octave in 0..roots.len().ilog2() {
+            let step = modulus.pow(generator, u64::from(prime - 1) >> (octave + 2));
+            let (known, fresh) = roots.split_at_mut(1 << octave);
+            for (fresh, known) in fresh.iter_mut().zip(known) {
+                *fresh = twiddle(modulus.mul(step, known.value.into()));
+            }
+        }
+        let inverses = PRIMES[..place]
+            .iter()
+            .map(|&(earlier, _)| twiddle(modulus.inverse((earlier % prime).into())));
+        Ok(Self {
+            modulus,
+            roots,
+            inverses: inverses.collect(),
+        })
+    }
+}
+
+fn padded(len: usize) -> usize {
+    len.next_power_of_two().max(2 * LEAF)
+}
+
+fn primes_for(bits: u32) -> usize {
+    // The product of the first k primes exceeds 2^(29.5 k).
+    (2 * bits).div_ceil(59).max(1) as usize
+}
+
+/// Fills `block` with the residues of `scale` times each word, and then with zeros.
+fn load<W: Copy + Into<u64>>(transform: Transform<'_>, block: &mut [u32], words: &[W], scale: u64) {
+    const CHUNK: usize = 256;
+    let prime = transform.prime;
+    block.fill(0);
+    for shift in (0..8 * size_of::<W>()).step_by(32) {
+        let factor = Twiddle::new(((scale << shift) % u64::from(prime)) as u32, prime);
+        for (block, words) in block.chunks_mut(CHUNK).zip(words.chunks(CHUNK)) {
+            let mut halves = [0; CHUNK];
+            for (half, &word) in halves.iter_mut().zip(words) {
+                *half = (word.into() >> shift) as u32;
+            }
+            transform.add_scaled(block, &halves, factor);
+        }
+    }
+}
+
+/// Works depth first, so that each block is finished while it is in a cache.
+fn multiply_blocks(
+    transform: Transform<'_>,
+    a: &mut [u32],
+    b: &mut [u32],
+    number: usize,
+    budget: &Budget,
+) -> Result<()> {
+    if a.len() <= CACHED_LEN {
+        transform.multiply(a, b, number);
+        return Ok(());
+    }
+    budget.check()?;
+    transform.split(a, number);
+    transform.split(b, number);
+    let half = a.len() / 2;
+    for (side, (a, b)) in a.chunks_mut(half).zip(b.chunks_mut(half)).enumerate() {
+        multiply_blocks(transform, a, b, 2 * number + side, budget)?;
+    }
+    transform.merge(a, number);
+    budget.check()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::primes::is_prime;
+    use crate::arith::samples::noise;
+    use crate::kernels::levels;
+
+    #[test]
+    fn the_primes_are_as_described() {
+        let mut bits = 0.0;
+        for (count, (prime, generator)) in (1..).zip(PRIMES) {
+            let prime = u64::from(prime);
+            assert!(is_prime(prime) && prime >> 29 == 1 && prime % (1 << 23) == 1);
+            assert_eq!(Modulus::new(prime).pow(generator, prime / 2), prime - 1);
+            bits += (prime as f64).log2();
+            assert!(bits > 29.5 * f64::from(count));
+        }
+    }
+
+    #[test]
+    fn every_level_matches_the_schoolbook() {
+        let modulus = Modulus::new(u64::MAX - 58);
+        for (m, n) in [(1, 1), (8, 9), (9, 9), (100, 29), (300, 700), (8200, 40)] {
+            let random = (noise(1).take(m).collect(), noise(2).take(n).collect());
+            for (a, b) in [random, (vec![u64::MAX; m], vec![u64::MAX; n])] {
+                for level in levels() {
+                    let mut convolver =
+                        Convolver::new(level, m + n, 140, &Budget::ample()).unwrap();
+                    convolver.convolve(&a, &b).unwrap();
+                    let weights = convolver.weights(|a, b| modulus.mul(a, b));
+                    for k in 0..m + n - 1 {
+                        let first = (k + 1).saturating_sub(n);
+                        assert_eq!(
+                            modulus.reduce(convolver.coefficient(k, &weights)),
+                            modulus.cross(&a[first..], &b[..=k - first]),
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

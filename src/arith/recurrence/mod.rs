@@ -1,0 +1,177 @@
+//! Far terms of a sequence that obeys a linear recurrence, from its first terms.
+//!
+//! Such a sequence is the power series of a fraction `P/Q` with `Q(0) = 1`. Its *order* is the
+//! least `L` with `deg Q ≤ L` and `deg P < L`. If two fractions of order at most `L` share `2L`
+//! terms, then `PQ' - P'Q` has degree below `2L` and is a multiple of `x^2L`, so they are equal.
+//! That holds over any commutative ring, so nothing here is left to chance.
+
+mod exact;
+mod shortest;
+
+use num_bigint::BigUint;
+
+use super::Cost;
+use super::modulus::Modulus;
+use super::polynomial::Polynomials;
+use super::primes::prime_powers;
+use super::residues::by_prime_powers;
+use crate::error::Result;
+use crate::limits::{Budget, Buffer};
+use shortest::shortest_denominator;
+
+/// The term at `index`, from 0, of a sequence that obeys a monic integer recurrence of order at
+/// most `terms.len() / 2`, such as the counts of walks on a graph with that many nodes.
+///
+/// With a modulus, which is not 0, the terms may be residues.
+pub(crate) fn nth_term(
+    terms: &[BigUint],
+    index: u64,
+    modulus: Option<u64>,
+    budget: &Budget,
+) -> Result<BigUint> {
+    if let Some(term) = usize::try_from(index).ok().and_then(|at| terms.get(at)) {
+        return Ok(modulus.map_or_else(|| term.clone(), |modulus| term % modulus));
+    }
+    let Some(modulus) = modulus else {
+        return exact::nth_term(terms, index, budget);
+    };
+    by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
+        let residues = residues(terms, part.modulus, budget)?;
+        let denominator = shortest_denominator(&residues, part, &budget.stage(0.0, 0.5))?;
+        jump(
+            &residues,
+            denominator,
+            index,
+            part.modulus,
+            &budget.stage(0.5, 1.0),
+        )
+    })
+}
+
+/// What [`nth_term`] costs, given twice `order` terms that grow by `bits_per_term`.
+/// The growth matters only without a modulus.
+pub(crate) fn nth_term_cost(
+    order: f64,
+    index: u64,
+    bits_per_term: f64,
+    modulus: Option<u64>,
+) -> Cost {
+    let Some(modulus) = modulus else {
+        return exact::cost(order, index, bits_per_term);
+    };
+    let halvings = (index as f64 + 2.0).log2();
+    let costs = prime_powers(modulus).into_iter().map(|part| {
+        let (exponent, modulus) = (f64::from(part.exponent), part.modulus.get());
+        Cost {
+            nanoseconds: exponent * shortest::nanoseconds(order)
+                + 2.0 * halvings * Polynomials::nanoseconds(order + 1.0, modulus),
+            bytes: 32.0 * order * exponent + Polynomials::bytes(order + 1.0, modulus),
+        }
+    });
+    costs.fold(Cost::default(), Cost::then)
+}
+
+fn residues(terms: &[BigUint], modulus: Modulus, budget: &Budget) -> Result<Buffer<u64>> {
+    let mut residues = Buffer::with_capacity(terms.len(), budget)?;
+    let mut pace = budget.pace();
+    for term in terms {
+        pace.tick(term.iter_u64_digits().len())?;
+        residues.push(modulus.reduce_big(term))?;
+    }
+    Ok(residues)
+}
+
+/// Bostan and Mori's method: multiplying both halves of the fraction by `Q(-x)` makes the
+/// denominator even, so the terms of one parity are again a fraction of the same order.
+fn jump(
+    terms: &[u64],
+    mut denominator: Buffer<u64>,
+    index: u64,
+    modulus: Modulus,
+    budget: &Budget,
+) -> Result<u64> {
+    let order = denominator.len() - 1;
+    if order == 0 {
+        return Ok(0);
+    }
+    let mut ring = Polynomials::new(order + 1, modulus, budget)?;
+    let mut numerator = ring.product(&terms[..order], &denominator, 0..order)?;
+    let bits = u64::BITS - index.leading_zeros();
+    for bit in 0..bits {
+        let mut mirrored = Buffer::collect(denominator.iter().copied(), budget)?;
+        for odd in mirrored.iter_mut().skip(1).step_by(2) {
+            *odd = modulus.neg(*odd);
+        }
+        let parity = (index >> bit & 1) as usize;
+        numerator = ring.product(&numerator, &mirrored, (parity..2 * order).step_by(2))?;
+        denominator = ring.product(&denominator, &mirrored, (0..=2 * order).step_by(2))?;
+        budget.progress(f64::from(bit) / f64::from(bits))?;
+    }
+    Ok(numerator[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::arith::samples::{moduli, seeded};
+    use crate::error::Error;
+
+    /// The walks from the first node to the last, by length, with so many edges between each two.
+    fn walks(edges: &[Vec<u32>], len: usize) -> Vec<BigUint> {
+        let mut counts = vec![BigUint::ZERO; edges.len()];
+        counts[0] = 1u32.into();
+        let mut terms = Vec::new();
+        for _ in 0..len {
+            terms.push(counts[edges.len() - 1].clone());
+            let arrivals = |row: &Vec<u32>| row.iter().zip(&counts).map(|(e, c)| c * e).sum();
+            counts = edges.iter().map(arrivals).collect();
+        }
+        terms
+    }
+
+    fn graphs() -> impl Strategy<Value = Vec<Vec<u32>>> {
+        let edges = prop::sample::select(&[0, 0, 0, 0, 1, 1, 2, 3, 4, 6, 10]);
+        (1..9usize).prop_flat_map(move |n| vec![vec![edges.clone(); n]; n])
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1500))]
+
+        #[test]
+        fn far_terms_match_stepping(edges in graphs(), index in 0..70usize, modulus in moduli()) {
+            let (terms, budget) = (walks(&edges, 70), Budget::ample());
+            let first = &terms[..2 * edges.len()];
+            prop_assert_eq!(&nth_term(first, index as u64, None, &budget)?, &terms[index]);
+            let residues: Vec<_> = first.iter().map(|term| term % modulus).collect();
+            let residue = nth_term(&residues, index as u64, Some(modulus), &budget)?;
+            prop_assert_eq!(residue, &terms[index] % modulus);
+        }
+    }
+
+    #[test]
+    fn fibonacci_numbers_far_out() {
+        let (terms, budget) = ([0u32, 1, 1, 2].map(BigUint::from), Budget::ample());
+        let residue = nth_term(&terms, 10u64.pow(18), Some(1_000_000_007), &budget);
+        assert_eq!(residue, Ok(209_783_453u32.into()));
+        let exact = nth_term(&terms, 1_000_000, None, &budget).unwrap();
+        assert_eq!(
+            (exact.bits(), exact % 100_000u32),
+            (694_241, 46_875u32.into())
+        );
+        let Err(Error::Memory { needed, .. }) = nth_term(&terms, u64::MAX, None, &budget) else {
+            panic!("the term has 10^19 bits");
+        };
+        assert!(needed > 1 << 60);
+    }
+
+    #[test]
+    fn slow_growth_is_exact_at_any_index() {
+        let terms: Vec<_> = (0..12u32)
+            .map(|n| BigUint::from(n.pow(3) + n % 2))
+            .collect();
+        let term = nth_term(&terms, u64::MAX, None, &Budget::ample());
+        assert_eq!(term, Ok(BigUint::from(u64::MAX).pow(3) + 1u32));
+    }
+}
