@@ -15,4 +15,12 @@ impl Cost {
             bytes: self.bytes.max(next.bytes),
         }
     }
+
+    /// This work and `other`, which hold their memory at the same time.
+    pub(crate) fn beside(self, other: Self) -> Self {
+        Self {
+            nanoseconds: self.nanoseconds + other.nanoseconds,
+            bytes: self.bytes + other.bytes,
+        }
+    }
 }

@@ -1,9 +1,12 @@
 //! Number theory and wide counters. Nothing here knows of grids.
 
+mod binomial;
 mod convolution;
 mod cost;
 mod counts;
+mod delannoy;
 mod modulus;
+mod multisection;
 mod polynomial;
 mod primes;
 mod product;
@@ -12,10 +15,17 @@ mod residues;
 #[cfg(test)]
 mod samples;
 
+pub(crate) use binomial::{Binomials, Demand, LocalBinomials, binomial, binomial_bits};
 pub(crate) use cost::Cost;
 pub(crate) use counts::Counts;
+pub(crate) use delannoy::{delannoy, delannoy_cost};
 pub(crate) use modulus::add_mod;
+pub(crate) use modulus::gcd;
+pub(crate) use multisection::{Multisection, difference};
+pub(crate) use primes::{PrimePower, prime_powers};
 pub(crate) use product::product;
+pub(crate) use product::{multiply, multiply_nanoseconds};
 pub(crate) use recurrence::{nth_term, nth_term_cost};
+pub(crate) use residues::by_prime_powers;
 pub use residues::combine_residues;
 pub(crate) use residues::coprime_moduli;

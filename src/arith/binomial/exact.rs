@@ -1,0 +1,143 @@
+//! Exact binomials, as a balanced product of factors that are found without a long division.
+
+use num_bigint::BigUint;
+
+use crate::arith::Cost;
+use crate::arith::primes::for_each_prime;
+use crate::arith::product::{multiply_nanoseconds, product, product_bytes};
+use crate::error::Result;
+use crate::limits::{Budget, Buffer};
+
+/// Up to this many times `k`, it is cheaper to sieve all the way to `n`.
+const SIEVE_RATIO: u128 = 24;
+
+/// An upper bound on the bits of `C(n, k)`, by entropy. It is tight but for half the bits of `k`.
+pub(crate) fn binomial_bits(n: u128, k: u128) -> f64 {
+    let (small, large) = (k.min(n - k) as f64, k.max(n - k) as f64);
+    if small == 0.0 {
+        return 1.0;
+    }
+    let nats = small * (large / small).ln_1p() + large * (small / large).ln_1p();
+    nats * std::f64::consts::LOG2_E * (1.0 + 1e-9) + 1.0
+}
+
+/// `C(n, k)` for `k ≤ n / 2`, if two words hold every step on the way to it.
+pub(super) fn small(n: u128, k: u128) -> Option<u128> {
+    (1..=k).try_fold(1u128, |value, i| Some(value.checked_mul(n - k + i)? / i))
+}
+
+pub(super) fn cost(n: u128, k: u128) -> Cost {
+    let bits = binomial_bits(n, k);
+    let rounds = (bits / 10_000.0).max(2.0).log2();
+    let (sieving, window_bytes) = if n <= SIEVE_RATIO * k {
+        (2.0 * n as f64, 0.0)
+    } else {
+        (50.0 * k as f64, 16.0 * k as f64)
+    };
+    Cost {
+        nanoseconds: 500.0 + sieving + 0.6 * rounds * multiply_nanoseconds(bits / 2.0),
+        bytes: product_bytes(bits).max(window_bytes + bits / 8.0),
+    }
+}
+
+/// `C(n, k)` for `k ≤ n / 2`.
+pub(super) fn binomial(n: u128, k: u128, budget: &Budget) -> Result<BigUint> {
+    if let Some(value) = small(n, k) {
+        return Ok(value.into());
+    }
+    // Any `k` that passes this fits in a word.
+    budget.afford(cost(n, k).bytes as u128)?;
+    let mut factors = Factors::new();
+    let sieving = budget.stage(0.0, 0.3);
+    let held = budget.reserve(binomial_bits(n, k) as u128 / 8)?;
+    match u64::try_from(n) {
+        Ok(word) if n <= SIEVE_RATIO * k => by_primes(word, k as u64, &mut factors, &sieving)?,
+        _ => by_cancelling(n, k, &mut factors, &sieving)?,
+    }
+    drop(held);
+    product(factors.finish(), None, &budget.stage(0.3, 1.0))
+}
+
+/// Legendre's formula gives each prime's exponent.
+fn by_primes(n: u64, k: u64, factors: &mut Factors, budget: &Budget) -> Result<()> {
+    for_each_prime(n, budget, |prime| {
+        let (mut n, mut k, mut rest) = (n, k, n - k);
+        while n >= prime {
+            (n, k, rest) = (n / prime, k / prime, rest / prime);
+            if n > k + rest {
+                factors.push(prime);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Cancels `k!` from the `k` numbers up to `n`, a prime at a time.
+fn by_cancelling(n: u128, k: u128, factors: &mut Factors, budget: &Budget) -> Result<()> {
+    let first = n - k + 1;
+    let mut window = Buffer::collect(first..=n, budget)?;
+    let mut pace = budget.pace();
+    for_each_prime(k as u64, budget, |prime| {
+        // Any `k` numbers in a row hold as many multiples of a prime power as 1 to `k` do.
+        let prime = u128::from(prime);
+        let mut power = prime;
+        while power <= k {
+            let skipped = (power - 1 - (first - 1) % power) as usize;
+            let multiples = window[skipped..].iter_mut().step_by(power as usize);
+            for multiple in multiples.take((k / power) as usize) {
+                *multiple /= prime;
+                pace.tick(2)?;
+            }
+            power *= prime;
+        }
+        Ok(())
+    })?;
+    window.iter().try_for_each(|&rest| {
+        match u64::try_from(rest) {
+            Ok(word) => factors.push(word),
+            Err(_) => factors.push_wide(rest),
+        }
+        pace.tick(4)
+    })
+}
+
+/// Gathers small factors into the leaves of a product tree.
+struct Factors {
+    word: u64,
+    leaf: BigUint,
+    leaves: Vec<BigUint>,
+}
+
+impl Factors {
+    /// Just under a power of two, so that products of leaves fill their transforms.
+    const LEAF_BITS: u64 = 2048 - 72;
+
+    fn new() -> Self {
+        Self {
+            word: 1,
+            leaf: 1u32.into(),
+            leaves: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, factor: u64) {
+        self.word = self.word.checked_mul(factor).unwrap_or_else(|| {
+            self.push_wide(self.word.into());
+            factor
+        });
+    }
+
+    fn push_wide(&mut self, factor: u128) {
+        self.leaf *= factor;
+        if self.leaf.bits() > Self::LEAF_BITS {
+            self.leaves
+                .push(std::mem::replace(&mut self.leaf, 1u32.into()));
+        }
+    }
+
+    fn finish(mut self) -> Vec<BigUint> {
+        self.leaves.push(self.leaf * self.word);
+        self.leaves
+    }
+}

@@ -1,0 +1,144 @@
+//! Products of consecutive numbers modulo a prime power, leaving out the multiples of the prime.
+
+use crate::arith::primes::PrimePower;
+use crate::error::Result;
+use crate::limits::Budget;
+
+/// Multiplies ranges of units with no table.
+///
+/// The units between two multiples of `p` make a *block*. As a function of the multiple `y` where
+/// it starts, a run of blocks is a polynomial, and `y^e` vanishes modulo `p^e`. So `e` coefficients
+/// describe a run of any length.
+#[derive(Debug)]
+pub(super) struct Units {
+    part: PrimePower,
+    /// The polynomials of 1, 2, 4, … blocks, or none where short ranges do not repay them.
+    runs: Vec<Vec<u64>>,
+}
+
+impl Units {
+    /// Prepares for `calls` ranges of about `len` numbers.
+    pub(super) fn new(part: PrimePower, len: f64, calls: f64, budget: &Budget) -> Result<Self> {
+        let mut runs = Vec::new();
+        if Self::nanoseconds(part, len, calls) < plain_nanoseconds(part, len, calls) {
+            runs.push(block(part, budget)?);
+            for doubling in 0..(part.modulus.get() / part.prime).ilog2() as usize {
+                runs.push(doubled(&runs[doubling], part.prime << doubling, part));
+            }
+        }
+        Ok(Self { part, runs })
+    }
+
+    pub(super) fn nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
+        let (prime, exponent) = (part.prime as f64, f64::from(part.exponent));
+        let doublings = (part.modulus.get() as f64 / prime).log2();
+        let setup = 3.0 * exponent * (prime + doublings * exponent);
+        let by_runs = setup + calls * (30.0 + 1.5 * prime + 2.0 * doublings * exponent);
+        by_runs.min(plain_nanoseconds(part, len, calls))
+    }
+
+    /// The product of the units above `after` and up to `last`.
+    pub(super) fn product(&self, after: u128, last: u128, budget: &Budget) -> Result<u64> {
+        let PrimePower { prime, modulus, .. } = self.part;
+        let period = u128::from(modulus.get());
+        let mut product = whole_periods(self.part, (last - after) / period);
+        let (mut at, mut left) = (modulus.reduce(after), modulus.reduce(last - after));
+        let mut pace = budget.pace();
+        while left > 0 {
+            let within = at % prime;
+            let step = if within == 0 && left >= prime && !self.runs.is_empty() {
+                let doublings = (left / prime).ilog2();
+                let coefficients = self.runs[doublings as usize].iter().rev();
+                let run = coefficients.fold(0, |sum, &c| modulus.add(modulus.mul(sum, at), c));
+                product = modulus.mul(product, run);
+                prime << doublings
+            } else {
+                let step = left.min(prime - within).min(1 << 18);
+                let units = step.min(prime - within - 1);
+                product = modulus.mul(product, self.consecutive(at + 1, units));
+                pace.tick(step as usize)?;
+                step
+            };
+            (at, left) = (modulus.add(at, step), left - step);
+        }
+        Ok(product)
+    }
+
+    /// The product of `count` residues from `first`, in four chains that do not wait for each other.
+    fn consecutive(&self, first: u64, count: u64) -> u64 {
+        let modulus = self.part.modulus;
+        let mut chains = [1; 4];
+        for group in 0..count / 4 {
+            for (chain, lane) in chains.iter_mut().zip(0..) {
+                *chain = modulus.mul(*chain, first + 4 * group + lane);
+            }
+        }
+        let rest = first + count / 4 * 4..first + count;
+        let chains = chains.into_iter().filter(|&chain| chain != 1);
+        rest.chain(chains).fold(1, |a, b| modulus.mul(a, b))
+    }
+}
+
+/// The product of all the units, to the power `periods`: ±1, by Gauss's form of Wilson's theorem.
+pub(super) fn whole_periods(part: PrimePower, periods: u128) -> u64 {
+    let negative = periods % 2 == 1 && (part.prime > 2 || part.exponent == 2);
+    if negative { part.modulus.neg(1) } else { 1 }
+}
+
+fn plain_nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
+    let len = len.min(part.modulus.get() as f64);
+    calls * (30.0 + len * (1.5 + 15.0 / part.prime as f64))
+}
+
+/// `(y + 1)(y + 2)…(y + p - 1)`.
+fn block(part: PrimePower, budget: &Budget) -> Result<Vec<u64>> {
+    let mut block = vec![0; part.exponent as usize];
+    block[0] = 1;
+    let mut pace = budget.pace();
+    for unit in 1..part.prime {
+        times_linear(&mut block, unit, 0, part);
+        pace.tick(block.len())?;
+    }
+    Ok(block)
+}
+
+/// `run(y) · run(y + len)`.
+fn doubled(run: &[u64], len: u64, part: PrimePower) -> Vec<u64> {
+    let mut shifted = vec![0; run.len()];
+    for &coefficient in run.iter().rev() {
+        times_linear(&mut shifted, len, coefficient, part);
+    }
+    let coefficient = |place| part.modulus.cross(run, &shifted[..=place]);
+    (0..run.len()).map(coefficient).collect()
+}
+
+/// Multiplies by `y + constant` and adds `addend`, dropping the highest power.
+fn times_linear(polynomial: &mut [u64], constant: u64, addend: u64, part: PrimePower) {
+    let (modulus, mut lower) = (part.modulus, addend);
+    for coefficient in polynomial {
+        let next = modulus.add(modulus.mul(*coefficient, constant), lower);
+        lower = std::mem::replace(coefficient, next);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::samples::noise;
+
+    #[test]
+    fn runs_of_blocks_match_a_loop() {
+        let budget = Budget::ample();
+        for (prime, exponent) in [(2, 2), (2, 7), (2, 63), (3, 5), (3, 40), (5, 9), (101, 3)] {
+            let part = PrimePower::new(prime, exponent);
+            let units = Units::new(part, 1e30, 1e6, &budget).unwrap();
+            assert!(!units.runs.is_empty());
+            for (word, len) in noise(prime).zip((0..3000).step_by(97)) {
+                let after = u128::from(word) * 3;
+                let range = (after + 1..=after + len).filter(|x| x % u128::from(prime) != 0);
+                let expected = range.fold(1, |a, b| part.modulus.mul(a, part.modulus.reduce(b)));
+                assert_eq!(units.product(after, after + len, &budget), Ok(expected));
+            }
+        }
+    }
+}

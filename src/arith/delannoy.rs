@@ -1,0 +1,198 @@
+//! Delannoy numbers: `D(a, b)` is the sum over `k` of `2^k · C(a, k) · C(b, k)`.
+//!
+//! Each term is the one before times `2(a - k)(b - k) / (k + 1)²`.
+
+use num_bigint::BigUint;
+
+use super::Cost;
+use super::binomial::binomial_bits;
+use super::primes::{PrimePower, prime_powers};
+use super::product::{multiply, multiply_nanoseconds, product_bytes};
+use super::residues::by_prime_powers;
+use crate::error::Result;
+use crate::limits::Budget;
+
+/// `D(a, b)`, exact or by a modulus that is not 0.
+pub(crate) fn delannoy(a: u64, b: u64, modulus: Option<u64>, budget: &Budget) -> Result<BigUint> {
+    let Some(modulus) = modulus else {
+        return exact(a, b, budget);
+    };
+    by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
+        digit_pairs(a, b, part).try_fold(1, |product, (a, b)| {
+            Ok(part.modulus.mul(product, residue(a, b, part, budget)?))
+        })
+    })
+}
+
+pub(crate) fn delannoy_cost(a: u64, b: u64, modulus: Option<u64>) -> Cost {
+    let Some(modulus) = modulus else {
+        let (terms, bits) = (a.min(b) as f64, precision(a, b));
+        return Cost {
+            nanoseconds: 1000.0 + 700.0 * terms + 60.0 * multiply_nanoseconds(bits),
+            bytes: 3.0 * bits + product_bytes(2.0 * bits),
+        };
+    };
+    let terms = prime_powers(modulus)
+        .into_iter()
+        .flat_map(|part| digit_pairs(a, b, part).map(move |(a, b)| terms(a, b, part) as f64));
+    Cost {
+        nanoseconds: 1000.0 + 15.0 * terms.sum::<f64>(),
+        bytes: 0.0,
+    }
+}
+
+/// Modulo a prime, `D(a, b)` is the product of `D` over the pairs of digits (Razpet).
+/// Modulo a higher power, the numbers stay whole.
+fn digit_pairs(a: u64, b: u64, part: PrimePower) -> impl Iterator<Item = (u64, u64)> {
+    let base = (part.exponent == 1).then_some(part.prime);
+    let shifted = std::iter::successors(Some((a, b)), move |&(a, b)| {
+        base.filter(|&base| a.min(b) >= base)
+            .map(|base| (a / base, b / base))
+    });
+    shifted.map(move |(a, b)| base.map_or((a, b), |base| (a % base, b % base)))
+}
+
+/// The terms after the first that may not vanish.
+fn terms(a: u64, b: u64, part: PrimePower) -> u64 {
+    match part.prime {
+        2 => a.min(b).min(part.exponent.into()),
+        _ => a.min(b),
+    }
+}
+
+/// Keeps the term and the sum over one denominator, and counts the prime apart.
+fn residue(a: u64, b: u64, part: PrimePower, budget: &Budget) -> Result<u64> {
+    let (modulus, terms) = (part.modulus, terms(a, b, part));
+    let (mut exponent, mut term, mut sum, mut denominator) = (0, 1, 1, 1);
+    for k in 0..terms {
+        for (times, unit) in [2, a - k, b - k].map(|factor| part.strip(factor)) {
+            (exponent, term) = (exponent + u64::from(times), modulus.mul(term, unit));
+        }
+        let (times, unit) = part.strip(k + 1);
+        let square = modulus.reduce(u128::from(unit) * u128::from(unit));
+        exponent -= 2 * u64::from(times);
+        denominator = modulus.mul(denominator, square);
+        sum = modulus.add(
+            modulus.mul(sum, square),
+            modulus.mul(term, part.power(exponent)),
+        );
+        if k % (1 << 14) == 0 {
+            budget.progress(k as f64 / terms as f64)?;
+        }
+    }
+    Ok(modulus.mul(sum, modulus.inverse(denominator)))
+}
+
+/// Enough bits for the answer, which is at most `2^k · C(a + b, k)` for `k = min(a, b)`, and for
+/// the twos in the denominator `k!²`.
+fn precision(a: u64, b: u64) -> f64 {
+    binomial_bits(u128::from(a) + u128::from(b), a.into()) + 3.0 * a.min(b) as f64 + 1.0
+}
+
+/// Sums by binary splitting. The division at the end is exact, so low bits are all that it needs.
+fn exact(a: u64, b: u64, budget: &Budget) -> Result<BigUint> {
+    if a.min(b) == 0 {
+        return Ok(1u32.into());
+    }
+    budget.afford(delannoy_cost(a, b, None).bytes as u128)?;
+    let bits = precision(a, b) as u64;
+    let _held = budget.reserve(3 * u128::from(bits))?;
+    let series = Series {
+        a,
+        b,
+        mask: mask(bits),
+        budget,
+    };
+    let Stretch { below, sum, .. } = series.stretch(0, a.min(b))?;
+    let twos = below.trailing_zeros().unwrap_or(0);
+    let (odd, bits) = (below >> twos, bits - twos);
+
+    // Newton's iteration doubles the bits of the inverse that are right.
+    let mut inverse = BigUint::from(1u32);
+    for halvings in (0..=bits.ilog2()).rev() {
+        let mask = mask(bits.div_ceil(1 << halvings));
+        let nearly_one = multiply(&(&odd & &mask), &inverse, budget)? & &mask;
+        inverse = multiply(&inverse, &(&mask + 3u32 - nearly_one), budget)? & mask;
+    }
+    Ok((multiply(&(sum >> twos), &inverse, budget)? & mask(bits)) + 1u32)
+}
+
+fn mask(bits: u64) -> BigUint {
+    (BigUint::from(1u32) << bits) - 1u32
+}
+
+struct Series<'a> {
+    a: u64,
+    b: u64,
+    mask: BigUint,
+    budget: &'a Budget,
+}
+
+/// Some terms in a row, as multiples of the one before them: the last is `above / below`, and
+/// together they make `sum / below`.
+struct Stretch {
+    above: BigUint,
+    below: BigUint,
+    sum: BigUint,
+}
+
+impl Series<'_> {
+    /// The terms after `from` and up to `to`.
+    fn stretch(&self, from: u64, to: u64) -> Result<Stretch> {
+        if to - from == 1 {
+            let above = BigUint::from(u128::from(self.a - from) * u128::from(self.b - from)) << 1u8;
+            let (below, sum) = (u128::from(to).pow(2).into(), above.clone());
+            return Ok(Stretch { above, below, sum });
+        }
+        let middle = from.midpoint(to);
+        let (left, right) = (self.stretch(from, middle)?, self.stretch(middle, to)?);
+        if to - from > 32 {
+            self.budget
+                .progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
+        }
+        let times = |x, y| multiply(x, y, self.budget).map(|product| product & &self.mask);
+        Ok(Stretch {
+            above: times(&left.above, &right.above)?,
+            below: times(&left.below, &right.below)?,
+            sum: times(&left.sum, &right.below)? + times(&left.above, &right.sum)?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::samples::MODULI;
+
+    #[test]
+    fn the_sum_obeys_the_recurrence() {
+        let budget = Budget::ample();
+        let mut row = vec![BigUint::from(1u32); 34];
+        for a in 0..30 {
+            for (expected, b) in row.iter().zip(0..) {
+                assert_eq!(delannoy(a, b, None, &budget).as_ref(), Ok(expected));
+                for modulus in [1, 2, 3, 5, 7, 8, 27, 360, 1 << 32, 1_000_000_007] {
+                    assert_eq!(
+                        delannoy(a, b, Some(modulus), &budget),
+                        Ok(expected % modulus)
+                    );
+                }
+            }
+            let above = row.clone();
+            for b in 1..row.len() {
+                row[b] = &row[b - 1] + &above[b] + &above[b - 1];
+            }
+        }
+    }
+
+    #[test]
+    fn large_exact_and_modular_numbers_agree() {
+        let budget = Budget::ample();
+        for (a, b) in [(5000, 7001), (u64::MAX, 300)] {
+            let exact = delannoy(a, b, None, &budget).unwrap();
+            for modulus in MODULI {
+                assert_eq!(delannoy(a, b, Some(modulus), &budget), Ok(&exact % modulus));
+            }
+        }
+    }
+}
