@@ -9,7 +9,7 @@ use crate::kernels::Level;
 use crate::limits::{Budget, Buffer};
 
 /// Below this many bits in either factor, `num-bigint` is faster than a transform.
-const TRANSFORM_BITS: u64 = 12_000;
+const TRANSFORM_BITS: u64 = 14_000;
 
 /// A coefficient sums at most `MAX_LEN / 2` products of two 32-bit digits.
 const COEFFICIENT_BITS: u32 = 64 + (MAX_LEN / 2).ilog2();
@@ -65,7 +65,7 @@ pub(crate) fn multiply(a: &BigUint, b: &BigUint, budget: &Budget) -> Result<BigU
 /// The time to multiply two numbers of `bits` each.
 pub(crate) fn multiply_nanoseconds(bits: f64) -> f64 {
     if bits < TRANSFORM_BITS as f64 {
-        return 20.0 + (bits / 64.0).powi(2) * 0.7;
+        return 20.0 + (bits / 64.0).powi(2) * 0.8;
     }
     let len = bits / 12.0;
     let pieces = (len / MAX_LEN as f64).max(1.0);
