@@ -186,8 +186,8 @@ fn multiply_blocks(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arith::fixtures::noise;
     use crate::arith::primes::is_prime;
-    use crate::arith::samples::noise;
     use crate::kernels::levels;
 
     #[test]

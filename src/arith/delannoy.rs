@@ -162,7 +162,7 @@ impl Series<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::samples::MODULI;
+    use crate::arith::fixtures::MODULI;
 
     #[test]
     fn the_sum_obeys_the_recurrence() {

@@ -5,6 +5,8 @@ mod convolution;
 mod cost;
 mod counts;
 mod delannoy;
+#[cfg(test)]
+mod fixtures;
 mod modulus;
 mod multisection;
 mod polynomial;
@@ -12,8 +14,6 @@ mod primes;
 mod product;
 mod recurrence;
 mod residues;
-#[cfg(test)]
-mod samples;
 
 pub(crate) use binomial::{Binomials, Demand, LocalBinomials, binomial, binomial_bits};
 pub(crate) use cost::Cost;

@@ -174,7 +174,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{moduli, seeded};
+    use crate::arith::fixtures::{moduli, seeded};
 
     proptest! {
         #![proptest_config(seeded(4000))]

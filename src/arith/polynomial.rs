@@ -129,7 +129,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{MODULI, noise, seeded};
+    use crate::arith::fixtures::{MODULI, noise, seeded};
 
     fn schoolbook<T: Copy + Into<BigInt>>(a: &[T], b: &[T]) -> Vec<BigInt> {
         let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];

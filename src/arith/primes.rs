@@ -161,7 +161,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{moduli, seeded};
+    use crate::arith::fixtures::{moduli, seeded};
 
     fn sieved(limit: u64) -> Vec<u64> {
         let mut primes = Vec::new();

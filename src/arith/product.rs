@@ -133,7 +133,7 @@ fn piece_len(short: usize, long: usize, max_len: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::samples::{MODULI, noise};
+    use crate::arith::fixtures::{MODULI, noise};
     use crate::error::Error;
     use crate::limits::Limits;
 

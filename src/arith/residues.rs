@@ -80,7 +80,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{moduli, seeded};
+    use crate::arith::fixtures::{moduli, seeded};
 
     #[test]
     fn small_systems_match_a_search() {

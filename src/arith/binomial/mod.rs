@@ -2,6 +2,7 @@
 
 mod exact;
 mod local;
+mod samples;
 mod units;
 
 use num_bigint::BigUint;
@@ -112,7 +113,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{MODULI, moduli, seeded};
+    use crate::arith::fixtures::{MODULI, moduli, seeded};
     use crate::error::Error;
 
     fn by_division(n: u128, k: u128) -> BigUint {

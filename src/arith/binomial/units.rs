@@ -1,5 +1,6 @@
 //! Products of consecutive numbers modulo a prime power, leaving out the multiples of the prime.
 
+use super::samples;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -8,7 +9,7 @@ use crate::limits::Budget;
 ///
 /// The units between two multiples of `p` make a *block*. As a function of the multiple `y` where
 /// it starts, a run of blocks is a polynomial, and `y^e` vanishes modulo `p^e`. So `e` coefficients
-/// describe a run of any length.
+/// describe a run of any length. Modulo a prime itself, a long range goes by [`samples`].
 #[derive(Debug)]
 pub(super) struct Units {
     part: PrimePower,
@@ -20,7 +21,9 @@ impl Units {
     /// Prepares for `calls` ranges of about `len` numbers.
     pub(super) fn new(part: PrimePower, len: f64, calls: f64, budget: &Budget) -> Result<Self> {
         let mut runs = Vec::new();
-        if Self::nanoseconds(part, len, calls) < plain_nanoseconds(part, len, calls) {
+        if part.exponent > 1
+            && Self::nanoseconds(part, len, calls) < plain_nanoseconds(part, len, calls)
+        {
             runs.push(block(part, budget)?);
             for doubling in 0..(part.modulus.get() / part.prime).ilog2() as usize {
                 runs.push(doubled(&runs[doubling], part.prime << doubling, part));
@@ -34,7 +37,13 @@ impl Units {
         let doublings = (part.modulus.get() as f64 / prime).log2();
         let setup = 3.0 * exponent * (prime + doublings * exponent);
         let by_runs = setup + calls * (30.0 + 1.5 * prime + 2.0 * doublings * exponent);
-        by_runs.min(plain_nanoseconds(part, len, calls))
+        let by_samples = match part.exponent {
+            1 => calls * samples::nanoseconds(len.min(prime), part.prime),
+            _ => f64::INFINITY,
+        };
+        by_runs
+            .min(by_samples)
+            .min(plain_nanoseconds(part, len, calls))
     }
 
     /// The product of the units above `after` and up to `last`.
@@ -52,6 +61,11 @@ impl Units {
                 let run = coefficients.fold(0, |sum, &c| modulus.add(modulus.mul(sum, at), c));
                 product = modulus.mul(product, run);
                 prime << doublings
+            } else if let Some(side) =
+                samples::side(left.min(prime - within - 1), self.part, budget)
+            {
+                product = modulus.mul(product, samples::square_product(at, side, modulus, budget)?);
+                side as u64 * side as u64
             } else {
                 let step = left.min(prime - within).min(1 << 18);
                 let units = step.min(prime - within - 1);
@@ -87,7 +101,7 @@ pub(super) fn whole_periods(part: PrimePower, periods: u128) -> u64 {
 
 fn plain_nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
     let len = len.min(part.modulus.get() as f64);
-    calls * (30.0 + len * (1.5 + 15.0 / part.prime as f64))
+    calls * (30.0 + len * (2.3 + 15.0 / part.prime as f64))
 }
 
 /// `(y + 1)(y + 2)…(y + p - 1)`.
@@ -124,7 +138,7 @@ fn times_linear(polynomial: &mut [u64], constant: u64, addend: u64, part: PrimeP
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::samples::noise;
+    use crate::arith::fixtures::noise;
 
     #[test]
     fn runs_of_blocks_match_a_loop() {

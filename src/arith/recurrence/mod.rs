@@ -115,7 +115,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::samples::{moduli, seeded};
+    use crate::arith::fixtures::{moduli, seeded};
     use crate::error::Error;
 
     /// The walks from the first node to the last, by length, with so many edges between each two.
