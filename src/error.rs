@@ -176,14 +176,22 @@ pub enum Error {
     #[error("this target has no clock, so it cannot keep a time limit")]
     NoClock,
 
-    /// The work needs more memory than the limit allows, or than the system gives.
+    /// The work needs more memory than the limit allows.
     #[error("needs at least {} of memory, but the limit is {}", Bytes(*needed), Bytes(*limit))]
     #[non_exhaustive]
     Memory {
         /// The bytes known to be needed. The whole job may need more.
         needed: u128,
-        /// The limit in bytes, or what was in use when the system refused more.
+        /// The limit in bytes.
         limit: u128,
+    },
+
+    /// The system cannot give the memory that the work needs, whatever the limit.
+    #[error("needs at least {} of memory, which is more than the system gives", Bytes(*needed))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The bytes known to be needed. The whole job may need more.
+        needed: u128,
     },
 
     /// The time limit passed.
@@ -239,7 +247,7 @@ impl Error {
             Self::Infinite => ErrorKind::Infinite,
             Self::Overflow { .. } => ErrorKind::Overflow,
             Self::Declined(_) | Self::Unsupported { .. } | Self::NoClock => ErrorKind::Unsupported,
-            Self::Memory { .. } => ErrorKind::Memory,
+            Self::Memory { .. } | Self::OutOfMemory { .. } => ErrorKind::Memory,
             Self::Time { .. } => ErrorKind::Time,
             Self::Cancelled => ErrorKind::Cancelled,
         }

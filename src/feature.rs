@@ -55,6 +55,33 @@ pub enum Feature {
     Cheapest,
 }
 
+impl Feature {
+    /// Not public: a counter that named them all would claim future ones too.
+    pub(crate) const LIST: [Self; 21] = [
+        Self::Starts,
+        Self::Ends,
+        Self::Walls,
+        Self::Avoid,
+        Self::Band,
+        Self::Length,
+        Self::Wrap,
+        Self::VariableMoves,
+        Self::StepRule,
+        Self::Waypoints,
+        Self::Visiting,
+        Self::Word,
+        Self::Pattern,
+        Self::Automaton,
+        Self::PathTest,
+        Self::SelfAvoiding,
+        Self::Hamiltonian,
+        Self::Cycles,
+        Self::DistinctWords,
+        Self::Shortest,
+        Self::Cheapest,
+    ];
+}
+
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

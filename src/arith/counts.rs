@@ -77,10 +77,20 @@ impl Counts {
             return Ok(());
         }
         if term.len() > self.width {
-            self.widen(term.len())?;
+            return self.add_wider(index, term);
         }
         let carry = add_words(&mut self.words[index * self.width..][..self.width], term);
         if carry { self.carry_out(index) } else { Ok(()) }
+    }
+
+    /// Adds a counter from a wider table, whose top words may all be zero.
+    #[inline(never)]
+    fn add_wider(&mut self, index: usize, term: &[u64]) -> Result<()> {
+        let needed = significant(term).len();
+        if needed > self.width {
+            self.widen(term.len())?;
+        }
+        self.add(index, &term[..needed])
     }
 
     /// Adds another counter of this table.
@@ -100,6 +110,50 @@ impl Counts {
         } else {
             Ok(())
         }
+    }
+
+    /// Adds the product of two counters from tables with the same modulus.
+    pub(crate) fn add_product(&mut self, index: usize, a: &[u64], b: &[u64]) -> Result<()> {
+        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+        if let Some(modulus) = self.modulus {
+            return self.add(index, &[(product(a[0], b[0]) % u128::from(modulus)) as u64]);
+        }
+        let (a, b) = (significant(a), significant(b));
+        if a.len() + b.len() > self.width {
+            self.widen(a.len() + b.len() + self.width / 8)?;
+        }
+        let (sum, mut overflows) = (&mut self.words[index * self.width..][..self.width], false);
+        for (place, &factor) in a.iter().enumerate() {
+            let mut carry = 0;
+            for (word, &other) in sum[place..].iter_mut().zip(b) {
+                let total = product(factor, other) + u128::from(*word) + u128::from(carry);
+                (*word, carry) = (total as u64, (total >> 64) as u64);
+            }
+            overflows |= add_words(&mut sum[place + b.len()..], &[carry]);
+        }
+        if overflows {
+            self.carry_out(index)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Each key with the counter at its index, if the memory limit has room for them all.
+    pub(crate) fn to_numbers<K>(
+        &self,
+        keys: impl Iterator<Item = (K, usize)>,
+    ) -> Result<Vec<(K, BigUint)>> {
+        let (mut numbers, mut digits) = (Buffer::new(&self.budget), self.budget.reserve_nothing());
+        let mut pace = self.budget.pace();
+        for (key, index) in keys {
+            let words = significant(self.words(index));
+            if words.len() > 1 {
+                digits.grow(size_of_val(words) + 16)?;
+            }
+            pace.tick(4 + words.len())?;
+            numbers.push((key, from_words(words)))?;
+        }
+        Ok(numbers.into_vec())
     }
 
     /// Makes room for the carry that left the top of a counter.
@@ -143,6 +197,14 @@ fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
         (*word, carry) = word.overflowing_add(1);
     }
     carry
+}
+
+/// `words` without the zeros at the top.
+fn significant(words: &[u64]) -> &[u64] {
+    &words[..words
+        .iter()
+        .rposition(|&word| word != 0)
+        .map_or(0, |top| top + 1)]
 }
 
 /// The number with these words, least significant first.

@@ -94,6 +94,11 @@ impl Budget {
 
     /// Reports that the share `done` of this budget's work is finished, and checks the limits.
     pub(crate) fn progress(&self, done: f64) -> Result<()> {
+        self.report(done);
+        self.check()
+    }
+
+    pub(crate) fn report(&self, done: f64) {
         if let Some(callback) = &self.account.limits.progress
             && let Ok(mut reported) = self.account.parts_reported.try_lock()
         {
@@ -104,7 +109,6 @@ impl Budget {
                 callback(parts / PROGRESS_PARTS);
             }
         }
-        self.check()
     }
 
     /// The budget for the stage of this one's work that takes its progress from `from` to `to`.
@@ -215,10 +219,8 @@ impl Reservation {
 
     /// The error for when the system refuses what this reservation allowed.
     pub(super) fn refused(&self) -> Error {
-        let held = self.account.bytes_held.load(Relaxed) as u128;
-        Error::Memory {
-            needed: held,
-            limit: held - self.bytes as u128,
+        Error::OutOfMemory {
+            needed: self.account.bytes_held.load(Relaxed) as u128,
         }
     }
 }

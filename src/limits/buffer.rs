@@ -91,6 +91,13 @@ impl<T> Buffer<T> {
         self.items.truncate(len);
     }
 
+    pub(crate) fn dedup(&mut self)
+    where
+        T: PartialEq,
+    {
+        self.items.dedup();
+    }
+
     pub(crate) fn clear(&mut self) {
         self.items.clear();
     }

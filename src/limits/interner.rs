@@ -142,10 +142,8 @@ impl<T> Buffer<T> {
     pub(crate) fn number(index: usize) -> Result<u32> {
         const MOST: usize = u32::MAX as usize - 8;
         if index > MOST {
-            let bytes = |items: usize| items as u128 * size_of::<T>() as u128;
-            return Err(Error::Memory {
-                needed: bytes(index),
-                limit: bytes(MOST),
+            return Err(Error::OutOfMemory {
+                needed: index as u128 * size_of::<T>() as u128,
             });
         }
         Ok(index as u32)

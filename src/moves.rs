@@ -1,0 +1,191 @@
+//! The ways to get from one cell to the next.
+
+use std::fmt;
+
+use crate::geometry::{Offset, Pos};
+
+/// A set of moves, for grids of `T`.
+///
+/// The crate has [`Orthogonal`], [`King`], [`RightDown`], [`Knight`], [`Hexagonal`] and
+/// [`Sliding`]. An array, slice or `Vec` of offsets is one too, and
+/// [`Grid::paths_by`](crate::Grid::paths_by) takes a closure.
+///
+/// An offset looks only at where it lands. One that lands on a wall or off the grid is no step,
+/// and two that land on the same cell are one.
+///
+/// ```
+/// use gridpaths::{Grid, Moves, Offset, Origin};
+///
+/// /// A pawn goes one row down, or two from the top row if nothing is in between.
+/// struct Pawn;
+///
+/// impl<T> Moves<T> for Pawn {
+///     fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+///         offsets.push(Offset::new(1, 0));
+///         if from.pos().row == 0 && from.target((1, 0)).is_some() {
+///             offsets.push(Offset::new(2, 0));
+///         }
+///     }
+/// }
+///
+/// assert_eq!(Grid::open(7, 1).paths(Pawn).corner_to_corner().count_as::<u32>()?, 2);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub trait Moves<T>: Send + Sync {
+    /// Appends the moves that leave `from`, which is a passable cell.
+    fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>);
+
+    /// Whether every cell has the same offsets. If so they are asked for once, from any cell, and
+    /// the vector kernels and closed forms can use them.
+    fn is_uniform(&self) -> bool {
+        false
+    }
+}
+
+/// The cell that a move leaves, and a view of where it could land.
+pub struct Origin<'o, T> {
+    pub(crate) pos: Pos,
+    pub(crate) value: &'o T,
+    pub(crate) target: &'o dyn Fn(Offset) -> Option<Pos>,
+}
+
+impl<'o, T> Origin<'o, T> {
+    /// Where the cell is.
+    #[must_use]
+    pub fn pos(&self) -> Pos {
+        self.pos
+    }
+
+    /// What the cell holds.
+    #[must_use]
+    pub fn value(&self) -> &'o T {
+        self.value
+    }
+
+    /// The cell on which `offset` lands, after any wrapping, if there is one and it is passable.
+    pub fn target(&self, offset: impl Into<Offset>) -> Option<Pos> {
+        (self.target)(offset.into())
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Origin<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Origin")
+            .field("pos", &self.pos)
+            .field("value", self.value)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Implements [`Moves`] for a type that always gives the same list of offsets.
+macro_rules! uniform_moves {
+    ([$($generics:tt)*] $type:ty, |$this:pat_param| $list:expr) => {
+        impl<T, $($generics)*> Moves<T> for $type {
+            fn offsets(&self, _: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+                let $this = self;
+                offsets.extend($list.iter().map(|&offset| -> Offset { offset.into() }));
+            }
+
+            fn is_uniform(&self) -> bool {
+                true
+            }
+        }
+    };
+}
+
+/// One cell up, down, left or right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Orthogonal;
+
+/// One cell in any of the eight directions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct King;
+
+/// One cell right or down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RightDown;
+
+/// Two cells one way and one cell the other, over anything in between.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Knight;
+
+uniform_moves!([] Orthogonal, |_| [(-1, 0), (0, -1), (0, 1), (1, 0)]);
+uniform_moves!([] King, |_| [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]);
+uniform_moves!([] RightDown, |_| [(0, 1), (1, 0)]);
+uniform_moves!([] Knight, |_| [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]);
+uniform_moves!([O: Into<Offset> + Copy + Send + Sync] [O], |list| list);
+uniform_moves!([O: Into<Offset> + Copy + Send + Sync] Vec<O>, |list| list);
+uniform_moves!([O: Into<Offset> + Copy + Send + Sync, const N: usize] [O; N], |list| list);
+
+/// The six neighbours on a board of hexagons, whose odd rows sit half a cell to the right.
+///
+/// ```
+/// use gridpaths::{Grid, Hexagonal};
+///
+/// assert_eq!(Grid::open(3, 3).paths(Hexagonal).start((1, 1)).steps(1).count_as::<u32>()?, 6);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Hexagonal;
+
+impl<T> Moves<T> for Hexagonal {
+    fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+        let aside = if from.pos.row % 2 == 1 { 1 } else { -1 };
+        offsets
+            .extend([(-1, aside), (-1, 0), (0, -1), (0, 1), (1, 0), (1, aside)].map(Offset::from));
+    }
+}
+
+/// Any of the inner moves, repeated as often as wished until a wall or the edge, as one step.
+///
+/// `Sliding(Orthogonal)` is a rook, and `Sliding(King)` a queen.
+///
+/// ```
+/// use gridpaths::{Grid, RightDown, Sliding};
+///
+/// let rook = Grid::open(8, 8).paths(Sliding(RightDown)).corner_to_corner().count()?;
+/// assert_eq!(rook, 470_010u32.into());
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sliding<M>(pub M);
+
+impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
+    fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+        let first = offsets.len();
+        self.0.offsets(from, offsets);
+        let directions = offsets.len();
+        for index in first..directions {
+            let Offset { row, col } = offsets[index];
+            let ray = (1..).map_while(|times| {
+                Some(Offset::new(
+                    row.checked_mul(times)?,
+                    col.checked_mul(times)?,
+                ))
+            });
+            // Where edges wrap, a ray ends before it is back at its origin.
+            offsets.extend(
+                ray.take_while(|&offset| from.target(offset).is_some_and(|to| to != from.pos)),
+            );
+        }
+        offsets.drain(first..directions);
+    }
+}
+
+/// Implements [`Moves`] for a pointer to moves.
+macro_rules! forward_moves {
+    ($pointer:ty) => {
+        impl<T, M: Moves<T> + ?Sized> Moves<T> for $pointer {
+            fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+                (**self).offsets(from, offsets);
+            }
+
+            fn is_uniform(&self) -> bool {
+                (**self).is_uniform()
+            }
+        }
+    };
+}
+
+forward_moves!(&M);
+forward_moves!(Box<M>);

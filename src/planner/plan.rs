@@ -1,0 +1,101 @@
+//! The planner's account of its choice.
+
+use std::fmt;
+
+use crate::error::{Decline, Error, Result};
+use crate::problem::Estimate;
+
+/// Which counter a query would use, at what cost, and why not the others. Display it to read it.
+///
+/// It comes from [`Query::explain`](crate::Query::explain). Neither the choice nor the wording is
+/// promised to stay the same between releases.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    outcome: Outcome,
+    bids: Vec<(String, Result<Estimate>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Outcome {
+    NoPaths(&'static str),
+    Chosen(String),
+    Refused(Error),
+}
+
+impl Plan {
+    pub(super) fn new(chosen: Result<String>, bids: Vec<(String, Result<Estimate>)>) -> Self {
+        Self {
+            outcome: chosen.map_or_else(Outcome::Refused, Outcome::Chosen),
+            bids,
+        }
+    }
+
+    pub(super) fn no_paths(reason: &'static str) -> Self {
+        Self {
+            outcome: Outcome::NoPaths(reason),
+            bids: Vec::new(),
+        }
+    }
+
+    /// The name of the counter that would run. `None` if it is plain that no path fits, or if no
+    /// counter can take the query within the memory limit.
+    #[must_use]
+    pub fn chosen(&self) -> Option<&str> {
+        match &self.outcome {
+            Outcome::Chosen(name) => Some(name),
+            Outcome::NoPaths(_) | Outcome::Refused(_) => None,
+        }
+    }
+
+    /// The estimate of the counter with this name, if it made one.
+    #[must_use]
+    pub fn estimate(&self, counter: &str) -> Option<Estimate> {
+        self.bid(counter)?.as_ref().ok().copied()
+    }
+
+    /// Why the counter with this name declined, if it did.
+    #[must_use]
+    pub fn decline(&self, counter: &str) -> Option<Decline> {
+        match self.bid(counter)? {
+            Err(Error::Declined(reason)) => Some(*reason),
+            _ => None,
+        }
+    }
+
+    fn bid(&self, counter: &str) -> Option<&Result<Estimate>> {
+        self.bids
+            .iter()
+            .find(|(name, _)| name == counter)
+            .map(|(_, bid)| bid)
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.outcome {
+            Outcome::NoPaths(reason) => {
+                write!(f, "no counter is needed; the count is 0, as {reason}")?
+            }
+            Outcome::Chosen(name) => write!(f, "chosen: {name}")?,
+            Outcome::Refused(Error::Unsupported { .. }) => {
+                f.write_str("no counter takes this query")?
+            }
+            Outcome::Refused(error) => write!(f, "no counter can run: the best {error}")?,
+        }
+        let width = self
+            .bids
+            .iter()
+            .map(|(name, _)| name.chars().count())
+            .max()
+            .unwrap_or(0);
+        for (name, bid) in &self.bids {
+            write!(f, "\n  {name:width$}  ")?;
+            match bid {
+                Ok(estimate) => write!(f, "{estimate}")?,
+                Err(Error::Declined(reason)) => write!(f, "declines: it {reason}")?,
+                Err(error) => write!(f, "declines: {error}")?,
+            }
+        }
+        Ok(())
+    }
+}

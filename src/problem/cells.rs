@@ -1,0 +1,268 @@
+//! Which cells are passable, and which are starts or ends.
+//!
+//! Every question is answered for a run of cells in one row, because a call through a pointer for
+//! each cell would cost more than counting the paths.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Offset, Pos};
+use crate::limits::Budget;
+
+/// Clears the flags of the cells that fail a test. They run to the right from a position.
+pub(crate) type RowTest<'a> = Arc<dyn Fn(Pos, &mut [bool]) + Send + Sync + 'a>;
+
+/// The most cells that a scan looks at in one go.
+pub(super) const RUN: usize = 1024;
+
+/// The board, and what is passable on it.
+#[derive(Clone)]
+pub(crate) struct Terrain<'a> {
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) wraps: bool,
+    pub(crate) tests: Vec<RowTest<'a>>,
+    /// Sorted, once the problem is built.
+    pub(crate) avoided: Arc<Vec<Pos>>,
+    pub(crate) band: RangeInclusive<i128>,
+    /// Whether it is known that nothing is passable.
+    pub(crate) sealed: bool,
+}
+
+impl Terrain<'_> {
+    pub(super) fn open(rows: usize, cols: usize) -> Self {
+        let band = 1 - rows as i128..=cols as i128 - 1;
+        Self {
+            rows,
+            cols,
+            wraps: false,
+            tests: Vec::new(),
+            avoided: Arc::default(),
+            band,
+            sealed: false,
+        }
+    }
+
+    /// Fails if one of `cells`, which were given as `role`, is off the grid.
+    pub(crate) fn check(&self, role: &'static str, cells: &[Pos]) -> Result<()> {
+        let Self { rows, cols, .. } = *self;
+        let outside = cells.iter().find(|pos| pos.row >= rows || pos.col >= cols);
+        outside.map_or(Ok(()), |&pos| {
+            Err(Error::OffGrid {
+                role,
+                pos,
+                rows,
+                cols,
+            })
+        })
+    }
+
+    /// Where `offset` lands, passable or not.
+    #[inline]
+    pub(crate) fn land(&self, from: Pos, offset: Offset) -> Option<Pos> {
+        let along = |at: usize, by: isize, size: usize| match at.checked_add_signed(by) {
+            Some(to) if to < size => Some(to),
+            _ if self.wraps => Some((at as i128 + by as i128).rem_euclid(size as i128) as usize),
+            _ => None,
+        };
+        Some(Pos::new(
+            along(from.row, offset.row, self.rows)?,
+            along(from.col, offset.col, self.cols)?,
+        ))
+    }
+
+    /// Sets each flag to whether its cell is passable. The cells run to the right from `first`.
+    pub(crate) fn passable(&self, first: Pos, flags: &mut [bool]) {
+        flags.fill(!self.sealed);
+        for test in &self.tests {
+            test(first, flags);
+        }
+        let open = self.band_columns(first.row);
+        let index = |col: usize| col.saturating_sub(first.col).min(flags.len());
+        let (from, to) = (index(open.start), index(open.end));
+        flags[..from].fill(false);
+        flags[to..].fill(false);
+        for index in listed_in_run(&self.avoided, first, flags.len()) {
+            flags[index] = false;
+        }
+    }
+
+    pub(crate) fn is_passable(&self, pos: Pos) -> bool {
+        pos.row < self.rows && pos.col < self.cols && single(|flag| self.passable(pos, flag))
+    }
+
+    /// The runs that cover the part of a rectangle that lies in the band: first cell and length.
+    pub(super) fn runs(
+        &self,
+        rows: Range<usize>,
+        cols: Range<usize>,
+    ) -> impl Iterator<Item = (Pos, usize)> {
+        let row_at =
+            |row: i128| row.clamp(rows.start as i128, rows.end.max(rows.start) as i128) as usize;
+        let top = row_at((cols.start as i128).saturating_sub(*self.band.end()));
+        let bottom = row_at((cols.end as i128).saturating_sub(*self.band.start()));
+        (top..bottom).filter(|_| !self.sealed).flat_map(move |row| {
+            let open = self.band_columns(row);
+            let (left, right) = (open.start.max(cols.start), open.end.min(cols.end));
+            (left..right)
+                .step_by(RUN)
+                .map(move |col| (Pos::new(row, col), RUN.min(right - col)))
+        })
+    }
+
+    /// Shows `visit` each passable cell of a rectangle, row by row, until it returns `false`.
+    pub(super) fn scan(
+        &self,
+        (rows, cols): (Range<usize>, Range<usize>),
+        among: &CellSet<'_>,
+        budget: &Budget,
+        mut visit: impl FnMut(Pos) -> Result<bool>,
+    ) -> Result<()> {
+        let (mut flags, mut pace) = ([false; RUN], budget.pace());
+        for (first, len) in self.runs(rows, cols) {
+            pace.tick(len + 8)?;
+            self.passable(first, &mut flags[..len]);
+            among.retain(first, &mut flags[..len]);
+            for index in (0..len).filter(|&index| flags[index]) {
+                if !visit(Pos::new(first.row, first.col + index))? {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each passable cell of the board, until it returns `false`.
+    pub(super) fn scan_all(
+        &self,
+        budget: &Budget,
+        visit: impl FnMut(Pos) -> Result<bool>,
+    ) -> Result<()> {
+        self.scan(
+            (0..self.rows, 0..self.cols),
+            &CellSet::default(),
+            budget,
+            visit,
+        )
+    }
+
+    fn band_columns(&self, row: usize) -> Range<usize> {
+        let column = |diagonal: i128| (row as i128 + diagonal).clamp(0, self.cols as i128) as usize;
+        column(*self.band.start())..column(self.band.end() + 1)
+    }
+}
+
+/// The starts, or the ends: every cell by default. It does not know what is passable.
+#[derive(Clone, Default)]
+pub(crate) struct CellSet<'a> {
+    /// Whether anything has replaced the default.
+    stated: bool,
+    /// Whether a test is known to pass every cell.
+    universal: bool,
+    /// Sorted, once the problem is built.
+    named: Arc<Vec<Pos>>,
+    tests: Vec<RowTest<'a>>,
+}
+
+impl<'a> CellSet<'a> {
+    pub(crate) fn of(pos: Pos) -> Self {
+        Self {
+            stated: true,
+            named: Arc::new(vec![pos]),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn add_named(&mut self, cells: impl IntoIterator<Item = Pos>) {
+        self.stated = true;
+        Arc::make_mut(&mut self.named).extend(cells);
+    }
+
+    pub(crate) fn add_test(&mut self, test: RowTest<'a>) {
+        self.stated = true;
+        self.tests.push(test);
+    }
+
+    /// Adds a test that gives the same verdict on every cell.
+    pub(crate) fn add_verdict(&mut self, passes: bool) {
+        self.stated = true;
+        self.universal |= passes;
+    }
+
+    pub(super) fn sort(&mut self) {
+        sort_shared(&mut self.named);
+    }
+
+    pub(crate) fn is_all(&self) -> bool {
+        !self.stated || self.universal
+    }
+
+    pub(super) fn named(&self) -> &[Pos] {
+        &self.named
+    }
+
+    /// The whole set, if it is a list.
+    pub(crate) fn listed(&self) -> Option<&[Pos]> {
+        (!self.is_all() && self.tests.is_empty()).then_some(&self.named)
+    }
+
+    /// Clears the flags of the cells outside the set. They run to the right from `first`.
+    pub(crate) fn retain(&self, first: Pos, flags: &mut [bool]) {
+        const CHUNK: usize = 128;
+        if self.is_all() {
+            return;
+        }
+        for (chunk, flags) in flags.chunks_mut(CHUNK).enumerate() {
+            let first = Pos::new(first.row, first.col + chunk * CHUNK);
+            let mut inside = [false; CHUNK];
+            for index in listed_in_run(&self.named, first, flags.len()) {
+                inside[index] = true;
+            }
+            for test in &self.tests {
+                let mut passes = [true; CHUNK];
+                test(first, &mut passes[..flags.len()]);
+                inside
+                    .iter_mut()
+                    .zip(passes)
+                    .for_each(|(inside, passes)| *inside |= passes);
+            }
+            flags
+                .iter_mut()
+                .zip(inside)
+                .for_each(|(flag, inside)| *flag &= inside);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, pos: Pos) -> bool {
+        self.is_all()
+            || self.named.binary_search(&pos).is_ok()
+            || self.tests.iter().any(|test| single(|flag| test(pos, flag)))
+    }
+}
+
+/// The verdict of a test on runs, for a run of one.
+#[inline]
+pub(super) fn single(test: impl FnOnce(&mut [bool])) -> bool {
+    let mut flag = [true];
+    test(&mut flag);
+    flag[0]
+}
+
+/// Sorts a list and drops its repeats. It stays shared if there is nothing to do.
+pub(super) fn sort_shared(cells: &mut Arc<Vec<Pos>>) {
+    if !cells.is_sorted_by(|a, b| a < b) {
+        let cells = Arc::make_mut(cells);
+        cells.sort_unstable();
+        cells.dedup();
+    }
+}
+
+/// The indices, within a run, of the cells that are in a sorted list.
+fn listed_in_run(sorted: &[Pos], first: Pos, len: usize) -> impl Iterator<Item = usize> {
+    sorted[sorted.partition_point(|&pos| pos < first)..]
+        .iter()
+        .take_while(move |pos| pos.row == first.row && pos.col - first.col < len)
+        .map(move |pos| pos.col - first.col)
+}

@@ -1,0 +1,173 @@
+//! Directed graphs whose nodes stand on cells, and the ways to derive one from another.
+
+mod builder;
+mod optimal;
+mod product;
+mod steps;
+mod words;
+
+use std::fmt;
+
+pub(super) use builder::Builder;
+pub(crate) use steps::{FAR, Steps};
+
+use crate::error::Result;
+use crate::geometry::Pos;
+use crate::limits::{Budget, Buffer};
+
+/// A directed graph with starts and ends, whose nodes stand on cells.
+///
+/// Nodes are numbered from 0. Several may stand on one cell: they differ in what is remembered of
+/// the path so far. Every node lies on a walk from a start to an end.
+/// See [`Problem::walks`](crate::Problem::walks).
+///
+/// # Panics
+/// A method that takes a node panics if there is no such node.
+pub struct Graph {
+    positions: Buffer<Pos>,
+    steps: Steps,
+    starts: Buffer<u32>,
+    ends: Buffer<bool>,
+    /// For each cost that is to be minimised, what each step costs.
+    costs: Vec<Buffer<u64>>,
+}
+
+impl Graph {
+    /// The number of nodes.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Whether there are no nodes, and so no paths.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+
+    /// The nodes on which a walk may start, in the order of their positions.
+    #[must_use]
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
+    /// The nodes one step on from `node`, in the order of their positions.
+    #[inline]
+    #[must_use]
+    pub fn successors(&self, node: u32) -> &[u32] {
+        self.steps.from(node)
+    }
+
+    /// Whether a walk may end on `node`.
+    #[inline]
+    #[must_use]
+    pub fn is_end(&self, node: u32) -> bool {
+        self.ends[node as usize]
+    }
+
+    /// The cell on which `node` stands.
+    #[inline]
+    #[must_use]
+    pub fn pos(&self, node: u32) -> Pos {
+        self.positions[node as usize]
+    }
+
+    pub(crate) fn nodes(&self) -> std::ops::Range<u32> {
+        0..self.len() as u32
+    }
+
+    pub(crate) fn steps(&self) -> &Steps {
+        &self.steps
+    }
+
+    /// The most steps that leave a node.
+    pub(crate) fn degree(&self) -> usize {
+        self.nodes()
+            .map(|node| self.successors(node).len())
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// A step that cannot be taken backwards, if there is one.
+    pub(crate) fn one_way_step(&self) -> Option<(Pos, Pos)> {
+        self.nodes().find_map(|from| {
+            let &to = self
+                .successors(from)
+                .iter()
+                .find(|&&to| !self.has_step(to, from))?;
+            Some((self.pos(from), self.pos(to)))
+        })
+    }
+
+    pub(crate) fn has_step(&self, from: u32, to: u32) -> bool {
+        let successors = self.successors(from);
+        successors
+            .binary_search_by_key(&self.pos(to), |&node| self.pos(node))
+            .is_ok_and(|index| successors[index] == to)
+    }
+
+    /// The fewest steps from a start to each node, or [`FAR`].
+    pub(crate) fn distances_from_starts(&self, budget: &Budget) -> Result<Buffer<u32>> {
+        self.steps.distances(self.starts.iter().copied(), budget)
+    }
+
+    /// The fewest steps from each node to an end, or [`FAR`].
+    pub(crate) fn distances_to_ends(&self, budget: &Budget) -> Result<Buffer<u32>> {
+        let ends = self.nodes().filter(|&node| self.is_end(node));
+        self.steps.reversed(budget)?.distances(ends, budget)
+    }
+
+    /// The part that walks of at most `limit` steps can use. With `whole_steps`, every step
+    /// between two nodes that are kept stays, so that two-way steps remain so.
+    pub(super) fn trimmed(&self, limit: u64, whole_steps: bool, budget: &Budget) -> Result<Self> {
+        let (before, after) = (
+            self.distances_from_starts(budget)?,
+            self.distances_to_ends(budget)?,
+        );
+        let fits = |from: u32, steps: u64, to: u32| {
+            let (before, after) = (before[from as usize], after[to as usize]);
+            before != FAR && after != FAR && u64::from(before) + steps + u64::from(after) <= limit
+        };
+        self.filtered(
+            |node| fits(node, 0, node),
+            |from, _, to| whole_steps || fits(from, 1, to),
+            budget,
+        )
+    }
+
+    /// The nodes and steps that pass the tests. A step is shown as its source, number and target.
+    pub(super) fn filtered(
+        &self,
+        keeps_node: impl Fn(u32) -> bool,
+        keeps_step: impl Fn(u32, usize, u32) -> bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut builder = Builder::new(self.costs.len(), u64::MAX, budget);
+        let mut renumbered = Buffer::filled(self.len(), FAR, budget)?;
+        for node in self.nodes().filter(|&node| keeps_node(node)) {
+            renumbered[node as usize] = builder.add_node(self.pos(node), self.is_end(node))?;
+        }
+        let kept = |node: u32| Some(renumbered[node as usize]).filter(|&new| new != FAR);
+        for start in self.starts.iter().copied().filter_map(kept) {
+            builder.add_start(start)?;
+        }
+        for from in self.nodes().filter(|&node| kept(node).is_some()) {
+            builder.next_node()?;
+            for (step, &to) in self.steps.numbers(from).zip(self.successors(from)) {
+                if let Some(target) = kept(to).filter(|_| keeps_step(from, step, to)) {
+                    builder.add_step(target, self.costs.iter().map(|costs| costs[step]))?;
+                }
+            }
+        }
+        builder.finish()
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Graph")
+            .field("nodes", &self.len())
+            .field("steps", &self.steps.count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+//! How large the answer can be.
+
+use super::{Context, Problem};
+use crate::error::Result;
+use crate::feature::Feature;
+
+impl Problem<'_> {
+    /// A number of bits that is sure to hold the count, which must be finite.
+    pub(crate) fn most_bits(&self, context: &Context<'_>) -> Result<f64> {
+        let window = self.window();
+        let at_most = |cells: Option<&[_]>| {
+            cells
+                .map_or(window.area(), |cells| cells.len() as f64)
+                .max(1.0)
+                .log2()
+        };
+        let (starts, ends) = (at_most(self.listed_starts()), at_most(self.listed_ends()));
+        let once_each = self.has(Feature::SelfAvoiding) || self.is_acyclic();
+        let longest = match self.lengths().max() {
+            _ if self.quadrant().is_some() => window.height() as f64 + window.width() as f64,
+            Some(max) if !self.has(Feature::Shortest) => max as f64,
+            _ if once_each => window.area(),
+            _ => self.walks(context)?.lengths().limit() as f64,
+        };
+        let longest = longest.min(self.lengths().limit() as f64);
+        let degree = match self.offsets() {
+            Some(offsets) => offsets.len(),
+            None => self.cell_graph(context.budget())?.degree(),
+        };
+        // Each path is a start, a length, and a choice at each step.
+        let by_steps = starts + (longest + 1.0).log2() + longest * (degree.max(1) as f64).log2();
+        // Two paths between the same ends differ by a set of cycles, and on a planar board such a
+        // set is a choice of squares to enclose.
+        let is_planar = self.plain_offsets().is_some_and(|offsets| {
+            offsets.iter().all(|offset| {
+                offset.row.unsigned_abs() as u128 + offset.col.unsigned_abs() as u128 <= 1
+            })
+        });
+        let squares = (window.height() as f64 - 1.0) * (window.width() as f64 - 1.0);
+        let by_squares = if once_each && is_planar {
+            starts + ends + squares
+        } else {
+            f64::INFINITY
+        };
+        // The margin covers rounding.
+        Ok(by_steps.min(by_squares) * (1.0 + 1e-9) + 1.0)
+    }
+}

@@ -1,0 +1,219 @@
+//! The builder's calls that choose cells: starts, ends, walls and waypoints.
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+use super::Query;
+use crate::feature::Feature;
+use crate::geometry::Pos;
+use crate::grid::Grid;
+use crate::problem::{CellSet, RowTest};
+
+/// # Starts and ends
+///
+/// By default every passable cell is both. Once some are given, those from all calls add up.
+/// A path may pass through an end and go on.
+impl<'a, T: Sync> Query<'a, T> {
+    /// Adds a start.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// assert_eq!(board.paths(RightDown).start((0, 0)).end((1, 2)).count_as::<u32>()?, 3);
+    /// assert_eq!(board.paths(RightDown).starts([(1, 2), (2, 1)]).end((2, 2)).count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn start(self, pos: impl Into<Pos>) -> Self {
+        self.starts([pos])
+    }
+
+    /// Adds starts. If none are given at all, there are no paths.
+    pub fn starts(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        self.spec
+            .starts
+            .add_named(cells.into_iter().map(Into::into));
+        self.with(Feature::Starts)
+    }
+
+    /// Adds as starts the cells whose value passes `test`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let map: Grid<char> = "S.\nS.".parse()?;
+    /// let paths = map.paths(RightDown).starts_where(|cell| *cell == 'S').ends_at(|pos| pos.col == 1);
+    /// assert_eq!(paths.count_as::<u32>()?, 4);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn starts_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
+        add_by_value(&mut self.spec.starts, self.grid, test);
+        self.with(Feature::Starts)
+    }
+
+    /// Adds as starts the cells whose position passes `test`.
+    pub fn starts_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
+        self.spec.starts.add_test(by_position(test));
+        self.with(Feature::Starts)
+    }
+
+    /// Adds an end.
+    pub fn end(self, pos: impl Into<Pos>) -> Self {
+        self.ends([pos])
+    }
+
+    /// Adds ends. If none are given at all, there are no paths.
+    pub fn ends(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        self.spec.ends.add_named(cells.into_iter().map(Into::into));
+        self.with(Feature::Ends)
+    }
+
+    /// Adds as ends the cells whose value passes `test`.
+    pub fn ends_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
+        add_by_value(&mut self.spec.ends, self.grid, test);
+        self.with(Feature::Ends)
+    }
+
+    /// Adds as ends the cells whose position passes `test`.
+    pub fn ends_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
+        self.spec.ends.add_test(by_position(test));
+        self.with(Feature::Ends)
+    }
+
+    /// Adds the top left cell as a start, and the bottom right one as an end.
+    pub fn corner_to_corner(self) -> Self {
+        let last = Pos::new(
+            self.grid.rows().saturating_sub(1),
+            self.grid.cols().saturating_sub(1),
+        );
+        self.start((0, 0)).end(last)
+    }
+}
+
+/// # Cells to keep off, and cells to pass
+impl<'a, T: Sync> Query<'a, T> {
+    /// Keeps paths to the cells whose value passes `test`. It may be called on any cell.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let maze: Grid<char> = "...\n.#.\n...".parse()?;
+    /// let paths = maze.paths(RightDown).corner_to_corner().passable(|cell| *cell != '#');
+    /// assert_eq!(paths.count_as::<u32>()?, 2);
+    /// assert_eq!(paths.clone().avoid([(0, 1)]).count_as::<u32>()?, 1);
+    /// assert_eq!(paths.passable_at(|pos| pos.row != 1).count_as::<u32>()?, 0);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn passable(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
+        match self.grid.only_value() {
+            Some(value) => self.spec.terrain.sealed |= !test(value),
+            None => self.spec.add_wall_test(by_value(self.grid, test)),
+        }
+        self
+    }
+
+    /// Keeps paths to the cells whose position passes `test`.
+    pub fn passable_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
+        self.spec.add_wall_test(by_position(test));
+        self
+    }
+
+    /// Makes these cells impassable. On a huge board, a list is far faster than a test.
+    pub fn avoid(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        Arc::make_mut(&mut self.spec.terrain.avoided).extend(cells.into_iter().map(Into::into));
+        self.with(Feature::Avoid)
+    }
+
+    /// Keeps paths to the cells whose `col - row` lies in a range.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// // Never above the diagonal: a Catalan number.
+    /// assert_eq!(Grid::open(6, 6).paths(RightDown).corner_to_corner().band(..=0).count_as::<u32>()?, 42);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn band(mut self, diagonals: impl RangeBounds<i64>) -> Self {
+        let bound = |bound: Bound<&i64>, inward: i128, open: i128| match bound {
+            Bound::Included(&diagonal) => i128::from(diagonal),
+            Bound::Excluded(&diagonal) => i128::from(diagonal) + inward,
+            Bound::Unbounded => open,
+        };
+        self.spec.narrow_band(
+            bound(diagonals.start_bound(), 1, i128::MIN)
+                ..=bound(diagonals.end_bound(), -1, i128::MAX),
+        );
+        self.with(Feature::Band)
+    }
+
+    /// Appends a waypoint. Paths must pass the waypoints in order, and may pass them at other
+    /// times too.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
+    /// assert_eq!(paths.clone().via((0, 2)).via((2, 0)).count_as::<u32>()?, 1);
+    /// assert_eq!(paths.visiting([(0, 2), (2, 0)]).count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn via(mut self, waypoint: impl Into<Pos>) -> Self {
+        let waypoint = waypoint.into();
+        // One visit meets the same waypoint twice in a row.
+        if self.spec.waypoints.last() != Some(&waypoint) {
+            Arc::make_mut(&mut self.spec.waypoints).push(waypoint);
+        }
+        self.with(Feature::Waypoints)
+    }
+
+    /// Adds cells that paths, or cycles, must visit in any order.
+    pub fn visiting(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        Arc::make_mut(&mut self.spec.visiting).extend(cells.into_iter().map(Into::into));
+        self.with(Feature::Visiting)
+    }
+}
+
+/// Clears the flags of the cells whose value fails `test`. They run to the right from `first`.
+#[inline]
+pub(super) fn test_values<T>(
+    grid: &Grid<T>,
+    first: Pos,
+    flags: &mut [bool],
+    test: impl Fn(&T) -> bool,
+) {
+    match grid.run(first, flags.len()) {
+        Some(values) => flags
+            .iter_mut()
+            .zip(values)
+            .for_each(|(flag, value)| *flag &= test(value)),
+        None if test(&grid[first]) => {}
+        None => flags.fill(false),
+    }
+}
+
+fn by_value<'a, T: Sync>(
+    grid: &'a Grid<T>,
+    test: impl Fn(&T) -> bool + Send + Sync + 'a,
+) -> RowTest<'a> {
+    Arc::new(move |first, flags| test_values(grid, first, flags, &test))
+}
+
+fn by_position<'a>(test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> RowTest<'a> {
+    Arc::new(move |first, flags| {
+        for (index, flag) in flags.iter_mut().enumerate() {
+            *flag &= test(Pos::new(first.row, first.col + index));
+        }
+    })
+}
+
+fn add_by_value<'a, T: Sync>(
+    set: &mut CellSet<'a>,
+    grid: &'a Grid<T>,
+    test: impl Fn(&T) -> bool + Send + Sync + 'a,
+) {
+    match grid.only_value() {
+        Some(value) => set.add_verdict(test(value)),
+        None => set.add_test(by_value(grid, test)),
+    }
+}

@@ -1,0 +1,313 @@
+//! The builder that describes paths. It erases the type of the cells as it goes.
+
+mod cells;
+mod counts;
+mod listing;
+mod rules;
+
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use crate::counters::Counter;
+use crate::error::Result;
+use crate::feature::{Answer, Feature};
+use crate::geometry::{Offset, Pos};
+use crate::grid::Grid;
+use crate::limits::{Budget, Interner, Limits};
+use crate::moves::{Moves, Origin};
+use crate::planner::{Plan, Planner};
+use crate::problem::{Context, Lengths, MoveSet, NewAlphabet, Problem, Spec};
+
+/// A description of paths on a grid. [`Grid::paths`] makes one.
+///
+/// At first it holds every path: from any cell to any cell, of any length, with revisits. Each
+/// call narrows it, and mistakes are reported when an answer is asked for.
+///
+/// | To say | Use |
+/// |---|---|
+/// | where paths begin and end | [`start`](Self::start), [`end`](Self::end), [`corner_to_corner`](Self::corner_to_corner) and their kin |
+/// | where they may go | [`passable`](Self::passable), [`avoid`](Self::avoid), [`band`](Self::band), [`wrapping`](Self::wrapping), [`step_if`](Self::step_if) |
+/// | what they must pass | [`via`](Self::via), [`visiting`](Self::visiting), [`spelling`](Self::spelling), `matching` |
+/// | how long they are | [`steps`](Self::steps), [`cells`](Self::cells), [`shortest`](Self::shortest), [`cheapest`](Self::cheapest) |
+/// | that no cell repeats | [`self_avoiding`](Self::self_avoiding), [`hamiltonian`](Self::hamiltonian), [`cycles`](Self::cycles) |
+/// | a rule of your own | [`tracking`](Self::tracking), [`automaton`](Self::automaton), [`path_if`](Self::path_if) |
+/// | how to work | [`limits`](Self::limits), [`using`](Self::using), [`with_counter`](Self::with_counter), [`explain`](Self::explain) |
+///
+/// | To get | Use |
+/// |---|---|
+/// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`weighted_sum`](Self::weighted_sum) |
+/// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`visits`](Self::visits) |
+/// | the paths | [`iter`](Self::iter), [`words`](Self::words), [`nth`](Self::nth), [`numbered`](Self::numbered), `sampler` |
+///
+/// Closures must give the same result for the same arguments. They may be called in any order, any
+/// number of times, and from several threads.
+#[must_use = "a query does nothing until it is asked for an answer"]
+pub struct Query<'a, T> {
+    grid: &'a Grid<T>,
+    spec: Spec<'a>,
+    planner: Planner<'a>,
+    forced: Option<String>,
+    limits: Limits,
+}
+
+impl<T: Sync> Grid<T> {
+    /// Starts a query for the paths that use `moves`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// assert_eq!(board.paths(RightDown).corner_to_corner().count_as::<u32>()?, 6);
+    /// assert_eq!(board.paths([(0, 1), (1, 0), (1, 1)]).corner_to_corner().count_as::<u32>()?, 13);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn paths<'a>(&'a self, moves: impl Moves<T> + 'a) -> Query<'a, T> {
+        let is_uniform = moves.is_uniform();
+        let offsets_from =
+            move |pos, target: &dyn Fn(Offset) -> Option<Pos>, offsets: &mut Vec<Offset>| {
+                if let Some(value) = self.get(pos) {
+                    moves.offsets(&Origin { pos, value, target }, offsets);
+                }
+            };
+        let moves = if is_uniform {
+            let mut offsets = Vec::new();
+            offsets_from(Pos::default(), &|_| None, &mut offsets);
+            offsets.sort_unstable();
+            offsets.dedup();
+            MoveSet::Uniform(offsets.into())
+        } else {
+            MoveSet::Varying(Arc::new(offsets_from))
+        };
+        let spec = Spec::new(self.rows(), self.cols(), moves);
+        Query {
+            grid: self,
+            spec,
+            planner: Planner::default(),
+            forced: None,
+            limits: Limits::new(),
+        }
+    }
+
+    /// Starts a query whose moves depend on the cell that they leave.
+    ///
+    /// ```
+    /// // Jump right by one or by the cell's digit.
+    /// let row = gridpaths::Grid::parse_digits("21310")?;
+    /// let jumps = row.paths_by(|from| [(0, 1), (0, *from.value() as isize)]).steps(..=4);
+    /// assert_eq!(jumps.corner_to_corner().count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn paths_by<'a, I>(
+        &'a self,
+        offsets: impl Fn(&Origin<'_, T>) -> I + Send + Sync + 'a,
+    ) -> Query<'a, T>
+    where
+        I: IntoIterator<Item: Into<Offset>>,
+    {
+        struct ByCell<F>(F);
+        impl<T, I: IntoIterator<Item: Into<Offset>>, F: Fn(&Origin<'_, T>) -> I + Send + Sync>
+            Moves<T> for ByCell<F>
+        {
+            fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+                offsets.extend(self.0(from).into_iter().map(Into::into));
+            }
+        }
+        self.paths(ByCell(offsets))
+    }
+}
+
+/// # The shape of a path
+impl<'a, T: Sync> Query<'a, T> {
+    /// Keeps the paths with this many moves: a `u64` or a range of them.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(2, 2);
+    /// assert_eq!(board.paths(Orthogonal).steps(2).count_as::<u32>()?, 16);
+    /// assert_eq!(board.paths(Orthogonal).steps(..=2).count_as::<u32>()?, 4 + 8 + 16);
+    /// assert_eq!(board.paths(Orthogonal).cells(2).count_as::<u32>()?, 8);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn steps(mut self, steps: impl Into<Lengths>) -> Self {
+        self.spec.lengths = self.spec.lengths.and(steps);
+        self
+    }
+
+    /// Keeps the paths with this many cells, which is one more than their [`steps`](Self::steps).
+    /// A cycle has as many cells as steps.
+    pub fn cells(mut self, cells: impl Into<Lengths>) -> Self {
+        self.spec.cells = self.spec.cells.and(cells);
+        self
+    }
+
+    /// Keeps the paths that visit no cell twice. Diagonal steps may still cross.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let paths = board.paths(Orthogonal).corner_to_corner();
+    /// assert_eq!(paths.clone().self_avoiding().count_as::<u32>()?, 12);
+    /// assert_eq!(paths.hamiltonian().count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn self_avoiding(self) -> Self {
+        self.with(Feature::SelfAvoiding)
+    }
+
+    /// Keeps the paths that visit every passable cell once.
+    pub fn hamiltonian(self) -> Self {
+        self.self_avoiding().with(Feature::Hamiltonian)
+    }
+
+    /// Asks for closed self-avoiding tours of three or more cells, in place of paths.
+    ///
+    /// Each counts once, whatever its first cell and direction. It is listed, tested and priced
+    /// from its least cell towards the lesser neighbour. With a start, end, waypoint, word,
+    /// pattern, automaton, distinct words or a one-way step, cycles are an error.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(4, 4);
+    /// assert_eq!(board.paths(Orthogonal).cycles().count_as::<u32>()?, 213);
+    /// assert_eq!(board.paths(Orthogonal).cycles().hamiltonian().count_as::<u32>()?, 6);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn cycles(self) -> Self {
+        self.self_avoiding().with(Feature::Cycles)
+    }
+
+    /// Joins opposite edges, so that the board is a torus.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, King};
+    ///
+    /// assert_eq!(Grid::open(5, 5).paths(King).wrapping().steps(1).count_as::<u32>()?, 25 * 8);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn wrapping(mut self) -> Self {
+        self.spec.terrain.wraps = true;
+        self.with(Feature::Wrap)
+    }
+
+    /// Counts the different sequences of values that the paths spell, in place of the paths.
+    ///
+    /// Totals and counts by length apply. Answers about single paths or cells are an error;
+    /// [`words`](Self::words) lists the words.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let letters: Grid<char> = "ab\nba".parse()?;
+    /// assert_eq!(letters.paths(Orthogonal).cells(3).distinct_words().count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distinct_words(mut self) -> Self
+    where
+        T: Eq + Hash,
+    {
+        let grid = self.grid;
+        let alphabet: NewAlphabet<'a> = Arc::new(move |budget| {
+            let mut letters = Interner::new(budget);
+            Box::new(move |pos| Ok(letters.intern(&grid[pos])?.0))
+        });
+        self.spec.alphabet = Some(alphabet);
+        self.with(Feature::DistinctWords)
+    }
+
+    fn with(mut self, feature: Feature) -> Self {
+        self.spec.note(feature);
+        self
+    }
+}
+
+/// # How to work
+impl<'a, T: Sync> Query<'a, T> {
+    /// Sets the [`Limits`] on memory, time and threads.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Forces the [counter](crate::counters) with this name. If it declines, that is an error.
+    ///
+    /// It binds counts and tables, and only for the whole query: a counter that splits the problem
+    /// has the planner choose for each part.
+    pub fn using(mut self, counter: &str) -> Self {
+        self.forced = Some(counter.to_owned());
+        self
+    }
+
+    /// Lets the planner choose your own [`Counter`] too.
+    pub fn with_counter(mut self, counter: impl Counter + 'a) -> Self {
+        self.planner.add(counter);
+        self
+    }
+
+    /// Says which counter [`count`](Self::count) would use, and why the others would not.
+    ///
+    /// # Errors
+    /// If the query is wrong, infinitely many paths fit, or planning itself reaches a limit.
+    ///
+    /// ```
+    /// use gridpaths::{Decline, Grid, King};
+    ///
+    /// let letters: Grid<char> = "COMBINATORICS\n".repeat(13).parse()?;
+    /// let plan = letters.paths(King).spelling("COMBINATORICS".chars()).self_avoiding().explain()?;
+    /// println!("{plan}");
+    /// assert_eq!(plan.chosen(), Some("layered"));
+    /// assert!(matches!(plan.decline("closed-form"), Some(Decline::Feature(_))));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn explain(&self) -> Result<Plan> {
+        self.plan(None)
+    }
+
+    /// Says which counter [`count_mod`](Self::count_mod) would use.
+    ///
+    /// # Errors
+    /// As [`explain`](Self::explain), or if the modulus is 0.
+    pub fn explain_mod(&self, modulus: u64) -> Result<Plan> {
+        self.plan(Some(modulus))
+    }
+
+    fn plan(&self, modulus: Option<u64>) -> Result<Plan> {
+        let (problem, context) = self.prepare(modulus, Answer::Total)?;
+        self.planner
+            .explain(self.forced.as_deref(), &problem, &context)
+    }
+
+    /// Checks the query, and starts the clock.
+    fn prepare(&self, modulus: Option<u64>, answer: Answer) -> Result<(Problem<'a>, Context<'_>)> {
+        let budget = Budget::new(&self.limits)?;
+        let problem = Problem::new(self.spec.clone())?;
+        if modulus == Some(0) {
+            return Err(crate::Error::ZeroModulus);
+        }
+        Ok((
+            problem,
+            Context::new(budget, modulus, answer, &self.planner),
+        ))
+    }
+}
+
+impl<T> Clone for Query<'_, T> {
+    fn clone(&self) -> Self {
+        Self {
+            grid: self.grid,
+            spec: self.spec.clone(),
+            planner: self.planner.clone(),
+            forced: self.forced.clone(),
+            limits: self.limits.clone(),
+        }
+    }
+}
+
+impl<T> fmt::Debug for Query<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spec.describe(f.debug_struct("Query"))
+    }
+}
