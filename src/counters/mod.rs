@@ -1,11 +1,17 @@
 //! The ways to count. Each has a file or a folder, and a line in the planner's list.
 
+mod closed_form;
 mod counter;
 pub(crate) mod enumerate;
 pub(crate) mod layered;
+mod recurrence;
+mod sparse_walls;
 mod waypoint_product;
 
+pub use closed_form::ClosedForm;
 pub use counter::Counter;
 pub use enumerate::Enumerate;
 pub use layered::Layered;
+pub use recurrence::Recurrence;
+pub use sparse_walls::SparseWalls;
 pub use waypoint_product::WaypointProduct;

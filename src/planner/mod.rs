@@ -14,8 +14,11 @@ use crate::problem::{Context, Estimate, Problem, Solver};
 
 /// Those whose estimates are quickest to make come first, so that the later ones know what to beat.
 const BUILT_IN: &[&dyn Counter] = &[
+    &counters::ClosedForm,
+    &counters::SparseWalls,
     &counters::WaypointProduct,
     &counters::Layered,
+    &counters::Recurrence,
     &counters::Enumerate,
 ];
 

@@ -1,0 +1,178 @@
+//! Formulas for paths between two cells of an open board.
+//!
+//! - **Right and down**, or a mirror image: a path is an order of its steps, so a binomial.
+//! - **Within a band of diagonals**: paths that touch a diagonal beside the band cancel against
+//!   those to the end's mirror images (the reflection principle, named for André).
+//! - **Right, down and diagonal**: a Delannoy number.
+//! - **Orthogonal walks** of one length that cannot leave the board: turned by 45°, they are two
+//!   independent walks on a line, so a product of two binomials.
+//!
+//! No cell is looked at. An exact count takes time nearly linear in its digits. A residue takes at
+//! most time linear in the shorter side, and far less where the modulus has only small primes.
+
+mod staircase;
+
+use num_bigint::BigUint;
+
+use super::Counter;
+use crate::arith::{Cost, Demand, binomial, delannoy, delannoy_cost, product};
+use crate::error::{Decline, Result};
+use crate::feature::Feature;
+use crate::geometry::{Offset, Pos};
+use crate::problem::{Context, Estimate, Problem};
+pub(super) use staircase::{Quadrant, Staircase};
+
+/// The counter `closed-form`: binomials, reflections and Delannoy numbers on open boards of any size.
+///
+/// It takes one start and one end, with right/down moves or a mirror image of them, within a band
+/// or with the diagonal move as well. It also takes orthogonal walks of one length that could not
+/// leave the board.
+///
+/// ```
+/// use gridpaths::{Grid, RightDown};
+///
+/// let board = Grid::open(3, 1_000_000_000);
+/// let paths = board.paths(RightDown).corner_to_corner().using("closed-form");
+/// assert_eq!(paths.count_as::<u64>()?, 500_000_000_500_000_000);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ClosedForm;
+
+impl Counter for ClosedForm {
+    fn name(&self) -> &str {
+        "closed-form"
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[
+            Feature::Starts,
+            Feature::Ends,
+            Feature::Band,
+            Feature::Length,
+        ]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let (modulus, budget) = (context.modulus(), context.budget());
+        let (cost, method) = match Shape::of(problem)? {
+            Shape::Unreachable => (Cost::default(), "no path fits"),
+            Shape::Staircase(paths) if paths.is_free() => {
+                (paths.cost(modulus, budget), "a binomial")
+            }
+            Shape::Staircase(paths) => (paths.cost(modulus, budget), "reflections"),
+            Shape::Delannoy(a, b) => (delannoy_cost(a, b, modulus), "a Delannoy number"),
+            Shape::FreeWalk { steps, forwards } => {
+                let [a, b] = forwards.map(|k| Demand::single(steps, k).cost(modulus, budget));
+                (a.beside(b), "two binomials")
+            }
+        };
+        Ok(Estimate::new(20.0 + cost.nanoseconds)
+            .with_memory(cost.bytes)
+            .with_method(method))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let (modulus, budget) = (context.modulus(), context.budget());
+        match Shape::of(problem)? {
+            Shape::Unreachable => Ok(BigUint::ZERO),
+            Shape::Staircase(paths) => paths.count(modulus, budget),
+            Shape::Delannoy(a, b) => delannoy(a, b, modulus, budget),
+            Shape::FreeWalk {
+                steps,
+                forwards: [a, b],
+            } => {
+                let factors = vec![
+                    binomial(steps, a, modulus, &budget.stage(0.0, 0.4))?,
+                    binomial(steps, b, modulus, &budget.stage(0.4, 0.8))?,
+                ];
+                product(factors, modulus, &budget.stage(0.8, 1.0))
+            }
+        }
+    }
+}
+
+/// A problem that has a formula.
+enum Shape {
+    Unreachable,
+    Staircase(Staircase),
+    Delannoy(u64, u64),
+    /// Two walks on a line, each with so many of its steps forwards.
+    FreeWalk {
+        steps: u128,
+        forwards: [u128; 2],
+    },
+}
+
+impl Shape {
+    fn of(problem: &Problem<'_>) -> Result<Self, Decline> {
+        const MOVES: Decline =
+            Decline::Moves("right/down, right/down/diagonal or orthogonal moves");
+        let offsets = problem.offsets().ok_or(MOVES)?;
+        let (start, end) = only_ends(problem)?;
+        if offsets == [(-1, 0), (0, -1), (0, 1), (1, 0)].map(Offset::from) {
+            return Self::free_walk(problem, start, end);
+        }
+        let quadrant = Quadrant::new(start, offsets, problem.band()).ok_or(MOVES)?;
+        let Some(end) = quadrant.place(end) else {
+            return Ok(Self::Unreachable);
+        };
+        let paths = quadrant.staircase(Pos::default(), end);
+        if !quadrant.has_diagonal {
+            let fits = allows_steps(problem, paths.steps());
+            Ok(if fits {
+                Self::Staircase(paths)
+            } else {
+                Self::Unreachable
+            })
+        } else if !paths.is_free() {
+            Err(Decline::Moves("right/down moves within a band"))
+        } else if allows_steps(problem, end.row.max(end.col) as u128)
+            && allows_steps(problem, paths.steps())
+        {
+            Ok(Self::Delannoy(end.row as u64, end.col as u64))
+        } else {
+            Err(Decline::Length(
+                "every length where there is a diagonal move",
+            ))
+        }
+    }
+
+    fn free_walk(problem: &Problem<'_>, start: Pos, end: Pos) -> Result<Self, Decline> {
+        if problem.has(Feature::Band) {
+            return Err(Decline::Moves("right/down moves within a band"));
+        }
+        let steps = problem.lengths().exact();
+        let steps = u128::from(steps.ok_or(Decline::Length("one length for orthogonal walks"))?);
+        let [rows, cols] =
+            [start.row.abs_diff(end.row), start.col.abs_diff(end.col)].map(|gap| gap as u128);
+        let Some(spare) = steps
+            .checked_sub(rows + cols)
+            .filter(|spare| spare % 2 == 0)
+        else {
+            return Ok(Self::Unreachable);
+        };
+        // Leaving the box between the ends by one cell costs two of the spare steps.
+        let margin = |pos: Pos| {
+            let far = (problem.rows() - 1 - pos.row).min(problem.cols() - 1 - pos.col);
+            far.min(pos.row).min(pos.col) as u128
+        };
+        if spare / 2 > margin(start).min(margin(end)) {
+            return Err(Decline::Board("walks that could not leave the board"));
+        }
+        let forwards = [spare / 2, spare / 2 + rows];
+        Ok(Self::FreeWalk { steps, forwards })
+    }
+}
+
+/// The only start and the only end.
+pub(super) fn only_ends(problem: &Problem<'_>) -> Result<(Pos, Pos), Decline> {
+    let ends = problem.only_start().zip(problem.only_end());
+    ends.ok_or(Decline::Ends("one start and one end"))
+}
+
+/// Whether a path may have this many steps, which can be more than any stated bound.
+pub(super) fn allows_steps(problem: &Problem<'_>, steps: u128) -> bool {
+    let lengths = problem.lengths();
+    u64::try_from(steps).map_or(lengths.max().is_none(), |steps| lengths.contains(steps))
+}

@@ -1,0 +1,170 @@
+//! Paths of right and down steps on an open board, in any of the four mirror images.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
+
+use crate::arith::{Binomials, Cost, Demand, Multisection, binomial};
+use crate::error::Result;
+use crate::geometry::{Offset, Pos};
+use crate::limits::Budget;
+
+/// The board as seen from the start, mirrored so that the moves go right and down.
+#[derive(Clone, Debug)]
+pub(in crate::counters) struct Quadrant {
+    start: Pos,
+    /// One step along each axis.
+    heading: Offset,
+    /// Whether the heading itself is a move too.
+    pub(in crate::counters) has_diagonal: bool,
+    /// The passable diagonals of the board itself.
+    band: RangeInclusive<i128>,
+}
+
+impl Quadrant {
+    /// `None` unless the offsets, which are distinct, are a unit step along each axis and perhaps
+    /// their sum.
+    pub(in crate::counters) fn new(
+        start: Pos,
+        offsets: &[Offset],
+        band: RangeInclusive<i128>,
+    ) -> Option<Self> {
+        let along = |part: fn(&Offset) -> isize| offsets.iter().map(part).find(|&step| step != 0);
+        let heading = Offset::new(along(|o| o.row)?.signum(), along(|o| o.col)?.signum());
+        let moves = [
+            Offset::new(heading.row, 0),
+            Offset::new(0, heading.col),
+            heading,
+        ];
+        let expected = moves.get(..offsets.len().max(2))?;
+        expected
+            .iter()
+            .all(|step| offsets.contains(step))
+            .then_some(Self {
+                start,
+                heading,
+                has_diagonal: offsets.len() == 3,
+                band,
+            })
+    }
+
+    /// The steps down and right that lead to `pos`, if it lies ahead and within the band.
+    pub(in crate::counters) fn place(&self, pos: Pos) -> Option<Pos> {
+        let ahead = |from: usize, to: usize, step: isize| {
+            if step > 0 {
+                to.checked_sub(from)
+            } else {
+                from.checked_sub(to)
+            }
+        };
+        let row = ahead(self.start.row, pos.row, self.heading.row)?;
+        let col = ahead(self.start.col, pos.col, self.heading.col)?;
+        let within = |pos: Pos| self.band.contains(&pos.diagonal());
+        (within(self.start) && within(pos)).then_some(Pos::new(row, col))
+    }
+
+    /// The paths between two places, of which `to` lies ahead of `from`.
+    pub(in crate::counters) fn staircase(&self, from: Pos, to: Pos) -> Staircase {
+        let (downs, rights) = ((to.row - from.row) as u128, (to.col - from.col) as u128);
+        let origin = self.start.diagonal() + self.heading.col as i128 * from.diagonal();
+        let (low, high) = (
+            self.band.start().abs_diff(origin),
+            self.band.end().abs_diff(origin),
+        );
+        let (below, above) = match (self.heading.row, self.heading.col) {
+            (1, 1) => (low, high),
+            (-1, -1) => (high, low),
+            // Every step crosses the diagonals the same way, so a path stays between its ends.
+            _ => (downs, rights),
+        };
+        Staircase {
+            downs,
+            rights,
+            below: below.min(downs),
+            above: above.min(rights),
+        }
+    }
+}
+
+/// The orders of so many steps down and right in which neither kind ever leads by too much.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::counters) struct Staircase {
+    downs: u128,
+    rights: u128,
+    /// The greatest lead of steps down over steps right.
+    below: u128,
+    /// The greatest lead of steps right over steps down.
+    above: u128,
+}
+
+/// How a [`Staircase`] is counted.
+enum Formula {
+    Binomial(u128, u128),
+    /// The band leaves no choice at any step.
+    Forced(bool),
+    Reflections(Multisection),
+}
+
+impl Staircase {
+    pub(in crate::counters) fn steps(self) -> u128 {
+        self.downs + self.rights
+    }
+
+    /// Whether no path could leave the band anyway.
+    pub(in crate::counters) fn is_free(self) -> bool {
+        (self.below, self.above) == (self.downs, self.rights)
+    }
+
+    pub(super) fn cost(self, modulus: Option<u64>, budget: &Budget) -> Cost {
+        match self.formula() {
+            Formula::Binomial(n, k) => Demand::single(n, k).cost(modulus, budget),
+            Formula::Forced(_) => Cost::default(),
+            Formula::Reflections(sum) => sum.cost(modulus, budget),
+        }
+    }
+
+    pub(super) fn count(self, modulus: Option<u64>, budget: &Budget) -> Result<BigUint> {
+        match self.formula() {
+            Formula::Binomial(n, k) => binomial(n, k, modulus, budget),
+            Formula::Forced(possible) => Ok(possible.into()),
+            Formula::Reflections(sum) => sum.sum(modulus, budget),
+        }
+    }
+
+    /// The binomials that [`count_with`](Self::count_with) asks for.
+    pub(in crate::counters) fn demand(self) -> Demand {
+        match self.formula() {
+            Formula::Binomial(n, k) => Demand::single(n, k),
+            Formula::Forced(_) => Demand::single(0, 0),
+            Formula::Reflections(sum) => sum.demand(),
+        }
+    }
+
+    /// The count, from tables that serve many staircases.
+    pub(in crate::counters) fn count_with(
+        self,
+        binomials: &Binomials,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        match self.formula() {
+            Formula::Binomial(n, k) => binomials.choose(n, k, budget),
+            Formula::Forced(possible) => Ok(possible.into()),
+            Formula::Reflections(sum) => sum.add_up(binomials, budget),
+        }
+    }
+
+    fn formula(self) -> Formula {
+        match self.below + self.above {
+            _ if self.is_free() => Formula::Binomial(self.steps(), self.rights),
+            width @ (0 | 1) => Formula::Forced(width == 1),
+            // The mirrors are the diagonals just outside the band. The end's images after an even
+            // number of reflections count for it, and the others against it.
+            width => Formula::Reflections(Multisection {
+                n: self.steps(),
+                stride: width + 2,
+                plus: self.rights,
+                minus: self.downs + self.above + 1,
+            }),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Walks of huge lengths on a small graph.
+//!
+//! The counts by length come from powers of the graph's matrix, so by the Cayley–Hamilton theorem
+//! they obey a linear recurrence whose order is at most the number of nodes. The layered DP gives
+//! twice that many terms, which fix the recurrence (Berlekamp and Massey; Reeds and Sloane for
+//! prime powers), and a far term then takes a few polynomial products for each bit of the length
+//! (Bostan and Mori; Fiduccia for exact counts). Running totals obey a recurrence of one order
+//! more, and give ranges of lengths.
+//!
+//! With `n` nodes, a residue takes time `n²` for each prime factor of the modulus, and `n log n` for
+//! each bit of the length. An exact count takes about `n²` passes over its digits.
+
+mod growth;
+
+use num_bigint::BigUint;
+
+use super::{Counter, layered};
+use crate::arith::{difference, nth_term, nth_term_cost};
+use crate::error::{Decline, Error, Result};
+use crate::feature::Feature;
+use crate::problem::{Context, Estimate, Lengths, Problem};
+use growth::Growth;
+
+/// The counter `recurrence`: walks of up to `u64::MAX` steps on a board of some thousand cells.
+///
+/// It takes any moves, walls, ends and rules along the path, with a length or a bounded range of
+/// them, and any modulus or none.
+///
+/// ```
+/// use gridpaths::{Grid, King};
+///
+/// // From any cell of a 2×2 board, a king has three moves.
+/// let board = Grid::open(2, 2);
+/// let walks = board.paths(King).start((0, 0)).steps(10u64.pow(18));
+/// assert_eq!(walks.using("recurrence").count_mod(1_000_000_007)?, 246_336_683);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Recurrence;
+
+impl Counter for Recurrence {
+    fn name(&self) -> &str {
+        "recurrence"
+    }
+
+    fn features(&self) -> &[Feature] {
+        use Feature::*;
+        &[
+            Starts,
+            Ends,
+            Walls,
+            Avoid,
+            Band,
+            Length,
+            Wrap,
+            VariableMoves,
+            StepRule,
+            Waypoints,
+            Visiting,
+            Word,
+            Pattern,
+            Automaton,
+            DistinctWords,
+            Shortest,
+            Cheapest,
+        ]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        /// A rough time to put one cell into a graph.
+        const CELL_NANOSECONDS: f64 = 100.0;
+        let longest = longest(problem.lengths())? as f64;
+        let cells = problem.window().area();
+        let setup = 5000.0 + CELL_NANOSECONDS * cells;
+        // Building the graph to find its size must not slow down a query that is cheap anyway.
+        if 10.0 * setup > context.cost_to_beat() {
+            let first_terms = cells * longest.min(2.0 * cells);
+            return Ok(Estimate::new(10.0 * setup + first_terms));
+        }
+
+        let plan = Plan::new(problem, context).map_err(|error| match error {
+            // A counter that needs no graph must not be held back by this one's lack of room.
+            Error::Memory { .. } if context.cost_to_beat().is_finite() => {
+                Decline::Board("a board whose graph fits in memory").into()
+            }
+            error => error,
+        })?;
+        let (modulus, Growth { bits_per_step, .. }) = (context.modulus(), plan.growth);
+        let (nodes, steps) = (plan.nodes as f64, plan.first_terms() as f64);
+        let words = 1.0 + steps * bits_per_step / 64.0;
+        let stepping = setup + steps * (50.0 + plan.edges as f64 * words / 2.0);
+        let held = words * (8.0 * steps + 24.0 * nodes) + 24.0 * steps;
+        let Some(method) = plan.jump_method() else {
+            return Ok(Estimate::new(stepping)
+                .with_memory(held)
+                .with_method("first terms"));
+        };
+        let stride = plan.stride() as f64;
+        let cost = |order: f64| {
+            nth_term_cost(
+                order.ceil(),
+                plan.max / plan.stride(),
+                bits_per_step * stride,
+                modulus,
+            )
+        };
+        // A symmetric board has a far lower order than its size. The count refuses early if the
+        // true order needs too much, so memory is judged by the lower figure.
+        let (likely, least) = (cost(nodes / stride), cost(nodes / stride / 8.0));
+        Ok(Estimate::new(stepping + likely.nanoseconds)
+            .with_memory(held + least.bytes)
+            .with_method(method))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let plan = Plan::new(problem, context)?;
+        let (Plan { min, max, .. }, modulus, budget) = (plan, context.modulus(), context.budget());
+        if plan.nodes == 0 || min > max {
+            return Ok(BigUint::ZERO);
+        }
+        let mut terms = layered::terms(problem, plan.first_terms(), context)?;
+        let bytes = terms.iter().map(|term| u128::from(term.bits()) / 8 + 32);
+        let _held = budget.reserve(2 * bytes.sum::<u128>())?;
+        if plan.jump_method().is_none() {
+            return Ok(terms[min as usize..].iter().sum());
+        }
+        if plan.is_narrow() {
+            let stride = plan.stride();
+            let windows = terms[(min % stride) as usize..].windows((max - min) as usize + 1);
+            let sums: Vec<_> = windows
+                .step_by(stride as usize)
+                .map(|window| window.iter().sum())
+                .collect();
+            return nth_term(&sums, min / stride, modulus, budget);
+        }
+        for length in 1..terms.len() {
+            terms[length] = &terms[length] + &terms[length - 1];
+        }
+        let all = nth_term(&terms, max, modulus, &budget.stage(0.0, 0.5))?;
+        let too_short = match min.checked_sub(1) {
+            Some(length) => nth_term(&terms, length, modulus, &budget.stage(0.5, 1.0))?,
+            None => BigUint::ZERO,
+        };
+        Ok(difference(all, too_short, modulus))
+    }
+}
+
+fn longest(lengths: Lengths) -> Result<u64, Decline> {
+    lengths.max().ok_or(Decline::Length("a greatest length"))
+}
+
+/// Which sequence to jump in.
+///
+/// On a graph with a period, the counts of some lengths may explode while those between them stay
+/// small. So an exact count of a few lengths uses only the lengths a whole period apart from them.
+#[derive(Clone, Copy)]
+struct Plan {
+    nodes: usize,
+    edges: usize,
+    min: u64,
+    max: u64,
+    growth: Growth,
+}
+
+impl Plan {
+    fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
+        let walks = problem.walks(context)?;
+        let (graph, lengths) = (walks.graph(), walks.lengths());
+        let (min, max) = (lengths.min(), longest(lengths)?);
+        let growth = match context.modulus() {
+            Some(_) => Growth::NONE,
+            None => Growth::of(graph, min..=max, context.budget())?,
+        };
+        Ok(Self {
+            nodes: graph.len(),
+            edges: (0..graph.len() as u32)
+                .map(|node| graph.successors(node).len())
+                .sum(),
+            min,
+            max,
+            growth,
+        })
+    }
+
+    fn is_narrow(self) -> bool {
+        self.max.saturating_sub(self.min) < self.growth.period
+    }
+
+    fn stride(self) -> u64 {
+        if self.is_narrow() {
+            self.growth.period
+        } else {
+            1
+        }
+    }
+
+    /// How many counts by length the DP must give.
+    fn first_terms(self) -> usize {
+        let needed = (2 * self.nodes as u64 + 2) * self.stride();
+        usize::try_from(needed.min(self.max.saturating_add(1))).unwrap_or(usize::MAX)
+    }
+
+    /// `None` if the first terms already hold every length.
+    fn jump_method(self) -> Option<&'static str> {
+        (self.max >= self.first_terms() as u64).then(|| match (self.is_narrow(), self.stride()) {
+            (false, _) => "a jump in running totals",
+            (true, 1) => "a jump",
+            (true, _) => "a jump by whole periods",
+        })
+    }
+}

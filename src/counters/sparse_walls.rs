@@ -1,0 +1,219 @@
+//! Right/down paths between two cells of a board of any size, round a list of walls.
+//!
+//! A path that meets a wall has a first one. So the paths that reach a cell and meet no wall before
+//! it are all the paths there, less those that reach some earlier wall in this way and go on
+//! freely. Taking the walls in order, and the end last, gives the count by inclusion and exclusion.
+//!
+//! That is one binomial for each pair of walls that a path could join, and no cell is looked at.
+//! With a modulus the binomials come from a table of factorials, where one fits and pays.
+
+use num_bigint::BigUint;
+
+use super::Counter;
+use super::closed_form::{Quadrant, Staircase, allows_steps, only_ends};
+use crate::arith::{
+    Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, difference,
+    multiply, multiply_nanoseconds, prime_powers,
+};
+use crate::error::{Decline, Result};
+use crate::feature::Feature;
+use crate::geometry::Pos;
+use crate::limits::{Budget, Buffer};
+use crate::problem::{Context, Estimate, Problem};
+
+/// The counter `sparse-walls`: right/down paths on a huge board with a list of cells to avoid.
+///
+/// It takes one start and one end, any mirror image of the moves, and a band. Its time is quadratic
+/// in the number of walls.
+///
+/// ```
+/// use gridpaths::{Grid, RightDown};
+///
+/// let board = Grid::open(100_000, 100_000);
+/// let paths = board.paths(RightDown).corner_to_corner().avoid([(49_999, 49_999)]);
+/// assert_eq!(paths.using("sparse-walls").count_mod(1_000_000_007)?, 123_445_622);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SparseWalls;
+
+impl Counter for SparseWalls {
+    fn name(&self) -> &str {
+        "sparse-walls"
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[
+            Feature::Starts,
+            Feature::Ends,
+            Feature::Avoid,
+            Feature::Band,
+            Feature::Length,
+        ]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let Some(course) = Course::of(problem)? else {
+            return Ok(Estimate::new(20.0).with_method("no path fits"));
+        };
+        let (modulus, budget) = (context.modulus(), context.budget());
+        let stops = course.walls().count() + 1;
+        let demand = course.demand(stops);
+        let binomials = demand.cost(modulus, budget);
+        let (nanoseconds, bytes_each, method) = match modulus {
+            Some(_) if course.whole.is_free() => {
+                (binomials.nanoseconds, 0.0, "first walls, in words")
+            }
+            Some(_) => (
+                binomials.nanoseconds + 150.0 * demand.calls,
+                0.0,
+                "first walls, by reflection",
+            ),
+            None => {
+                // Two walls are about a third of the way apart.
+                let bits = binomial_bits(demand.n, demand.k);
+                let products = pairs(stops) * (60.0 + multiply_nanoseconds(bits / 3.0));
+                (
+                    binomials.nanoseconds / 2.5 + products,
+                    bits / 16.0,
+                    "first walls, exactly",
+                )
+            }
+        };
+        Ok(Estimate::new(500.0 + 100.0 * stops as f64 + nanoseconds)
+            .with_memory(binomials.bytes + stops as f64 * (56.0 + bytes_each))
+            .with_method(method))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let Some(course) = Course::of(problem)? else {
+            return Ok(BigUint::ZERO);
+        };
+        let budget = context.budget();
+        let mut stops = Buffer::collect(course.walls().chain([course.end]), budget)?;
+        stops.sort_unstable();
+        match context.modulus() {
+            Some(modulus) if course.whole.is_free() => {
+                by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
+                    course.count_in_words(&stops, part, budget)
+                })
+            }
+            modulus => course.count_by_staircases(&stops, modulus, budget),
+        }
+    }
+}
+
+/// The box between the start and the end. Its positions count from the start.
+struct Course<'a> {
+    quadrant: Quadrant,
+    end: Pos,
+    whole: Staircase,
+    /// The avoided cells in the box's rows, at their places on the board.
+    avoided: &'a [Pos],
+}
+
+impl<'a> Course<'a> {
+    /// `None` if no path fits.
+    fn of(problem: &'a Problem<'_>) -> Result<Option<Self>, Decline> {
+        if !problem.has(Feature::Avoid) {
+            return Err(Decline::Missing(Feature::Avoid));
+        }
+        let (start, end) = only_ends(problem)?;
+        let quadrant = problem
+            .offsets()
+            .and_then(|offsets| Quadrant::new(start, offsets, problem.band()))
+            .filter(|quadrant| !quadrant.has_diagonal)
+            .ok_or(Decline::Moves("right/down moves, or a mirror image"))?;
+        let avoided = problem.avoided();
+        let first = avoided.partition_point(|wall| wall.row < start.row.min(end.row));
+        let last = avoided.partition_point(|wall| wall.row <= start.row.max(end.row));
+        let course = quadrant.place(end).map(|end| Self {
+            whole: quadrant.staircase(Pos::default(), end),
+            avoided: &avoided[first..last],
+            quadrant,
+            end,
+        });
+        Ok(course.filter(|course| allows_steps(problem, course.whole.steps())))
+    }
+
+    fn walls(&self) -> impl Iterator<Item = Pos> {
+        let ahead = self
+            .avoided
+            .iter()
+            .filter_map(|&wall| self.quadrant.place(wall));
+        ahead.filter(|wall| wall.col <= self.end.col)
+    }
+
+    fn demand(&self, stops: usize) -> Demand {
+        let whole = self.whole.demand();
+        Demand {
+            n: self.whole.steps(),
+            calls: whole.calls * pairs(stops),
+            ..whole
+        }
+    }
+
+    /// The count modulo one prime power, where there is no band to mind.
+    fn count_in_words(&self, stops: &[Pos], part: PrimePower, budget: &Budget) -> Result<u64> {
+        let binomials = LocalBinomials::new(self.demand(stops.len()), part, budget)?;
+        first_arrivals(stops, budget, |to, earlier| {
+            let all = binomials.weighted_sum([(1, to.row, to.col)].into_iter(), budget)?;
+            let onward = earlier
+                .iter()
+                .map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
+            Ok(part
+                .modulus
+                .sub(all, binomials.weighted_sum(onward, budget)?))
+        })
+    }
+
+    fn count_by_staircases(
+        &self,
+        stops: &[Pos],
+        modulus: Option<u64>,
+        budget: &Budget,
+    ) -> Result<BigUint> {
+        let binomials = Binomials::new(self.demand(stops.len()), modulus, budget)?;
+        let (mut held, quiet) = (budget.reserve_nothing(), budget.stage(0.0, 0.0));
+        let between = |from, to| {
+            self.quadrant
+                .staircase(from, to)
+                .count_with(&binomials, &quiet)
+        };
+        first_arrivals(stops, budget, |to, earlier| {
+            let mut blocked = BigUint::ZERO;
+            for (wall, paths) in earlier {
+                budget.check()?;
+                blocked += multiply(paths, &between(*wall, to)?, budget)?;
+            }
+            let paths = difference(between(Pos::default(), to)?, blocked, modulus);
+            held.grow(8 * paths.iter_u64_digits().len())?;
+            Ok(paths)
+        })
+    }
+}
+
+/// About how many pairs among the start and scattered stops a path could join.
+fn pairs(stops: usize) -> f64 {
+    stops as f64 * (stops as f64 + 3.0) / 4.0
+}
+
+/// The paths that reach the last of the sorted `stops` and meet none of the others.
+///
+/// `arrivals` gives that number for one stop, from those of the stops that can come before it.
+fn first_arrivals<T: Default>(
+    stops: &[Pos],
+    budget: &Budget,
+    mut arrivals: impl FnMut(Pos, &[(Pos, T)]) -> Result<T>,
+) -> Result<T> {
+    // Stops come by row and are kept by column, so those that can come before one are a prefix.
+    let mut by_column: Buffer<(Pos, T)> = Buffer::with_capacity(stops.len(), budget)?;
+    for (done, &stop) in stops.iter().enumerate() {
+        let before = by_column.partition_point(|(wall, _)| wall.col <= stop.col);
+        let paths = arrivals(stop, &by_column[..before])?;
+        by_column.push((stop, paths))?;
+        by_column[before..].rotate_right(1);
+        budget.progress((done as f64 / stops.len() as f64).powi(2))?;
+    }
+    Ok(by_column.pop().map(|(_, paths)| paths).unwrap_or_default())
+}
