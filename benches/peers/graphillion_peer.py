@@ -109,9 +109,17 @@ def count_with_graphillion(work: Work) -> tuple[int, float]:
         found = graph_set.cycles(is_hamilton=True)
     else:
         start, end = (number[cell] for cell in work.ends)
-        found = graph_set.paths(start, end)
-    if work.max_steps is not None:
-        found = found.smaller(work.max_steps + 1)
+        # This is `paths`, but with the bound inside the search, which beats filtering afterwards.
+        found = graph_set.graphs(
+            vertex_groups=[[start, end]],
+            degree_constraints={
+                v: 1 if v in (start, end) else range(0, 3, 2)
+                for edge in edges
+                for v in edge
+            },
+            no_loop=True,
+            num_edges=None if work.max_steps is None else range(work.max_steps + 1),
+        )
     return found.len(), time.perf_counter() - started
 
 
