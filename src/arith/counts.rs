@@ -183,12 +183,13 @@ impl Counts {
 
 /// Adds `term` to `sum`, which is at least as long, and returns the carry.
 #[inline(always)]
-fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
+pub(super) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
     let (low, high) = sum.split_at_mut(term.len());
     let mut carry = false;
     for (word, &other) in low.iter_mut().zip(term) {
-        let total = u128::from(*word) + u128::from(other) + u128::from(carry);
-        (*word, carry) = (total as u64, total >> 64 != 0);
+        let (partial, first) = word.overflowing_add(other);
+        let (total, second) = partial.overflowing_add(carry.into());
+        (*word, carry) = (total, first | second);
     }
     for word in high {
         if !carry {

@@ -1,6 +1,7 @@
 //! Number theory and wide counters. Nothing here knows of grids.
 
 mod binomial;
+mod blocks;
 mod convolution;
 mod cost;
 mod counts;
@@ -16,6 +17,7 @@ mod recurrence;
 mod residues;
 
 pub(crate) use binomial::{Binomials, Demand, LocalBinomials, binomial, binomial_bits};
+pub(crate) use blocks::{Block, Format};
 pub(crate) use cost::Cost;
 pub(crate) use counts::Counts;
 pub(crate) use delannoy::{delannoy, delannoy_cost};

@@ -19,6 +19,7 @@ const BUILT_IN: &[&dyn Counter] = &[
     &counters::WaypointProduct,
     &counters::Layered,
     &counters::Recurrence,
+    &counters::RankedFrontier,
     &counters::Enumerate,
 ];
 

@@ -1,0 +1,195 @@
+//! Self-avoiding paths and cycles by orthogonal moves, counted over a dense table of states.
+//!
+//! **When.** The ends lie on the border of the smallest rectangle around the cells that a path can
+//! use, or there are no ends. Walls, cells to visit and Hamiltonian paths are all allowed.
+//!
+//! **Why it is right.** A frontier sweeps the board a cell at a time. Behind it a path is a set of
+//! strands, and the rest of the board sees only which columns they cross and how those crossings
+//! pair up. An end that lies behind is the *tail*, one more point to the left of all columns; two
+//! such ends are joined around the top, so that the path becomes a loop. Each step decides one
+//! edge, and drops the states that close a loop too soon or pass by a required cell. So each path
+//! is one sequence of states.
+//!
+//! **Why it is fast.** Strands on a plane cannot cross, so a state is a set of columns and a word
+//! of balanced brackets, and the word's rank is an index into that set's block of counts. A step
+//! changes two columns of the set, in place. It either keeps the word, and adds whole blocks, or
+//! splices it by a small table that all sets share. Blocks that walls or parity leave at zero are
+//! skipped. The sets that agree outside a window of columns form a tile, which takes all the
+//! window's steps while it is in cache, and needs no lock against other threads.
+//!
+//! **Cost.** A board of width w (its short side) has about 3^w / w^1.5 states, times a constant
+//! from 2 to 4. Each takes one counter, and about one addition for each cell. An end on a long side
+//! adds a column to the width. Exact counters grow by about 0.8 bits a cell.
+//!
+//! **Credit.** The transfer matrix of brackets is Enting's. Ranking the states, updating in place
+//! and splitting the work by occupied columns are due to Iwashita, Nakazawa, Kawahara, Uno and
+//! Minato.
+
+mod board;
+mod cost;
+mod headroom;
+mod layout;
+mod pairings;
+mod step;
+mod sweep;
+mod table;
+
+use num_bigint::BigUint;
+
+use self::board::{Board, MAX_WIDTH};
+use self::cost::{Cost, Growth};
+use self::layout::Layout;
+use super::Counter;
+use crate::error::{Decline, Result};
+use crate::feature::Feature;
+use crate::geometry::{Offset, Pos};
+use crate::problem::{Context, Estimate, Problem};
+
+/// Counts self-avoiding paths, Hamiltonian paths and cycles by orthogonal moves, without listing
+/// them. Its name is `"ranked-frontier"`.
+///
+/// It takes walls and cells to visit. A path needs one start and one end, both on the border of
+/// the smallest rectangle around the cells that it can use. Time and memory triple with each cell
+/// of that rectangle's short side: an exact count fits the default memory limit up to 19×19.
+///
+/// ```
+/// use gridpaths::{Grid, Orthogonal};
+///
+/// let board = Grid::open(9, 9);
+/// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
+/// assert_eq!(paths.using("ranked-frontier").count_as::<u64>()?, 3_266_598_486_981_642);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RankedFrontier;
+
+impl Counter for RankedFrontier {
+    fn name(&self) -> &str {
+        "ranked-frontier"
+    }
+
+    fn features(&self) -> &[Feature] {
+        use Feature::*;
+        &[
+            Starts,
+            Ends,
+            Walls,
+            Avoid,
+            Band,
+            Visiting,
+            SelfAvoiding,
+            Hamiltonian,
+            Cycles,
+        ]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let (layout, cost) = match Work::new(problem, context)? {
+            Work::Known(_) => return Ok(Estimate::new(0.0).with_method("no step to take")),
+            Work::Sweep(board, cost) => (board.layout, cost),
+            Work::TooWide(layout, cost) => (layout, cost),
+        };
+        let method = match layout.leads {
+            None => "cycles",
+            Some(leads) if leads.iter().any(|lead| lead.col != lead.end.col) => "ends by lanes",
+            Some(_) if layout.has_tail() => "ends on opposite sides",
+            Some(_) => "ends on one side",
+        };
+        let estimate = Estimate::new(cost.nanoseconds).with_memory(cost.bytes);
+        Ok(estimate.with_method(method))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let budget = context.budget();
+        match Work::new(problem, context)? {
+            Work::Known(count) => Ok(count.into()),
+            Work::Sweep(board, cost) => {
+                budget.afford(cost.bytes as u128)?;
+                sweep::count(&board, context.modulus(), cost.words, budget)
+            }
+            Work::TooWide(_, cost) => {
+                budget.afford(cost.bytes as u128)?;
+                Err(Decline::Board("a board with a side of at most 31 cells").into())
+            }
+        }
+    }
+}
+
+/// What a problem comes to.
+enum Work {
+    Known(u8),
+    Sweep(Board, Cost),
+    TooWide(Layout, Cost),
+}
+
+impl Work {
+    fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
+        let ends = check(problem)?;
+        let budget = context.budget();
+        let hamiltonian = problem.has(Feature::Hamiltonian);
+
+        // An open board is taken whole, so that its size costs nothing here.
+        let walled = problem.has_any(&[Feature::Walls, Feature::Avoid, Feature::Band]);
+        let graph = walled.then(|| problem.cell_graph(budget)).transpose()?;
+        let live = graph.map(|graph| (0..graph.len() as u32).map(|node| graph.pos(node)));
+        let corners = match live.clone() {
+            Some(cells) => bounding_box(cells),
+            None => Some((
+                Pos::new(0, 0),
+                Pos::new(problem.rows() - 1, problem.cols() - 1),
+            )),
+        };
+        let Some((first, last)) = corners else {
+            return Ok(Self::Known(0));
+        };
+        if let Some([start, end]) = ends
+            && start == end
+        {
+            let visits_all = problem.visiting().iter().all(|&cell| cell == start);
+            let fits = visits_all && (!hamiltonian || first == last);
+            return Ok(Self::Known(fits.into()));
+        }
+
+        let layout = Layout::new(first, last, ends).ok_or(Decline::Ends("ends on the border"))?;
+        let growth = match context.modulus() {
+            Some(_) => Growth::Residues,
+            None if hamiltonian => Growth::Hamiltonian,
+            None => Growth::SelfAvoiding,
+        };
+        if layout.width > MAX_WIDTH {
+            return Ok(Self::TooWide(layout, Cost::if_open(&layout, growth)));
+        }
+        let required = (!hamiltonian).then(|| problem.visiting());
+        let board = Board::new(layout, live, required, budget)?;
+        let cost = Cost::of(&board, growth);
+        Ok(Self::Sweep(board, cost))
+    }
+}
+
+/// Declines what needs no look at the cells, and returns the path's ends.
+fn check(problem: &Problem<'_>) -> Result<Option<[Pos; 2]>, Decline> {
+    if !problem.has(Feature::SelfAvoiding) {
+        return Err(Decline::Missing(Feature::SelfAvoiding));
+    }
+    let orthogonal = [(-1, 0), (0, -1), (0, 1), (1, 0)].map(Offset::from);
+    if problem.offsets() != Some(&orthogonal) {
+        return Err(Decline::Moves("orthogonal moves"));
+    }
+    match (problem.only_start(), problem.only_end()) {
+        _ if problem.has(Feature::Cycles) => Ok(None),
+        (Some(start), Some(end)) => Ok(Some([start, end])),
+        _ => Err(Decline::Ends("one start and one end")),
+    }
+}
+
+/// The first and last corner of the smallest rectangle around the cells.
+fn bounding_box(cells: impl Iterator<Item = Pos>) -> Option<(Pos, Pos)> {
+    cells
+        .map(|cell| (cell, cell))
+        .reduce(|(first, last), (cell, _)| {
+            (
+                Pos::new(first.row.min(cell.row), first.col.min(cell.col)),
+                Pos::new(last.row.max(cell.row), last.col.max(cell.col)),
+            )
+        })
+}
