@@ -6,9 +6,10 @@ use num_bigint::BigUint;
 use rand::Rng;
 
 use super::Numbered;
-use crate::error::Result;
+use crate::counters::{Counter, Enumerate, FrontierSampler};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Pos;
-use crate::problem::{Context, Problem};
+use crate::problem::{Context, Estimate, Problem};
 
 /// Draws the paths of a query uniformly at random. Needs the feature `rand`.
 ///
@@ -33,6 +34,7 @@ pub struct Sampler<'a> {
 
 enum Source<'a> {
     Numbered(Numbered<'a>),
+    Frontier(Box<FrontierSampler>),
 }
 
 impl<'a> Sampler<'a> {
@@ -44,7 +46,12 @@ impl<'a> Sampler<'a> {
                 total,
             });
         }
-        // FRONTIER: sample through the frontier here, unless it declines or enumerating is cheaper.
+        if let Some(frontier) = frontier(problem, context)? {
+            return Ok(Self {
+                total: frontier.total().clone(),
+                source: Source::Frontier(Box::new(frontier)),
+            });
+        }
         Ok(Self {
             source: Source::Numbered(numbered),
             total: context.count(problem)?,
@@ -61,7 +68,25 @@ impl<'a> Sampler<'a> {
         };
         match &self.source {
             Source::Numbered(numbered) => numbered.get(number),
+            Source::Frontier(frontier) => Ok(Some(frontier.path(number))),
         }
+    }
+}
+
+/// The layers of a frontier, unless it declines or a search for each draw is the better way.
+fn frontier(problem: &Problem<'_>, context: &Context<'_>) -> Result<Option<FrontierSampler>> {
+    /// One sweep serves every draw, so it may take a moment, or as long as this many searches.
+    const SEARCHES: f64 = 100.0;
+    const MOMENT: f64 = 1e7;
+    /// A search that takes longer is no way out of a lack of memory.
+    const TOLERABLE_SEARCH: f64 = 60e9;
+    let search = Enumerate.estimate(problem, context)?.nanoseconds();
+    let mut context = context.clone();
+    context.note_rival(&Estimate::new(MOMENT + SEARCHES * search));
+    match FrontierSampler::new(problem, &context) {
+        Err(Error::Declined(_)) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Memory && search < TOLERABLE_SEARCH => Ok(None),
+        frontier => frontier.map(Some),
     }
 }
 
@@ -76,7 +101,12 @@ fn below<R: Rng + ?Sized>(bound: &BigUint, rng: &mut R) -> Option<BigUint> {
 
 impl fmt::Debug for Sampler<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source = match self.source {
+            Source::Numbered(_) => "numbered paths",
+            Source::Frontier(_) => "a frontier",
+        };
         f.debug_struct("Sampler")
+            .field("from", &source)
             .field("paths", &self.total)
             .finish_non_exhaustive()
     }

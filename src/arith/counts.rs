@@ -29,6 +29,10 @@ impl Counts {
         })
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.words.len() / self.width
+    }
+
     /// The words in each counter, which is also the cost of an addition.
     #[inline]
     pub(crate) fn width(&self) -> usize {
@@ -91,6 +95,30 @@ impl Counts {
             self.widen(term.len())?;
         }
         self.add(index, &term[..needed])
+    }
+
+    /// Adds `len` neighbouring counters of a table with the same modulus to as many of these.
+    #[inline(always)]
+    pub(crate) fn add_run(
+        &mut self,
+        first: usize,
+        terms: &Self,
+        from: usize,
+        len: usize,
+    ) -> Result<()> {
+        let mut done = 0;
+        if self.modulus.is_none() && self.width == 1 && terms.width == 1 {
+            for (sum, &term) in self.words[first..first + len]
+                .iter_mut()
+                .zip(&terms.words[from..])
+            {
+                let Some(total) = sum.checked_add(term) else {
+                    break;
+                };
+                (*sum, done) = (total, done + 1);
+            }
+        }
+        (done..len).try_for_each(|at| self.add(first + at, terms.words(from + at)))
     }
 
     /// Adds another counter of this table.

@@ -19,8 +19,10 @@ const BUILT_IN: &[&dyn Counter] = &[
     &counters::WaypointProduct,
     &counters::Layered,
     &counters::Recurrence,
+    &counters::Strip,
     &counters::RankedFrontier,
     &counters::Enumerate,
+    &counters::HashedFrontier,
 ];
 
 /// When the best counter lacks memory, another may take over if it is at most this much slower…

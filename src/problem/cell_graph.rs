@@ -17,12 +17,16 @@ const BYTES_PER_NODE: f64 = 64.0;
 impl<'a> Problem<'a> {
     /// One node for each cell that lies on a walk from a start to an end, within the longest length.
     ///
+    /// For self-avoiding paths it leaves out dead ends too.
     /// It is empty if that leaves out a cell which every path must visit.
     pub(crate) fn cell_graph(&self, budget: &Budget) -> Result<&Arc<Graph>> {
         let build = || {
-            let graph =
+            let mut graph =
                 self.reachable_cells(budget)?
                     .trimmed(self.lengths().limit(), true, budget)?;
+            if self.has(Feature::SelfAvoiding) {
+                graph = graph.without_dead_ends(self.has(Feature::Cycles), budget)?;
+            }
             self.unless_missing_cells(graph, budget).map(Arc::new)
         };
         self.cell_graph

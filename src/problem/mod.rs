@@ -1,6 +1,7 @@
 //! What counters see: a checked query with no `T` left in it, and the analyses that they share.
 
 mod automata;
+mod blocks;
 mod cell_graph;
 mod cells;
 mod context;

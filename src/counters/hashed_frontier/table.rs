@@ -1,0 +1,111 @@
+//! Numbering the states of one layer.
+
+use super::key::Key;
+use crate::error::Result;
+use crate::limits::{Budget, Buffer};
+
+/// A sparse table keeps probes short, and buckets are small beside keys and counts.
+pub(super) const BUCKETS_PER_KEY: usize = 4;
+
+/// Gives each distinct key the next number from 1.
+///
+/// Unlike an `Interner` it takes keys in batches, which lets their cache misses overlap, and
+/// it does not branch on whether a key is new, which no processor could predict.
+#[derive(Debug)]
+pub(super) struct Table<K> {
+    /// The keys by number. The first is a sentinel.
+    pub(super) keys: Buffer<K>,
+    /// Numbers, by open addressing; 0 marks a vacant bucket.
+    buckets: Buffer<u32>,
+    budget: Budget,
+}
+
+impl<K: Key> Table<K> {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            keys: Buffer::new(budget),
+            buckets: Buffer::new(budget),
+            budget: budget.clone(),
+        }
+    }
+
+    /// Forgets every key, and makes room for about `expected` new ones.
+    pub(super) fn reset(&mut self, expected: usize) -> Result<()> {
+        self.keys.resize(1, K::ZERO)?;
+        self.rebuild(expected)
+    }
+
+    /// Calls `numbered` with the place of each key in `batch` and its number.
+    #[inline]
+    pub(super) fn number(
+        &mut self,
+        batch: &[K],
+        mut numbered: impl FnMut(usize, u32),
+    ) -> Result<()> {
+        let mut len = self.keys.len();
+        let most = Buffer::<K>::number(len + batch.len())? as usize;
+        if most > self.buckets.len() / 2 {
+            self.rebuild(most)?;
+        }
+        self.keys.resize(most, K::ZERO)?;
+        let (keys, buckets) = (&mut *self.keys, &mut *self.buckets);
+        warm(keys, buckets, batch);
+        for (place, key) in batch.iter().enumerate() {
+            // With the key as the sentinel, one test stops at a match or at a vacancy.
+            keys[0] = *key;
+            let mut bucket = home(key, buckets);
+            while keys[buckets[bucket] as usize] != *key {
+                bucket = next(bucket, buckets);
+            }
+            let is_new = buckets[bucket] == 0;
+            let number = std::hint::select_unpredictable(is_new, len as u32, buckets[bucket]);
+            (keys[len], buckets[bucket]) = (*key, number);
+            len += usize::from(is_new);
+            numbered(place, number);
+        }
+        self.keys.truncate(len);
+        Ok(())
+    }
+
+    fn rebuild(&mut self, expected: usize) -> Result<()> {
+        const BUCKETS_BETWEEN_CHECKS: usize = 1 << 18;
+        let mut pace = self.budget.pace();
+        let size = expected.saturating_mul(BUCKETS_PER_KEY).max(16);
+        self.buckets.clear();
+        while self.buckets.len() < size {
+            let more = BUCKETS_BETWEEN_CHECKS.min(size - self.buckets.len());
+            self.buckets.resize(self.buckets.len() + more, 0)?;
+            pace.tick(more)?;
+        }
+        for (number, key) in (0..).zip(self.keys.iter()).skip(1) {
+            let mut bucket = home(key, &self.buckets);
+            while self.buckets[bucket] != 0 {
+                bucket = next(bucket, &self.buckets);
+            }
+            self.buckets[bucket] = number;
+            pace.tick(1)?;
+        }
+        Ok(())
+    }
+}
+
+/// Reads what the batch's first probes will read. No read waits for another, so they overlap.
+#[inline]
+fn warm<K: Key>(keys: &[K], buckets: &[u32], batch: &[K]) {
+    let probe = |key| keys[buckets[home(key, buckets)] as usize].mate(0);
+    std::hint::black_box(batch.iter().map(probe).fold(0, u8::wrapping_add));
+}
+
+#[inline(always)]
+fn home<K: Key>(key: &K, buckets: &[u32]) -> usize {
+    ((u128::from(key.hash()) * buckets.len() as u128) >> 64) as usize
+}
+
+#[inline(always)]
+fn next(bucket: usize, buckets: &[u32]) -> usize {
+    if bucket + 1 == buckets.len() {
+        0
+    } else {
+        bucket + 1
+    }
+}

@@ -1,0 +1,201 @@
+//! Self-avoiding paths and cycles on a narrow strip of any length, by a transfer matrix.
+//!
+//! **When.** The board is open and a few cells across, the moves are offsets that go both ways, and
+//! starts, ends, avoided cells and cells to visit are lists; starts and ends may also be free.
+//!
+//! **Why it is right.** Away from the strip's two ends and from any listed cell, every column takes
+//! the hashed frontier from one layer to the next by the same matrix. So the sweep runs on a
+//! miniature with those stretches cut out, and applies a power of the matrix at each cut. By the
+//! Cayley–Hamilton theorem, any count that depends linearly on that power obeys a recurrence in the
+//! exponent, whose order is at most the number of states; twice that many terms give any other.
+//!
+//! **Cost.** With `n` states, which is about `3^w` on an orthogonal strip `w` cells across: `n²·w`
+//! for the terms, and a logarithm of the length for the jump. Each cut but the last needs a jump for
+//! every state. Exact counts also cost their own size.
+//!
+//! **Credit.** The transfer-matrix method, as in Stanley's *Enumerative Combinatorics*.
+
+mod miniature;
+mod transfer;
+mod vector;
+
+use num_bigint::BigUint;
+
+use super::Counter;
+use super::hashed_frontier::{self, CLOSED, Forecast, Stages};
+use crate::arith::nth_term_cost;
+use crate::error::{Decline, Result};
+use crate::feature::Feature;
+use crate::problem::{Context, Estimate, Problem};
+use miniature::Miniature;
+use transfer::{Renaming, Transfer};
+use vector::Vector;
+
+/// Counts self-avoiding paths, Hamiltonian paths and cycles on a narrow open board of any length,
+/// without passing its cells. Its name is `strip`.
+///
+/// ```
+/// use gridpaths::{Grid, Orthogonal};
+///
+/// // A ladder has a cycle for each two of its rungs.
+/// let ladder = Grid::open(2, 1_000_000_000);
+/// let cycles = ladder.paths(Orthogonal).cycles();
+/// assert_eq!(cycles.using("strip").count_as::<u64>()?, 499_999_999_500_000_000);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Strip;
+
+impl Counter for Strip {
+    fn name(&self) -> &str {
+        "strip"
+    }
+
+    fn features(&self) -> &[Feature] {
+        use Feature::*;
+        &[
+            Starts,
+            Ends,
+            Avoid,
+            Visiting,
+            SelfAvoiding,
+            Hamiltonian,
+            Cycles,
+        ]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        /// About how often a column is swept before it finds no new state.
+        const ROUNDS: f64 = 3.0;
+        if !problem.has(Feature::SelfAvoiding) {
+            return Err(Decline::Missing(Feature::SelfAvoiding).into());
+        }
+        let strip = Miniature::of(problem, context.budget())?;
+        let forecast = Forecast::of(&strip.network, &strip.order, None, context.budget())?;
+        let sweep = forecast.cost(1.0);
+        let (states, links) = (
+            forecast.most_states + 1.0,
+            forecast.most_links * strip.across as f64,
+        );
+        let (mut time, mut method) = (20_000.0 + ROUNDS * sweep.nanoseconds, "column by column");
+        for (place, gap) in strip.gaps.iter().enumerate() {
+            let is_last = place + 1 == strip.gaps.len();
+            let crossing = Crossing::new(problem, context, states, links, gap.columns, is_last);
+            time += crossing.stepping.min(crossing.jumping);
+            if crossing.jumps() {
+                method = "by a recurrence";
+            }
+        }
+        // How fast an exact count grows is known only from its first terms, which refuse it if need be.
+        let memory = forecast
+            .least_memory(sweep.bytes + 4.0 * links * size_of::<hashed_frontier::Link>() as f64);
+        Ok(Estimate::new(time).with_memory(memory).with_method(method))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let (modulus, budget) = (context.modulus(), context.budget());
+        let strip = Miniature::of(problem, budget)?;
+        let width = Forecast::of(&strip.network, &strip.order, None, budget)?.width;
+        let mut stages = Stages::new(&strip.network, &strip.order, budget)?;
+        let mut states = hashed_frontier::states(width, budget);
+        states.load(&[stages.first_state()])?;
+        let mut vector = Vector::new(2, modulus, budget)?;
+        vector.counts.add_one(1)?;
+
+        // What lies between one gap and the next, and the cells that it has taken in.
+        let (mut stretch, mut passed) = (Transfer::new(budget), 0);
+        for (place, gap) in strip.gaps.iter().enumerate() {
+            vector.apply(&stretch)?;
+            for _ in passed..gap.cell {
+                stages.advance()?;
+                stretch = Transfer::new(budget);
+                stretch.append(stages.stage(), &mut *states)?;
+                vector.apply(&stretch)?;
+            }
+            let before = Renaming::slots(&stages);
+            let column =
+                (0..strip.across).map(|_| stages.advance().map(|_| stages.stage().clone()));
+            let column = column.collect::<Result<Vec<_>>>()?;
+            let renaming = Renaming::new(&before, &Renaming::slots(&stages));
+            let matrix = Transfer::of_column(&column, &renaming, &mut *states, budget)?;
+            vector.counts.resize(states.len())?;
+
+            (stretch, passed) = (Transfer::new(budget), gap.cell + strip.across);
+            for stage in &column {
+                stretch.append(stage, &mut *states)?;
+            }
+            let is_last = place + 1 == strip.gaps.len();
+            while is_last && stages.advance()? {
+                stretch.append(stages.stage(), &mut *states)?;
+            }
+
+            let order = vector.counts.len() as f64;
+            let crossing = Crossing::new(
+                problem,
+                context,
+                order,
+                matrix.links(),
+                gap.columns,
+                is_last,
+            );
+            let share = |gaps: usize| gaps as f64 / strip.gaps.len() as f64;
+            let budget = &budget.stage(share(place), share(place + 1));
+            match (crossing.jumps(), is_last) {
+                (false, _) => vector.step(&matrix, gap.columns, budget, |_| Ok(()))?,
+                (true, false) => vector.jump(&matrix, gap.columns, budget)?,
+                (true, true) => return vector.tours_after(&matrix, gap.columns, &stretch, budget),
+            }
+        }
+        vector.apply(&stretch)?;
+        Ok(vector.counts.get(CLOSED as usize))
+    }
+}
+
+/// The nanoseconds to cross a gap a column at a time, and by a recurrence.
+#[derive(Clone, Copy, Debug)]
+struct Crossing {
+    stepping: f64,
+    jumping: f64,
+}
+
+impl Crossing {
+    fn new(
+        problem: &Problem<'_>,
+        context: &Context<'_>,
+        states: f64,
+        links: f64,
+        columns: u64,
+        is_last: bool,
+    ) -> Self {
+        let moves = problem.offsets().map_or(0, <[_]>::len) as f64;
+        let across = problem.rows().min(problem.cols()) as f64;
+        let jump_cost = |bits| nth_term_cost(states, columns, bits, context.modulus());
+        let mut bits_per_column = (across - 1.0) * (1.0 + moves).log2() / 3.0;
+        // A count that would outgrow the memory is refused at once, unless it grows far more slowly.
+        if jump_cost(bits_per_column).bytes > context.budget().available() as f64 {
+            bits_per_column = 0.0;
+        }
+        let stepping = |columns: f64| {
+            let words = if context.modulus().is_some() {
+                0.0
+            } else {
+                columns * bits_per_column / 128.0
+            };
+            columns * (30.0 * across + links * (2.0 + words))
+        };
+        let jump = jump_cost(bits_per_column).nanoseconds;
+        let jumping = match is_last {
+            // Each term takes the columns that follow the gap too.
+            true => 5.0 * stepping(2.0 * states) + jump,
+            false => stepping(2.0 * states) + states * jump,
+        };
+        Self {
+            stepping: stepping(columns as f64),
+            jumping,
+        }
+    }
+
+    fn jumps(self) -> bool {
+        self.jumping < self.stepping
+    }
+}

@@ -1,0 +1,114 @@
+//! The frontier's steps as sparse matrices, which can be applied again and again.
+
+use crate::arith::Counts;
+use crate::counters::hashed_frontier::{
+    CLOSED, FULL, Link, Mates, Stage, Stages, States, UNTOUCHED, carry,
+};
+use crate::error::Result;
+use crate::limits::{Budget, Buffer, Interner};
+
+/// A product of sparse matrices, each a list of links and the number of states that they lead to.
+#[derive(Debug)]
+pub(super) struct Transfer {
+    factors: Buffer<(Buffer<Link>, usize)>,
+    budget: Budget,
+}
+
+impl Transfer {
+    /// The matrix that changes nothing.
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            factors: Buffer::new(budget),
+            budget: budget.clone(),
+        }
+    }
+
+    /// The square matrix of a column of `stages`, which `renaming` brings back to the slots that it
+    /// began with. `states` gains, after its own, all that the column can lead to if repeated.
+    pub(super) fn of_column(
+        stages: &[Stage],
+        renaming: &Renaming,
+        states: &mut dyn States,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut known, mut pace) = (Interner::new(budget), budget.pace());
+        for state in 1..states.len() {
+            known.intern(states.mates(state))?;
+            pace.tick(16)?;
+        }
+        loop {
+            let sources = known.keys().len();
+            let mut column = Self::new(budget);
+            for stage in stages {
+                column.append(stage, states)?;
+            }
+            let mut homecoming = Buffer::with_capacity(states.len(), budget)?;
+            homecoming.push(Link::new(CLOSED, CLOSED))?;
+            for state in 1..states.len() {
+                let (number, _) = known.intern(renaming.apply(&states.mates(state)))?;
+                homecoming.push(Link::new(state as u32, number + 1))?;
+                pace.tick(16)?;
+            }
+            states.load(known.keys())?;
+            if known.keys().len() == sources {
+                column.factors.push((homecoming, states.len()))?;
+                return Ok(column);
+            }
+        }
+    }
+
+    /// Takes `states` through one more stage.
+    pub(super) fn append(&mut self, stage: &Stage, states: &mut dyn States) -> Result<()> {
+        let mut links = Buffer::new(&self.budget);
+        states.advance(stage, &[], &mut links)?;
+        self.factors.push((links, states.len()))
+    }
+
+    /// Multiplies `counts` by the matrix. `spare` is room to work in.
+    pub(super) fn apply(&self, counts: &mut Counts, spare: &mut Counts) -> Result<()> {
+        for (links, states) in self.factors.iter() {
+            carry(counts, links, *states, spare, &self.budget)?;
+            std::mem::swap(counts, spare);
+        }
+        self.budget.check()
+    }
+
+    /// The additions that [`apply`](Self::apply) takes.
+    pub(super) fn links(&self) -> f64 {
+        self.factors
+            .iter()
+            .map(|(links, _)| links.len() as f64)
+            .sum()
+    }
+}
+
+/// For each slot after a column, the slot that the same place had before it.
+#[derive(Debug)]
+pub(super) struct Renaming(Vec<(u8, u8)>, Mates);
+
+impl Renaming {
+    /// The frontier's slots in the order of their nodes, which a column keeps.
+    pub(super) fn slots(stages: &Stages<'_>) -> Vec<u8> {
+        let mut frontier: Vec<_> = stages.frontier().collect();
+        frontier.sort_unstable_by_key(|&(_, node)| node);
+        frontier.into_iter().map(|(slot, _)| slot).collect()
+    }
+
+    pub(super) fn new(before: &[u8], after: &[u8]) -> Self {
+        debug_assert_eq!(before.len(), after.len());
+        let pairs: Vec<_> = after.iter().copied().zip(before.iter().copied()).collect();
+        let mut names = [FULL; size_of::<Mates>()];
+        for &(after, before) in &pairs {
+            names[usize::from(after)] = before;
+        }
+        Self(pairs, names)
+    }
+
+    fn apply(&self, mates: &Mates) -> Mates {
+        let (Self(pairs, names), mut renamed) = (self, UNTOUCHED);
+        for &(after, before) in pairs {
+            renamed[usize::from(before)] = names[usize::from(mates[usize::from(after)])];
+        }
+        renamed
+    }
+}
