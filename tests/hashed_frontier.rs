@@ -238,7 +238,7 @@ fn a_comb_is_swept_tooth_by_tooth() {
     // Teeth run both down and across, so no straight frontier is narrow.
     let is_open = |row: usize, col: usize| match (row, col) {
         (0, _) | (_, 0) => true,
-        _ if col < 140 => row % 2 == 0,
+        _ if col < 140 => row.is_multiple_of(2),
         _ => col % 2 == 1,
     };
     let maze = Grid::from_fn(140, 280, |pos| is_open(pos.row, pos.col)).unwrap();

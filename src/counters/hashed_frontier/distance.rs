@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use super::key::{FULL, Mates};
+use super::key::Key;
 use super::network::{Cell, Network};
 use super::stage::Stages;
 use crate::error::Result;
@@ -167,21 +167,21 @@ impl Scale {
     }
 
     #[inline]
-    fn steps_needed(&self, mates: &Mates) -> u64 {
+    fn steps_needed<K: Key>(&self, key: &K) -> u64 {
         // Until a loose terminal is full, the fragments need only be joined in a line.
         let in_a_line = self
             .loose_slots
             .iter()
-            .any(|&slot| mates[usize::from(slot)] != FULL);
+            .any(|&slot| key.mate(slot) != K::FULL);
         let (if_unjoined, if_odd) = if in_a_line { (1, 0) } else { (2, 1) };
 
         // Only the levels between the first open end and the last count.
         let (mut sum, mut needed, mut crossings, mut spanning) = (0, 0, 0, 0u64);
         for mark in &self.marks {
             sum += crossings * u64::from(mark.rise);
-            let mate = mates[usize::from(mark.slot & FULL)];
+            let mate = key.mate(mark.slot);
             spanning = spanning + (mark.above >> mate & 1) - (mark.below >> mate & 1);
-            let is_open = (mate != mark.slot) & (mate != FULL);
+            let is_open = (mate != mark.slot) & (mate != K::FULL);
             let next = select_unpredictable(spanning == 0, if_unjoined, if_odd & spanning);
             needed = select_unpredictable(is_open, sum, needed);
             crossings = select_unpredictable(is_open, next, crossings);
@@ -192,14 +192,14 @@ impl Scale {
 
 /// Measures the states of one layer.
 #[derive(Debug)]
-pub(super) struct Gauge(Vec<Scale>);
+pub(crate) struct Gauge(Vec<Scale>);
 
 impl Gauge {
     #[inline]
-    pub(super) fn steps_needed(&self, mates: &Mates) -> u64 {
+    pub(super) fn steps_needed(&self, key: &impl Key) -> u64 {
         self.0
             .iter()
-            .map(|scale| scale.steps_needed(mates))
+            .map(|scale| scale.steps_needed(key))
             .max()
             .unwrap_or(0)
     }

@@ -34,7 +34,7 @@ impl History {
         let mut layers = Buffer::with_capacity(plan.cells.len(), budget)?;
         let mut sweep = Sweep::new(&plan, None, budget)?;
         while sweep.advance()? {
-            let fresh = Tally::new(plan.lengths.ceiling, None, budget)?;
+            let fresh = Tally::new(plan.lengths.resolution, None, budget)?;
             let stage = sweep.stage();
             layers.push(Layer {
                 cell: stage.cell,
@@ -62,13 +62,13 @@ impl History {
     pub(super) fn visits(&self, budget: &Budget) -> Result<Vec<(Pos, BigUint)>> {
         let network = &self.plan.network;
         let mut edges_at = Counts::new(network.nodes(), None, budget)?;
-        let mut onward = Counts::new(self.last.places(), None, budget)?;
+        let mut onward = Counts::new(self.last.counts.len(), None, budget)?;
         for (_, place, _) in self.plan.lengths.accepted(&self.last) {
             onward.add_one(place)?;
         }
         let mut pace = budget.pace();
         for (done, (layer, after)) in self.backwards().enumerate() {
-            let mut earlier = Counts::new(layer.tally.places(), None, budget)?;
+            let mut earlier = Counts::new(layer.tally.counts.len(), None, budget)?;
             let mut tours_by_edge = vec![BigUint::ZERO; layer.targets.len()];
             for link in layer.links.iter() {
                 for (from, to) in after

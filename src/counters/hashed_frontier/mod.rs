@@ -28,6 +28,7 @@ mod plan;
 #[cfg(feature = "rand")]
 mod sampler;
 mod stage;
+mod states;
 mod sweep;
 mod table;
 mod tally;
@@ -43,8 +44,9 @@ pub(super) use network::{Cell, Network, ONE_WAY};
 #[cfg(feature = "rand")]
 pub(crate) use sampler::FrontierSampler;
 pub(super) use stage::{Stage, Stages, TOO_WIDE};
+pub(super) use states::{States, states};
 pub(super) use tally::carry;
-pub(super) use transition::{CLOSED, Link, States, states};
+pub(super) use transition::{CLOSED, Link};
 
 use super::Counter;
 use crate::error::{Decline, Error, Result};

@@ -120,6 +120,35 @@ impl Network {
         (self.neighbours.len() - to_terminals.sum::<usize>()) / 2
     }
 
+    /// Whether some step passes over a row or a column.
+    pub(super) fn has_leaps(&self) -> bool {
+        let is_leap = |from: u32, to: u32| {
+            let step = self.cell(to).pos - self.cell(from).pos;
+            step.row.unsigned_abs().max(step.col.unsigned_abs()) > 1
+        };
+        (0..self.cells() as u32).any(|from| self.steps_from(from).any(|to| is_leap(from, to)))
+    }
+
+    /// Whether each step changes colour on a chessboard, and the starts have one colour and the ends
+    /// one. Then a state's open ends say whether it has an odd number of steps.
+    pub(super) fn alternates_colours(&self) -> bool {
+        let colour = |cell: &Cell| (cell.pos.row ^ cell.pos.col) & 1;
+        let has_one_colour = |role: fn(&Cell) -> bool| {
+            let mut colours = self.cells.iter().filter(|cell| role(cell)).map(colour);
+            self.terminals == Terminals::Absent
+                || colours
+                    .next()
+                    .is_none_or(|first| colours.all(|other| other == first))
+        };
+        let alternates = |from| {
+            self.steps_from(from)
+                .all(|to| colour(self.cell(from)) != colour(self.cell(to)))
+        };
+        has_one_colour(|cell| cell.is_start)
+            && has_one_colour(|cell| cell.is_end)
+            && (0..self.cells() as u32).all(alternates)
+    }
+
     pub(super) fn terminals(&self) -> Terminals {
         self.terminals
     }

@@ -7,9 +7,10 @@ use super::forecast::Forecast;
 use super::network::{Network, Terminals};
 use super::order::Order;
 use super::stage::TOO_WIDE;
+use super::states::key_bytes;
 use super::table::BUCKETS_PER_KEY;
-use super::tally::{NO_CEILING, Tally, Window};
-use super::transition::{Link, key_bytes};
+use super::tally::{Resolution, Tally, Window};
+use super::transition::Link;
 use crate::arith::Cost;
 use crate::error::{Error, Result};
 use crate::feature::{Answer, Feature};
@@ -44,10 +45,12 @@ impl Plan {
             .transpose()?;
         let bound = lengths.most.zip(rulers.as_ref());
         let slack = bound.map(|(most, rulers)| most.saturating_sub(rulers.shortest(&network)));
-        // A detour of two steps crosses the frontier twice. The six is fitted to measured sweeps.
-        let most_used = slack
-            .zip(lengths.most)
-            .map(|(slack, most)| slack.min(most / 6) + 1);
+        // A detour of two steps crosses the frontier twice. The steps that an open end stands for
+        // are fitted to measured sweeps.
+        let most_used = slack.zip(lengths.most).map(|(slack, most)| {
+            let steps_an_end = if network.has_leaps() { 3 } else { 6 };
+            slack.min(most / steps_an_end) + 1
+        });
         let (order, cells, forecast) = best_order(&network, most_used, budget)?;
         Ok(Self {
             network,
@@ -71,7 +74,7 @@ impl Plan {
         } else {
             1.0 + bits / 128.0
         };
-        let window = if self.lengths.ceiling == 0 {
+        let window = if self.lengths.resolution == Resolution::None {
             0.0
         } else if self.lengths.keeps_least {
             1.0
@@ -79,7 +82,7 @@ impl Plan {
             1.0 + self
                 .slack
                 .map_or(steps, f64::from)
-                .min(self.lengths.ceiling.into())
+                .min(self.lengths.resolution.ceiling().into())
                 / 4.0
         };
         let mut cost = self.forecast.cost(words * window.max(1.0));
@@ -164,8 +167,7 @@ pub(super) struct LengthRule {
     pub(super) least: u32,
     /// The most steps, if a path could take more.
     pub(super) most: Option<u32>,
-    /// Greater lengths need not be told from this one.
-    pub(super) ceiling: u32,
+    pub(super) resolution: Resolution,
     /// Whether only the shortest paths count.
     pub(super) shortest: bool,
     /// Whether only the shortest way into a state can be part of a path that counts.
@@ -187,7 +189,7 @@ impl LengthRule {
             return Self {
                 least: 0,
                 most: None,
-                ceiling: 0,
+                resolution: Resolution::None,
                 shortest: false,
                 keeps_least: false,
                 only,
@@ -198,15 +200,17 @@ impl LengthRule {
             .ok()
             .filter(|&most| most < longest);
         let shortest = problem.has(Feature::Shortest);
-        let ceiling = match least {
-            _ if most.is_some() || shortest || answer == Answer::ByLength => NO_CEILING,
-            least if least > fewest => least,
-            _ => 0,
+        let needs_all = most.is_some() || shortest || answer == Answer::ByLength;
+        let resolution = match needs_all {
+            true if network.alternates_colours() => Resolution::Alternate,
+            true => Resolution::All,
+            false if least > fewest => Resolution::UpTo(least),
+            false => Resolution::None,
         };
         Self {
             least,
             most,
-            ceiling,
+            resolution,
             shortest,
             keeps_least: shortest && least <= fewest,
             only: None,

@@ -2,8 +2,9 @@
 
 use super::plan::Plan;
 use super::stage::{Stage, Stages};
+use super::states::{States, states};
 use super::tally::{Tally, Window};
-use super::transition::{self, CLOSED, Link, States};
+use super::transition::{CLOSED, Link};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
 
@@ -23,16 +24,16 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub(super) fn new(plan: &'a Plan, modulus: Option<u64>, budget: &'a Budget) -> Result<Self> {
         let stages = Stages::new(&plan.network, &plan.cells, budget)?;
-        let mut states = transition::states(plan.forecast.width, budget);
+        let mut states = states(plan.forecast.width, budget);
         states.load(&[stages.first_state()])?;
         Ok(Self {
             plan,
             stages,
             states,
             doomed: Buffer::new(budget),
-            before: Tally::new(plan.lengths.ceiling, modulus, budget)?,
+            before: Tally::new(plan.lengths.resolution, modulus, budget)?,
             links: Buffer::new(budget),
-            tally: Tally::first(plan.lengths.ceiling, modulus, budget)?,
+            tally: Tally::first(plan.lengths.resolution, modulus, budget)?,
             budget,
         })
     }
@@ -62,7 +63,7 @@ impl<'a> Sweep<'a> {
             }
             if let (Some(most), Some(gauge)) = (rule.most, &gauge) {
                 let needed = if is_open {
-                    gauge.steps_needed(&states.mates(state))
+                    states.steps_needed(state, gauge)
                 } else {
                     0
                 };
@@ -74,9 +75,9 @@ impl<'a> Sweep<'a> {
         self.tally
             .follow(&self.before, &self.links, states.len(), trim, self.budget)?;
 
-        self.doomed.clear();
-        for doomed in self.tally.doomed() {
-            self.doomed.push(doomed)?;
+        self.doomed.resize(self.tally.doomed().len(), false)?;
+        for (flag, is_doomed) in self.doomed.iter_mut().zip(self.tally.doomed()) {
+            *flag = is_doomed;
         }
         self.budget
             .progress(1.0 - cells_left as f64 / self.plan.cells.len() as f64)?;

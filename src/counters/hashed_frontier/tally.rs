@@ -1,5 +1,7 @@
 //! How many partial tours reach each state of a layer, by length where that matters.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::transition::{CLOSED, Link};
@@ -7,8 +9,43 @@ use crate::arith::Counts;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
 
-/// The ceiling of a tally that tells all lengths apart.
-pub(super) const NO_CEILING: u32 = u32::MAX;
+/// Which lengths a tally tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Resolution {
+    None,
+    /// Greater lengths are counted as this one.
+    UpTo(u32),
+    All,
+    /// All, where each state has only odd lengths or only even ones.
+    Alternate,
+}
+
+impl Resolution {
+    pub(super) fn ceiling(self) -> u32 {
+        match self {
+            Self::None => 0,
+            Self::UpTo(ceiling) => ceiling,
+            Self::All | Self::Alternate => u32::MAX,
+        }
+    }
+
+    /// The binary logarithm of the gap between a state's lengths.
+    fn shift(self) -> u32 {
+        u32::from(self == Self::Alternate)
+    }
+
+    fn each(self, lengths: Range<u32>) -> impl Iterator<Item = u32> {
+        lengths.step_by(1 << self.shift())
+    }
+
+    fn count(self, lengths: Range<u32>) -> usize {
+        (lengths.len() + self.shift() as usize) >> self.shift()
+    }
+
+    fn place(self, window: Window, length: u32) -> usize {
+        window.first + ((length - window.from) >> self.shift()) as usize
+    }
+}
 
 /// The lengths for which a state has counts: a short polynomial in the number of steps.
 #[derive(Clone, Copy, Debug)]
@@ -27,45 +64,60 @@ impl Window {
         until: 0,
     };
 
-    pub(super) fn is_empty(self) -> bool {
+    /// The window of the one count at `place`.
+    fn single(place: usize) -> Self {
+        Self {
+            first: place,
+            from: 0,
+            until: 1,
+        }
+    }
+
+    fn is_empty(self) -> bool {
         self.from >= self.until
     }
 
-    fn place(self, length: u32) -> usize {
-        self.first + (length - self.from) as usize
+    /// Its lengths that are in `target` after so many more `steps`.
+    fn overlap(self, steps: u32, target: Self) -> Range<u32> {
+        self.from.max(target.from.saturating_sub(steps))
+            ..self.until.min(target.until.saturating_sub(steps))
     }
 }
 
 /// The counts of one layer.
 #[derive(Debug)]
-pub(crate) struct Tally {
-    pub(crate) counts: Counts,
+pub(super) struct Tally {
+    pub(super) counts: Counts,
     /// Each state's window. If lengths are not told apart there are none, and a count is a state's.
     windows: Buffer<Window>,
-    /// Greater lengths are counted as this one.
-    ceiling: u32,
+    resolution: Resolution,
 }
 
 impl Tally {
-    /// A tally with no states, which tells lengths apart up to `ceiling`.
-    pub(crate) fn new(ceiling: u32, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
+    /// A tally with no states.
+    pub(super) fn new(
+        resolution: Resolution,
+        modulus: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Self> {
         Ok(Self {
             counts: Counts::new(0, modulus, budget)?,
             windows: Buffer::new(budget),
-            ceiling,
+            resolution,
         })
     }
 
     /// The tally before the first stage: no closed tour, and one way to be in state 1.
-    pub(crate) fn first(ceiling: u32, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
-        let mut tally = Self::new(ceiling, modulus, budget)?;
-        if ceiling > 0 {
-            tally.windows.push(Window::EMPTY)?;
-            tally.windows.push(Window {
-                first: 1,
-                from: 0,
-                until: 1,
-            })?;
+    pub(super) fn first(
+        resolution: Resolution,
+        modulus: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut tally = Self::new(resolution, modulus, budget)?;
+        if resolution != Resolution::None {
+            tally
+                .windows
+                .extend_from_slice(&[Window::EMPTY, Window::single(1)])?;
         }
         tally.counts.resize(2)?;
         tally.counts.add_one(1)?;
@@ -82,21 +134,29 @@ impl Tally {
         trim: impl FnMut(usize, &mut Window),
         budget: &Budget,
     ) -> Result<()> {
-        if self.ceiling == 0 {
+        let (resolution, mut pace) = (self.resolution, budget.pace());
+        if resolution == Resolution::None {
             return carry(&before.counts, links, states, &mut self.counts, budget);
         }
         let places = self.lay_out(before, links, states, trim, budget)?;
-        self.counts.resize(0)?;
-        self.counts.resize(places)?;
-        let mut pace = budget.pace();
+        clear(&mut self.counts, places, budget)?;
         for link in links {
-            let mut flows = self.flows(before, link);
-            let len = flows.len();
-            pace.tick(1 + len * self.counts.width())?;
-            if self.ceiling < NO_CEILING {
-                flows.try_for_each(|(from, to)| self.counts.add(to, before.counts.words(from)))?;
-            } else if let Some((from, to)) = flows.next() {
-                self.counts.add_run(to, &before.counts, from, len)?;
+            let (source, target) = (
+                before.windows[link.from as usize],
+                self.windows[link.to as usize],
+            );
+            let steps = u32::from(link.choice.steps);
+            let lengths = source.overlap(steps, target);
+            pace.tick(2 + lengths.len() * self.counts.width())?;
+            if let Resolution::UpTo(_) = resolution {
+                for (from, to) in self.flows(before, link) {
+                    self.counts.add(to, before.counts.words(from))?;
+                }
+            } else if !lengths.is_empty() {
+                let from = resolution.place(source, lengths.start);
+                let to = resolution.place(target, lengths.start + steps);
+                self.counts
+                    .add_run(to, &before.counts, from, resolution.count(lengths))?;
             }
         }
         Ok(())
@@ -111,7 +171,8 @@ impl Tally {
         mut trim: impl FnMut(usize, &mut Window),
         budget: &Budget,
     ) -> Result<usize> {
-        let mut pace = budget.pace();
+        let (resolution, mut pace) = (self.resolution, budget.pace());
+        let ceiling = resolution.ceiling();
         self.windows.clear();
         self.windows.resize(states, Window::EMPTY)?;
         for link in links {
@@ -121,18 +182,19 @@ impl Tally {
             );
             if !source.is_empty() {
                 let window = &mut self.windows[link.to as usize];
-                window.from = window.from.min(self.ceiling.min(source.from + steps));
-                window.until = window
-                    .until
-                    .max(self.ceiling.min(source.until - 1 + steps) + 1);
+                window.from = window.from.min(ceiling.min(source.from + steps));
+                window.until = window.until.max(ceiling.min(source.until - 1 + steps) + 1);
             }
             pace.tick(1)?;
         }
         let mut places = 0usize;
         for (state, window) in self.windows.iter_mut().enumerate() {
+            let reached = window.from;
             trim(state, window);
+            // A window begins with a length that its state can have.
+            window.from += (window.from - reached) & resolution.shift();
             window.first = places;
-            places = places.saturating_add(window.until.saturating_sub(window.from) as usize);
+            places = places.saturating_add(resolution.count(window.from..window.until));
             pace.tick(16)?;
         }
         Ok(places)
@@ -144,49 +206,44 @@ impl Tally {
         &self,
         before: &Self,
         link: &Link,
-    ) -> impl ExactSizeIterator<Item = (usize, usize)> + use<> {
+    ) -> impl Iterator<Item = (usize, usize)> + use<> {
         let (source, target) = (before.window(link.from), self.window(link.to));
-        let (steps, ceiling) = (u32::from(link.choice.steps), self.ceiling);
-        let from = source.from.max(target.from.saturating_sub(steps));
-        let until = match target.until {
-            _ if target.is_empty() => 0,
-            until if until > ceiling => source.until,
-            until => source.until.min(until.saturating_sub(steps)),
-        };
-        (from..until).map(move |length| {
+        let (steps, resolution) = (u32::from(link.choice.steps), self.resolution);
+        let mut lengths = source.overlap(steps, target);
+        if target.until > resolution.ceiling() && !target.is_empty() {
+            lengths.end = source.until;
+        }
+        resolution.each(lengths).map(move |length| {
+            let longer = resolution.ceiling().min(length + steps);
             (
-                source.place(length),
-                target.place(ceiling.min(length + steps)),
+                resolution.place(source, length),
+                resolution.place(target, longer),
             )
         })
     }
 
-    /// The number of counts.
-    pub(super) fn places(&self) -> usize {
-        self.counts.len()
-    }
-
     fn window(&self, state: u32) -> Window {
-        let only = Window {
-            first: state as usize,
-            from: 0,
-            until: 1,
-        };
-        self.windows.get(state as usize).copied().unwrap_or(only)
+        let state = state as usize;
+        self.windows
+            .get(state)
+            .copied()
+            .unwrap_or(Window::single(state))
     }
 
     /// For each state, whether it has no length left. Empty if lengths are not told apart.
-    pub(super) fn doomed(&self) -> impl Iterator<Item = bool> {
+    pub(super) fn doomed(&self) -> impl ExactSizeIterator<Item = bool> {
         self.windows.iter().map(|window| window.is_empty())
     }
 
     /// The closed tours of each length: the length, the count's place, and the count.
     pub(super) fn closed(&self) -> impl Iterator<Item = (u32, usize, BigUint)> {
         let window = self.window(CLOSED);
-        (window.from..window.until).map(move |length| {
-            let place = window.place(length);
-            (length, place, self.counts.get(place))
-        })
+        self.resolution
+            .each(window.from..window.until)
+            .map(move |length| {
+                let place = self.resolution.place(window, length);
+                (length, place, self.counts.get(place))
+            })
     }
 }
 
@@ -199,8 +256,7 @@ pub(crate) fn carry(
     budget: &Budget,
 ) -> Result<()> {
     let mut pace = budget.pace();
-    after.resize(0)?;
-    after.resize(states)?;
+    clear(after, states, budget)?;
     for some in links.chunks(256) {
         for link in some {
             after.add(link.to as usize, before.words(link.from as usize))?;
@@ -208,4 +264,15 @@ pub(crate) fn carry(
         pace.tick(some.len() * after.width())?;
     }
     Ok(())
+}
+
+/// Makes `counts` so many zeros, a piece at a time so that the limits are heard.
+fn clear(counts: &mut Counts, len: usize, budget: &Budget) -> Result<()> {
+    const PIECE: usize = 1 << 18;
+    counts.resize(0)?;
+    for filled in (PIECE..len).step_by(PIECE) {
+        counts.resize(filled)?;
+        budget.check()?;
+    }
+    counts.resize(len)
 }

@@ -1,13 +1,10 @@
-//! From the states before a stage to the states after it.
+//! The ways in which a stage can change a state.
 //!
 //! States go through in batches, sorted by what the stage's cell needs. Each loop then does one
 //! thing to every state in it, and keeps or drops the result without a branch.
 
-use super::key::{Key, Mates};
+use super::key::Key;
 use super::stage::{Cornered, Stage};
-use super::table::Table;
-use crate::error::Result;
-use crate::limits::{Budget, Buffer};
 
 /// The number, in every layer, of the state in which the tour has closed.
 pub(crate) const CLOSED: u32 = 0;
@@ -60,110 +57,6 @@ impl Choice {
     }
 }
 
-/// The states of the current layer, numbered from 1, whatever the size of their keys.
-pub(crate) trait States {
-    /// One more than the last state's number.
-    fn len(&self) -> usize;
-
-    fn mates(&self, state: usize) -> Mates;
-
-    /// Replaces the states by these, which must differ.
-    fn load(&mut self, states: &[Mates]) -> Result<()>;
-
-    /// Moves on to the next layer, and replaces `links` by the ways into it. The states marked in
-    /// `doomed`, which may be empty, lead nowhere.
-    fn advance(&mut self, stage: &Stage, doomed: &[bool], links: &mut Buffer<Link>) -> Result<()>;
-}
-
-/// A layer with the smallest keys that have `width` slots. It holds no states yet.
-pub(crate) fn states(width: usize, budget: &Budget) -> Box<dyn States> {
-    match key_bytes(width) {
-        8 => Box::new(Keyed::<u64>::new(budget)),
-        16 => Box::new(Keyed::<u128>::new(budget)),
-        _ => Box::new(Keyed::<Mates>::new(budget)),
-    }
-}
-
-pub(super) fn key_bytes(width: usize) -> usize {
-    match width {
-        ..=<u64 as Key>::SLOTS => size_of::<u64>(),
-        _ if width <= <u128 as Key>::SLOTS => size_of::<u128>(),
-        _ => size_of::<Mates>(),
-    }
-}
-
-/// About how many links are made at a time: few enough to stay in the nearest cache.
-const BATCH: usize = 1024;
-
-struct Keyed<K> {
-    keys: Buffer<K>,
-    next: Table<K>,
-    batch: Batch<K>,
-    budget: Budget,
-}
-
-impl<K: Key> Keyed<K> {
-    fn new(budget: &Budget) -> Self {
-        Self {
-            keys: Buffer::new(budget),
-            next: Table::new(budget),
-            batch: Batch::new(),
-            budget: budget.clone(),
-        }
-    }
-}
-
-impl<K: Key> States for Keyed<K> {
-    fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    fn mates(&self, state: usize) -> Mates {
-        self.keys[state].unpack()
-    }
-
-    fn load(&mut self, states: &[Mates]) -> Result<()> {
-        let keys = std::iter::once(K::ZERO).chain(states.iter().map(K::pack));
-        self.keys = Buffer::collect(keys, &self.budget)?;
-        Ok(())
-    }
-
-    fn advance(&mut self, stage: &Stage, doomed: &[bool], links: &mut Buffer<Link>) -> Result<()> {
-        let Self {
-            keys,
-            next,
-            batch,
-            budget,
-        } = self;
-        let mut pace = budget.pace();
-        links.clear();
-        links.push(Link::new(CLOSED, CLOSED))?;
-        next.reset(keys.len())?;
-
-        let targets = stage.targets.len();
-        let most_links = 1 + targets * (targets + 1) / 2;
-        let sources = (2 * BATCH / most_links).clamp(1, BATCH).min(keys.len());
-        batch.make_room(sources, most_links);
-        for first in (1..keys.len()).step_by(sources) {
-            let states = first..keys.len().min(first + sources);
-            batch.sort(stage, keys, states, doomed);
-            batch.choose_edges(stage);
-            let made = &mut batch.made;
-            for &node in &stage.cornered {
-                made.settle(node);
-            }
-            next.number(&made.keys[..made.len], |place, to| {
-                made.links[place].to = to
-            })?;
-            links.extend_from_slice(&made.links[..made.len])?;
-            links.extend_from_slice(&made.closing)?;
-            pace.tick(sources * most_links)?;
-        }
-        std::mem::swap(keys, &mut next.keys);
-        Ok(())
-    }
-}
-
 /// A state whose cell has left its slot.
 #[derive(Clone, Copy)]
 struct Source<K> {
@@ -174,7 +67,7 @@ struct Source<K> {
 }
 
 /// Some states, sorted by the edges that the cell has, and the links that leave them.
-struct Batch<K> {
+pub(super) struct Batch<K> {
     /// Those in which the cell has no edge, one edge, and no room for more.
     sorted: [Vec<Source<K>>; 3],
     lens: [usize; 3],
@@ -182,15 +75,16 @@ struct Batch<K> {
 }
 
 /// Links whose new states have no numbers yet, and links that close a tour.
-struct Made<K> {
-    keys: Vec<K>,
-    links: Vec<Link>,
-    len: usize,
-    closing: Vec<Link>,
+pub(super) struct Made<K> {
+    /// Only the first `len` of these and of the links are in use.
+    pub(super) keys: Vec<K>,
+    pub(super) links: Vec<Link>,
+    pub(super) len: usize,
+    pub(super) closing: Vec<Link>,
 }
 
 impl<K: Key> Batch<K> {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             sorted: Default::default(),
             lens: [0; 3],
@@ -203,7 +97,7 @@ impl<K: Key> Batch<K> {
         }
     }
 
-    fn make_room(&mut self, sources: usize, links_each: usize) {
+    pub(super) fn make_room(&mut self, sources: usize, links_each: usize) {
         let blank = Source {
             key: K::ZERO,
             state: 0,
@@ -217,7 +111,13 @@ impl<K: Key> Batch<K> {
         self.made.links.resize(room, Link::default());
     }
 
-    fn sort(&mut self, stage: &Stage, keys: &[K], states: std::ops::Range<usize>, doomed: &[bool]) {
+    pub(super) fn sort(
+        &mut self,
+        stage: &Stage,
+        keys: &[K],
+        states: std::ops::Range<usize>,
+        doomed: &[bool],
+    ) {
         let mut lens = [0; 3];
         for state in states {
             let (mut key, mut far_end, mut edges) = (keys[state], 0, 0);
@@ -237,7 +137,7 @@ impl<K: Key> Batch<K> {
     }
 
     /// Makes a link for each way to leave the cell with two edges, or with none.
-    fn choose_edges(&mut self, stage: &Stage) {
+    pub(super) fn choose_edges(&mut self, stage: &Stage) -> &mut Made<K> {
         let [bare, ends, full] = [0, 1, 2].map(|edges| &self.sorted[edges][..self.lens[edges]]);
         let made = &mut self.made;
         made.len = 0;
@@ -266,6 +166,10 @@ impl<K: Key> Batch<K> {
                 );
             }
         }
+        for &node in &stage.cornered {
+            made.settle(node);
+        }
+        made
     }
 }
 
