@@ -49,6 +49,16 @@ pub enum Error {
         found: usize,
     },
 
+    /// Two grids that must be of one size are not.
+    #[error("the counts are for a {}×{} grid, but this one is {}×{}", found.0, found.1, expected.0, expected.1)]
+    #[non_exhaustive]
+    SizeMismatch {
+        /// The rows and columns of the grid.
+        expected: (usize, usize),
+        /// Those of the other.
+        found: (usize, usize),
+    },
+
     /// A cell's text is not a value of the grid's type.
     #[error("cannot read {text:?} (line {line}, cell {cell}): {reason}")]
     #[non_exhaustive]
@@ -235,6 +245,7 @@ impl Error {
             Self::EmptyGrid
             | Self::Ragged { .. }
             | Self::CellCount { .. }
+            | Self::SizeMismatch { .. }
             | Self::BadCell { .. }
             | Self::AmbiguousDigits { .. }
             | Self::OffGrid { .. }

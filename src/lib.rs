@@ -11,6 +11,7 @@ mod grid;
 mod kernels;
 mod limits;
 mod moves;
+mod picture;
 mod planner;
 mod problem;
 mod query;

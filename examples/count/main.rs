@@ -59,7 +59,16 @@ fn run(flags: &Flags) -> Result<(), Failure> {
                 .map_or_else(|| query.explain(), |modulus| query.explain_mod(modulus))?
         )?;
     } else {
-        // SVG
+        if let Some(file) = &flags.svg {
+            let picture = grid.heat_map_svg(&query.visits()?)?;
+            let unwritable = |error| {
+                Failure::Reported(
+                    ErrorKind::Input,
+                    format!("cannot write {}: {error}", file.display()),
+                )
+            };
+            std::fs::write(file, picture).map_err(unwritable)?;
+        }
         answer(&query, flags, &mut out)?;
     }
     Ok(out.flush()?)

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::add_mod;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Budget, Buffer, Pace, Reservation};
 
 /// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
 /// one overflows, so no addition allocates on its own.
@@ -43,6 +43,11 @@ impl Counts {
     #[inline]
     pub(crate) fn resize(&mut self, len: usize) -> Result<()> {
         self.words.resize(len.saturating_mul(self.width), 0)
+    }
+
+    #[inline]
+    pub(crate) fn push_zero(&mut self) -> Result<()> {
+        (0..self.width).try_for_each(|_| self.words.push(0))
     }
 
     /// A counter's words, least significant first.
@@ -171,15 +176,9 @@ impl Counts {
         &self,
         keys: impl Iterator<Item = (K, usize)>,
     ) -> Result<Vec<(K, BigUint)>> {
-        let (mut numbers, mut digits) = (Buffer::new(&self.budget), self.budget.reserve_nothing());
-        let mut pace = self.budget.pace();
+        let mut numbers = Numbers::new(&self.budget);
         for (key, index) in keys {
-            let words = significant(self.words(index));
-            if words.len() > 1 {
-                digits.grow(size_of_val(words) + 16)?;
-            }
-            pace.tick(4 + words.len())?;
-            numbers.push((key, from_words(words)))?;
+            numbers.push(key, self.words(index))?;
         }
         Ok(numbers.into_vec())
     }
@@ -206,6 +205,37 @@ impl Counts {
             pace.tick(width)?;
         }
         Ok(())
+    }
+}
+
+/// A list of keyed numbers to hand out, which counts against the memory limit while it is made.
+pub(crate) struct Numbers<K> {
+    list: Buffer<(K, BigUint)>,
+    digits: Reservation,
+    pace: Pace,
+}
+
+impl<K> Numbers<K> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            list: Buffer::new(budget),
+            digits: budget.reserve_nothing(),
+            pace: budget.pace(),
+        }
+    }
+
+    /// Appends the number with these words, least significant first.
+    pub(crate) fn push(&mut self, key: K, words: &[u64]) -> Result<()> {
+        let words = significant(words);
+        if words.len() > 1 {
+            self.digits.grow(size_of_val(words) + 16)?;
+        }
+        self.pace.tick(4 + words.len())?;
+        self.list.push((key, from_words(words)))
+    }
+
+    pub(crate) fn into_vec(self) -> Vec<(K, BigUint)> {
+        self.list.into_vec()
     }
 }
 

@@ -4,7 +4,24 @@
 
 pub(crate) mod transform;
 
+mod lanes;
+mod pascal;
+mod planes;
+mod stencil;
+
 pub(crate) use fearless_simd::Level;
+pub(crate) use lanes::{Digits, Lanes, Narrow, Residues, Wide};
+pub(crate) use pascal::{ExactLine, LaneLine, Line, OVERRUN, STRIDE, Stretch, pack};
+pub(crate) use planes::{Layer, Stepper};
+pub(crate) use stencil::{BLOCK, Source, Stencil};
+
+/// `len` flags, nine in ten of them set, the same for the same seed.
+#[cfg(test)]
+fn noise(seed: u64, len: usize) -> impl Iterator<Item = bool> {
+    use rand::{RngExt, SeedableRng, rngs::StdRng};
+    let mut rng = StdRng::seed_from_u64(seed);
+    (0..len).map(move |_| rng.random_ratio(9, 10))
+}
 
 /// Every level that this CPU can run, scalar code first.
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::cells::single;
+use super::cells::{RUN, single};
 use super::graph::Builder;
 use super::{Graph, MoveSet, Problem};
 use crate::error::Result;
@@ -51,23 +51,15 @@ impl<'a> Problem<'a> {
         let (window, ends) = (self.window(), &self.spec.ends);
         let mut builder = Builder::new(0, self.lengths().limit(), budget);
         let mut index = CellIndex::new(self, budget);
-        let mut add_start = |pos: Pos| {
-            if let Some(mark) = index.mark(pos)? {
-                *mark = builder.add_node(pos, ends.contains(pos))?;
-                builder.add_start(*mark)?;
-                self.check_fit(builder.len(), budget)?;
-            }
-            Ok(true)
-        };
-        match self.listed_starts() {
-            Some(cells) => cells.iter().try_for_each(|&pos| add_start(pos).map(drop))?,
-            None => self.terrain().scan(
-                (window.rows.clone(), window.cols.clone()),
-                &self.spec.starts,
-                budget,
-                add_start,
-            )?,
-        }
+        self.terrain()
+            .scan(window, &self.spec.starts, budget, |pos| {
+                if let Some(mark) = index.mark(pos)? {
+                    *mark = builder.add_node(pos, ends.contains(pos))?;
+                    builder.add_start(*mark)?;
+                    self.check_fit(builder.len(), budget)?;
+                }
+                Ok(true)
+            })?;
 
         let mut stepper = self.stepper(budget);
         while let Some(node) = builder.next_node()? {
@@ -139,6 +131,54 @@ impl<'a> Problem<'a> {
             .step_tests
             .iter()
             .all(|test| single(|flag| test(from, to, flag)))
+    }
+
+    /// Sets each flag to whether its cell may be entered by `offset` from within the window, or with
+    /// `backward` left by it. The cells run to the right from `first`.
+    pub(crate) fn steps_into(
+        &self,
+        first: Pos,
+        offset: Offset,
+        backward: bool,
+        flags: &mut [bool],
+    ) {
+        let (window, sign) = (self.window(), if backward { 1 } else { -1 });
+        let (row, col) = (
+            first.row as i128 + sign * offset.row as i128,
+            first.col as i128 + sign * offset.col as i128,
+        );
+        let index = |bound: usize| (bound as i128 - col).clamp(0, flags.len() as i128) as usize;
+        let inside = index(window.cols.start)..index(window.cols.end);
+        flags.fill(false);
+        let Some(row) = usize::try_from(row)
+            .ok()
+            .filter(|row| window.rows.contains(row))
+        else {
+            return;
+        };
+        let mut far_is_open = [false; RUN];
+        for (start, flags) in inside
+            .clone()
+            .step_by(RUN)
+            .zip(flags[inside].chunks_mut(RUN))
+        {
+            let (near, far) = (
+                Pos::new(first.row, first.col + start),
+                Pos::new(row, (col + start as i128) as usize),
+            );
+            self.terrain().passable(near, flags);
+            self.terrain()
+                .passable(far, &mut far_is_open[..flags.len()]);
+            flags
+                .iter_mut()
+                .zip(&far_is_open)
+                .for_each(|(flag, open)| *flag &= open);
+            let (from, to) = if backward { (near, far) } else { (far, near) };
+            self.spec
+                .step_tests
+                .iter()
+                .for_each(|test| test(from, to, flags));
+        }
     }
 
     pub(super) fn stepper(&self, budget: &Budget) -> Stepper<'_, 'a> {

@@ -6,6 +6,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::Window;
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos};
 use crate::limits::Budget;
@@ -14,7 +15,7 @@ use crate::limits::Budget;
 pub(crate) type RowTest<'a> = Arc<dyn Fn(Pos, &mut [bool]) + Send + Sync + 'a>;
 
 /// The most cells that a scan looks at in one go.
-pub(super) const RUN: usize = 1024;
+pub(crate) const RUN: usize = 1024;
 
 /// The board, and what is passable on it.
 #[derive(Clone)]
@@ -92,11 +93,10 @@ impl Terrain<'_> {
         pos.row < self.rows && pos.col < self.cols && single(|flag| self.passable(pos, flag))
     }
 
-    /// The runs that cover the part of a rectangle that lies in the band: first cell and length.
-    pub(super) fn runs(
+    /// The runs that cover the part of a window that lies in the band: first cell and length.
+    pub(crate) fn runs(
         &self,
-        rows: Range<usize>,
-        cols: Range<usize>,
+        Window { rows, cols }: &Window,
     ) -> impl Iterator<Item = (Pos, usize)> {
         let row_at =
             |row: i128| row.clamp(rows.start as i128, rows.end.max(rows.start) as i128) as usize;
@@ -111,16 +111,28 @@ impl Terrain<'_> {
         })
     }
 
-    /// Shows `visit` each passable cell of a rectangle, row by row, until it returns `false`.
-    pub(super) fn scan(
+    /// Shows `visit` each passable cell of a set within a window, row by row, until it returns `false`.
+    pub(crate) fn scan(
         &self,
-        (rows, cols): (Range<usize>, Range<usize>),
+        window: &Window,
         among: &CellSet<'_>,
         budget: &Budget,
         mut visit: impl FnMut(Pos) -> Result<bool>,
     ) -> Result<()> {
         let (mut flags, mut pace) = ([false; RUN], budget.pace());
-        for (first, len) in self.runs(rows, cols) {
+        if let Some(cells) = among.listed() {
+            for &pos in cells
+                .iter()
+                .filter(|&&pos| window.contains(pos) && self.is_passable(pos))
+            {
+                pace.tick(8)?;
+                if !visit(pos)? {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        for (first, len) in self.runs(window) {
             pace.tick(len + 8)?;
             self.passable(first, &mut flags[..len]);
             among.retain(first, &mut flags[..len]);
@@ -140,7 +152,10 @@ impl Terrain<'_> {
         visit: impl FnMut(Pos) -> Result<bool>,
     ) -> Result<()> {
         self.scan(
-            (0..self.rows, 0..self.cols),
+            &Window {
+                rows: 0..self.rows,
+                cols: 0..self.cols,
+            },
             &CellSet::default(),
             budget,
             visit,

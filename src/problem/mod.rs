@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 #[cfg(feature = "regex")]
 pub(crate) use automata::pattern_machine;
 pub(crate) use automata::{Automata, Machine, Run, StateTable};
-pub(crate) use cells::{CellSet, RowTest, Terrain};
+pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
 pub(crate) use context::Solver;
 pub use context::{Context, Estimate};
 pub use graph::Graph;

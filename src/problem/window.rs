@@ -46,6 +46,13 @@ impl Window {
         self.rows.contains(&pos.row) && self.cols.contains(&pos.col)
     }
 
+    /// Its cells, row by row.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.rows
+            .clone()
+            .flat_map(|row| self.cols.clone().map(move |col| Pos::new(row, col)))
+    }
+
     /// Whether `offset` can join two of its cells.
     pub(crate) fn spans(&self, offset: Offset) -> bool {
         offset.row.unsigned_abs() < self.height() && offset.col.unsigned_abs() < self.width()

@@ -272,7 +272,7 @@ impl<'g> Front<'g> {
                 if *slot == FAR {
                     *slot = next.nodes.len() as u32;
                     next.nodes.push(to)?;
-                    next.counts.resize(next.nodes.len())?;
+                    next.counts.push_zero()?;
                 }
                 next.counts.add(*slot as usize, count)?;
             }

@@ -1,0 +1,213 @@
+//! Right/down paths between two cells, an anti-diagonal at a time.
+//!
+//! One wave starts from each end, and they meet on the middle diagonal. That gives two threads
+//! their own work, and keeps exact counts half as long.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use crate::arith::Counts;
+use crate::error::Result;
+use crate::feature::{Answer, Feature};
+use crate::geometry::Pos;
+use crate::kernels::{
+    self, ExactLine, LaneLine, Level, Line, Narrow, OVERRUN, STRIDE, Stretch, Wide,
+};
+use crate::limits::{Budget, Buffer};
+use crate::problem::{Context, Estimate, Problem};
+
+/// The diagonals whose cells are tested in one go. Each row then gives a long run to the test.
+const CHUNK: usize = 64 * STRIDE;
+
+/// Less work than this, in nanoseconds, is not worth a second thread.
+const SMALL: f64 = 3e5;
+
+pub(super) struct Wavefront<'p, 'a> {
+    problem: &'p Problem<'a>,
+    start: Pos,
+    end: Pos,
+    height: usize,
+    width: usize,
+}
+
+impl<'p, 'a> Wavefront<'p, 'a> {
+    pub(super) fn of(problem: &'p Problem<'a>, answer: Answer) -> Option<Self> {
+        use Feature::{Avoid, Band, Ends, Starts, Walls};
+        let (start, end, window) = (problem.only_start()?, problem.only_end()?, problem.window());
+        let suits = answer == Answer::Total
+            && problem.quadrant().is_some()
+            && problem.has_only(&[Starts, Ends, Walls, Avoid, Band])
+            && problem.is_passable(start)
+            && problem.is_passable(end)
+            && window.contains(start)
+            && window.height().max(window.width()) < usize::MAX / 4;
+        suits.then(|| Self {
+            problem,
+            start,
+            end,
+            height: window.height(),
+            width: window.width(),
+        })
+    }
+
+    pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {
+        let (height, width) = (self.height as f64, self.width as f64);
+        let (short, long) = (height.min(width), height.max(width));
+        // About the bits of the largest count in either half.
+        let bits = short * (1.0 + long / short).log2();
+        let (each, bytes) = match modulus {
+            Some(modulus) if Narrow::new(modulus).is_some() => (0.25, 4.0),
+            Some(_) => (0.6, 8.0),
+            None => (0.5 + bits / 1000.0, 40.0 + bits / 7.0),
+        };
+        let flags = (CHUNK as f64).min(height + width) / 8.0 * height.min(width + CHUNK as f64);
+        Estimate::new(500.0 + height * width * each + 30.0 * height + 3.0 * width)
+            .with_memory(2.0 * height * bytes + flags)
+            .with_method("two vector waves that meet")
+    }
+
+    pub(super) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
+        let (len, budget) = (self.height, context.budget());
+        match context
+            .modulus()
+            .map(|modulus| (modulus, Narrow::new(modulus)))
+        {
+            Some((_, Some(lanes))) => self.meet(context, || LaneLine::new(lanes, len, budget)),
+            Some((modulus, None)) => {
+                self.meet(context, || LaneLine::new(Wide(modulus), len, budget))
+            }
+            None => self.meet(context, || ExactLine::new(len, budget)),
+        }
+    }
+
+    fn meet<L: Line>(
+        &self,
+        context: &Context<'_>,
+        new_line: impl Fn() -> Result<L> + Sync,
+    ) -> Result<BigUint> {
+        let budget = context.budget();
+        let steps = self.height + self.width - 2;
+        let middle = steps / 2;
+        let is_shared =
+            self.estimate(context.modulus()).nanoseconds() > SMALL && budget.threads() > 1;
+        let wave = |(from, to, steps, progress): (Pos, Pos, usize, Range<f64>)| {
+            let mut line = new_line()?;
+            self.spread(
+                &mut line,
+                from,
+                to,
+                steps,
+                &budget.stage(progress.start, progress.end),
+            )?;
+            Ok(line)
+        };
+        let (forward, backward) = (
+            (self.start, self.end, middle),
+            (self.end, self.start, steps - middle),
+        );
+        let with = |(from, to, steps), progress| (from, to, steps, progress);
+        let lines = if is_shared {
+            budget.map(
+                vec![with(forward, 0.0..1.0), with(backward, 0.0..1.0)],
+                wave,
+            )?
+        } else {
+            vec![
+                wave(with(forward, 0.0..0.5))?,
+                wave(with(backward, 0.5..1.0))?,
+            ]
+        };
+
+        let (mut total, mut pace) = (Counts::new(1, context.modulus(), budget)?, budget.pace());
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for row in (middle + 1).saturating_sub(self.width)..self.height.min(middle + 1) {
+            lines[0].read(row, &mut before);
+            lines[1].read(self.height - 1 - row, &mut after);
+            pace.tick(4 + before.len() * after.len())?;
+            total.add_product(0, &before, &after)?;
+        }
+        Ok(total.get(0))
+    }
+
+    /// Takes `line` through `steps` diagonals from the corner `from` towards the corner `to`.
+    /// Rows and columns are counted from that corner, and the line has an entry for each row.
+    fn spread(
+        &self,
+        line: &mut impl Line,
+        from: Pos,
+        to: Pos,
+        steps: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let level = Level::new();
+        let (mut open, mut pace) = (Buffer::new(budget), budget.pace());
+        let mut flags = vec![false; CHUNK.min(steps.next_multiple_of(STRIDE))];
+        for first in (1..=steps).step_by(CHUNK) {
+            let chunk = first..(first + CHUNK).min(steps + 1);
+            let (rows, strides) = (self.rows_on(&chunk), chunk.len().div_ceil(STRIDE));
+            let gap = rows.len() + OVERRUN;
+            open.clear();
+            open.resize(gap.saturating_mul(strides), 0)?;
+            for row in rows.clone() {
+                // The row's cells on these diagonals, and where in the chunk they begin.
+                let cols = first.saturating_sub(row)..(chunk.end - row).min(self.width);
+                if cols.is_empty() {
+                    continue;
+                }
+                pace.tick(8 + cols.len() / 8)?;
+                let (stride, lead) = (
+                    (row + cols.start - first) / STRIDE,
+                    (row + cols.start - first) % STRIDE,
+                );
+                let flags = &mut flags[..(lead + cols.len()).next_multiple_of(STRIDE)];
+                let leftward = to.col < from.col;
+                let (skip, col) = if leftward {
+                    (flags.len() - lead - cols.len(), from.col + 1 - cols.end)
+                } else {
+                    (lead, from.col + cols.start)
+                };
+                let last_stride = flags.len() - STRIDE;
+                flags[..STRIDE].fill(false);
+                flags[last_stride..].fill(false);
+                let pos = Pos::new(
+                    if to.row < from.row {
+                        from.row - row
+                    } else {
+                        from.row + row
+                    },
+                    col,
+                );
+                self.problem
+                    .terrain()
+                    .passable(pos, &mut flags[skip..][..cols.len()]);
+                kernels::pack(
+                    level,
+                    flags,
+                    leftward,
+                    &mut open[stride * gap + row - rows.start..],
+                    gap,
+                );
+            }
+            for (open, first) in open.chunks(gap).zip(chunk.clone().step_by(STRIDE)) {
+                let diagonals = first..chunk.end.min(first + STRIDE);
+                let entries = self.rows_on(&diagonals);
+                line.advance(
+                    level,
+                    &Stretch {
+                        open: &open[entries.start - rows.start..],
+                        entries,
+                        steps: diagonals.len(),
+                    },
+                )?;
+                budget.progress(first as f64 / steps as f64)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows that have a cell on these diagonals or on the one before.
+    fn rows_on(&self, diagonals: &Range<usize>) -> Range<usize> {
+        diagonals.start.saturating_sub(self.width)..diagonals.end.min(self.height)
+    }
+}
