@@ -136,7 +136,10 @@ fn the_largest_boards_are_counted_or_refused() {
     );
 
     let board = Grid::open(usize::MAX, usize::MAX);
-    let paths = board.paths(RightDown).corner_to_corner();
+    let paths = board
+        .paths(RightDown)
+        .corner_to_corner()
+        .using("closed-form");
     counter.check(paths.clone().band(0..=1), &1u32.into(), &"no choice");
     let doublings = BigUint::from(2u32).modpow(&last, &1_000_000_007u32.into());
     assert_eq!(

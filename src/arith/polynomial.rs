@@ -21,6 +21,7 @@ pub(super) struct Polynomials {
 impl Polynomials {
     /// Prepares for factors of at most `len` coefficients.
     pub(super) fn new(len: usize, modulus: Modulus, budget: &Budget) -> Result<Self> {
+        // The transforms have a greatest length, which acts as a limit on memory of its own.
         if len > MAX_LEN / 2 {
             let bytes = |len: usize| len as u128 * size_of::<u64>() as u128;
             let (needed, limit) = (bytes(len), bytes(MAX_LEN / 2));

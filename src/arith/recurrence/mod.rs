@@ -64,7 +64,7 @@ pub(crate) fn nth_term_cost(
         let (exponent, modulus) = (f64::from(part.exponent), part.modulus.get());
         Cost {
             nanoseconds: exponent * shortest::nanoseconds(order)
-                + 2.0 * halvings * Polynomials::nanoseconds(order + 1.0, modulus),
+                + 1.2 * halvings * Polynomials::nanoseconds(order + 1.0, modulus),
             bytes: 32.0 * order * exponent + Polynomials::bytes(order + 1.0, modulus),
         }
     });

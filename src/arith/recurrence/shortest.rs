@@ -83,9 +83,7 @@ pub(super) fn shortest_denominator(
                 *best = Some(failure);
             }
         }
-        if index % 8 == 0 {
-            budget.progress((index as f64 / terms.len() as f64).powi(2))?;
-        }
+        budget.progress((index as f64 / terms.len() as f64).powi(2))?;
     }
     Ok(denominators.swap_remove(0))
 }

@@ -67,15 +67,20 @@ impl Counter for Recurrence {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        /// A rough time to put one cell into a graph.
-        const CELL_NANOSECONDS: f64 = 100.0;
         let longest = longest(problem.lengths())? as f64;
         let cells = problem.window().area();
-        let setup = 5000.0 + CELL_NANOSECONDS * cells;
-        // Building the graph to find its size must not slow down a query that is cheap anyway.
-        if 10.0 * setup > context.cost_to_beat() {
-            let first_terms = cells * longest.min(2.0 * cells);
-            return Ok(Estimate::new(10.0 * setup + first_terms));
+        let setup = 5000.0
+            + cells
+                * if context.modulus().is_some() {
+                    100.0
+                } else {
+                    600.0
+                };
+        // Studying the graph must not slow down a query that is cheap anyway. With lengths this
+        // short it is seldom of use: only if most of the cells turn out not to matter.
+        let least_to_gain = setup * if longest < cells { 100.0 } else { 10.0 };
+        if least_to_gain > context.cost_to_beat() {
+            return Ok(Estimate::new(least_to_gain).with_method("not looked into"));
         }
 
         let plan = Plan::new(problem, context).map_err(|error| match error {
