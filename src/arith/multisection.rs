@@ -53,7 +53,7 @@ impl Multisection {
     /// The sum, a binomial at a time.
     pub(crate) fn add_up(self, binomials: &Binomials, budget: &Budget) -> Result<BigUint> {
         let quiet = budget.stage(0.0, 0.0);
-        let mut section = |start: u128, from: f64| -> Result<BigUint> {
+        let section = |start: u128, from: f64| -> Result<BigUint> {
             let (mut k, mut sum) = (start % self.stride, BigUint::ZERO);
             while k <= self.n {
                 sum += binomials.choose(self.n, k, &quiet)?;

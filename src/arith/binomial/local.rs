@@ -4,11 +4,12 @@
 //! `n / p`, up to `n / p²` and so on, and those repeat with the modulus but for their sign.
 
 use super::Demand;
-use super::units::{Units, whole_periods};
+use super::factorials::Factorials;
+use super::units::Units;
 use crate::arith::Cost;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Budget;
 
 /// Binomials modulo a prime power, prepared for some [`Demand`].
 #[derive(Debug)]
@@ -20,19 +21,21 @@ pub(crate) struct LocalBinomials {
 #[derive(Debug)]
 enum Method {
     /// A table of every factorial that is needed.
-    Table(Factorials),
+    Table(Factorials<u32>),
+    WideTable(Factorials<u64>),
     /// A table of the factorials below the modulus.
-    Period(Factorials),
+    Period(Factorials<u32>),
     Ranges(Units),
 }
 
 impl LocalBinomials {
     pub(crate) fn new(demand: Demand, part: PrimePower, budget: &Budget) -> Result<Self> {
         let method = match plan(demand, part, budget).0 {
-            Some(len) if len as u128 > demand.n => {
-                Method::Table(Factorials::new(len, part, budget)?)
+            Some(len) if len as u128 <= demand.n => {
+                Method::Period(Factorials::new(len, part, budget)?)
             }
-            Some(len) => Method::Period(Factorials::new(len, part, budget)?),
+            Some(len) if is_narrow(part) => Method::Table(Factorials::new(len, part, budget)?),
+            Some(len) => Method::WideTable(Factorials::new(len, part, budget)?),
             None => {
                 let (len, calls) = ranges(demand, part);
                 Method::Ranges(Units::new(part, len, calls, budget)?)
@@ -51,31 +54,48 @@ impl LocalBinomials {
 
     /// `C(a + b, a)`, where `a + b` is within the demand.
     pub(super) fn arrangements(&self, a: u128, b: u128, budget: &Budget) -> Result<u64> {
-        let Self { part, .. } = *self;
-        let (modulus, prime) = (part.modulus, u128::from(part.prime));
-        if let Method::Table(table) = &self.method {
-            return Ok(modulus.reduce(table.weighted(1, a as usize, b as usize, part)));
+        let modulus = self.part.modulus;
+        let only_term = || std::iter::once((1, a as usize, b as usize));
+        match &self.method {
+            Method::Table(table) => Ok(table.weighted_sum(only_term())),
+            Method::WideTable(table) => Ok(table.weighted_sum(only_term())),
+            Method::Period(table) => self.by_digits(a, b, |numbers| {
+                let [n, k, rest] = numbers.map(|number| table.units_up_to(number));
+                Ok((modulus.mul(n.0, modulus.mul(k.1, rest.1)), 1))
+            }),
+            Method::Ranges(units) => self.by_digits(a, b, |[n, k, rest]| {
+                Ok((
+                    units.product(rest, n, budget)?,
+                    units.product(0, k, budget)?,
+                ))
+            }),
         }
+    }
+
+    /// Drops a digit at a time from `[n, k, n - k]`. For each, `units` gives as a fraction the
+    /// product of the units up to the first, divided by those up to the other two.
+    fn by_digits(
+        &self,
+        a: u128,
+        b: u128,
+        units: impl Fn([u128; 3]) -> Result<(u64, u64)>,
+    ) -> Result<u64> {
+        let (modulus, prime) = (self.part.modulus, u128::from(self.part.prime));
         let digits_dropped = std::iter::successors(Some([a + b, a.min(b), a.max(b)]), |numbers| {
             (numbers[0] >= prime).then(|| numbers.map(|number| number / prime))
         });
         // Kummer: the prime divides the binomial once for each carry in the sum.
         let carries = digits_dropped.clone().filter(|[n, k, rest]| *n > k + rest);
-        let (mut above, mut below) = (part.power(carries.count() as u64), 1);
+        let (mut above, mut below) = (self.part.power(carries.count() as u64), 1);
         if above == 0 {
             return Ok(0);
         }
-        for [n, k, rest] in digits_dropped {
-            match &self.method {
-                Method::Table(table) | Method::Period(table) => {
-                    let [n, k, rest] = [n, k, rest].map(|number| table.units_up_to(number, part));
-                    above = modulus.mul(modulus.mul(above, n.0), modulus.mul(k.1, rest.1));
-                }
-                Method::Ranges(units) => {
-                    above = modulus.mul(above, units.product(rest, n, budget)?);
-                    below = modulus.mul(below, units.product(0, k, budget)?);
-                }
-            }
+        for numbers in digits_dropped {
+            let fraction = units(numbers)?;
+            (above, below) = (
+                modulus.mul(above, fraction.0),
+                modulus.mul(below, fraction.1),
+            );
         }
         Ok(modulus.mul(above, modulus.inverse(below)))
     }
@@ -87,19 +107,10 @@ impl LocalBinomials {
         mut terms: impl Iterator<Item = (u64, usize, usize)>,
         budget: &Budget,
     ) -> Result<u64> {
-        let Self { part, .. } = *self;
-        let modulus = part.modulus;
+        let modulus = self.part.modulus;
         match &self.method {
-            // Four small residues make one double word, so nothing is reduced until the end.
-            Method::Table(table) if table.exponents.is_empty() && modulus.get() >> 32 == 0 => {
-                let (units, inverses) = (&table.units[..], &table.inverses[..]);
-                Ok(modulus.sum(terms.map(|(weight, a, b)| {
-                    u128::from(weight * units[a + b]) * u128::from(inverses[a] * inverses[b])
-                })))
-            }
-            Method::Table(table) => {
-                Ok(modulus.sum(terms.map(|(weight, a, b)| table.weighted(weight, a, b, part))))
-            }
+            Method::Table(table) => Ok(table.weighted_sum(terms)),
+            Method::WideTable(table) => Ok(table.weighted_sum(terms)),
             _ => terms.try_fold(0, |sum, (weight, a, b)| {
                 budget.check()?;
                 let binomial = self.arrangements(a as u128, b as u128, budget)?;
@@ -111,7 +122,7 @@ impl LocalBinomials {
 
 /// The length of the table that meets the demand soonest, if any does, and the cost.
 fn plan(demand: Demand, part: PrimePower, budget: &Budget) -> (Option<usize>, Cost) {
-    const ENTRY_BYTES: f64 = 20.0;
+    let entry_bytes = if is_narrow(part) { 12.0 } else { 20.0 };
     let Demand { n, calls, .. } = demand;
     let (len, range_calls) = ranges(demand, part);
     let digits = digits(n, part);
@@ -123,13 +134,13 @@ fn plan(demand: Demand, part: PrimePower, budget: &Budget) -> (Option<usize>, Co
             bytes: 0.0,
         },
     );
-    let lookup = if digits > 1.0 { 8.0 } else { 2.0 };
+    let lookup = if digits > 1.0 { 12.0 } else { 3.0 };
     for (len, each) in [(n + 1, lookup), (part.modulus.get().into(), 100.0 * digits)] {
         let cost = Cost {
-            nanoseconds: 300.0 + 14.0 * len as f64 + calls * each,
-            bytes: ENTRY_BYTES * len as f64,
+            nanoseconds: 300.0 + 10.0 * len as f64 + calls * each,
+            bytes: entry_bytes * len as f64,
         };
-        let fits = cost.bytes < 0.5 * budget.available() as f64 && len <= u32::MAX.into();
+        let fits = cost.bytes < 0.5 * budget.available() as f64 && len < u32::MAX.into();
         if fits && cost.nanoseconds < best.1.nanoseconds {
             best = (Some(len as usize), cost);
         }
@@ -144,74 +155,12 @@ fn ranges(demand: Demand, part: PrimePower) -> (f64, f64) {
     (demand.k as f64, 2.0 * demand.calls * long)
 }
 
+fn is_narrow(part: PrimePower) -> bool {
+    u32::try_from(part.modulus.get()).is_ok()
+}
+
 fn digits(number: u128, part: PrimePower) -> f64 {
     f64::from(number.max(1).ilog(part.prime.into()) + 1)
-}
-
-/// Factorials, each split into a unit and a power of the prime.
-#[derive(Debug)]
-struct Factorials {
-    units: Buffer<u64>,
-    inverses: Buffer<u64>,
-    /// Empty if the table ends before the prime.
-    exponents: Buffer<u32>,
-}
-
-impl Factorials {
-    fn new(len: usize, part: PrimePower, budget: &Budget) -> Result<Self> {
-        let modulus = part.modulus;
-        let mut units = Buffer::filled(len, 1, budget)?;
-        let mut inverses = Buffer::filled(len, 1, budget)?;
-        let mut exponents =
-            Buffer::filled(if len as u64 > part.prime { len } else { 0 }, 0, budget)?;
-        let mut pace = budget.pace();
-        let mut product = 1;
-        for number in 1..len {
-            let (times, unit) = part.strip(number as u64);
-            product = modulus.mul(product, unit);
-            // Each inverse holds a factor of the factorial, until the way back down.
-            (units[number], inverses[number]) = (product, unit);
-            if !exponents.is_empty() {
-                exponents[number] = exponents[number - 1] + times;
-            }
-            pace.tick(1)?;
-        }
-        let mut inverse = modulus.inverse(product);
-        for entry in inverses.iter_mut().rev() {
-            inverse = modulus.mul(inverse, std::mem::replace(entry, inverse));
-            pace.tick(1)?;
-        }
-        Ok(Self {
-            units,
-            inverses,
-            exponents,
-        })
-    }
-
-    /// `weight · C(a + b, a)`, not yet reduced.
-    #[inline(always)]
-    fn weighted(&self, mut weight: u64, a: usize, b: usize, part: PrimePower) -> u128 {
-        let modulus = part.modulus;
-        if let Some(&exponent) = self.exponents.get(a + b) {
-            let carries = exponent - self.exponents[a] - self.exponents[b];
-            weight = modulus.mul(weight, part.power(carries.into()));
-        }
-        let above = modulus.mul(weight, self.units[a + b]);
-        u128::from(above) * u128::from(modulus.mul(self.inverses[a], self.inverses[b]))
-    }
-
-    /// The product of the units up to any number, and its inverse, from a whole period.
-    fn units_up_to(&self, number: u128, part: PrimePower) -> (u64, u64) {
-        let modulus = part.modulus;
-        let sign = whole_periods(part, number / u128::from(modulus.get()));
-        let rest = modulus.reduce(number);
-        let (all, multiples) = (rest as usize, (rest / part.prime) as usize);
-        let quotient = |above: u64, below: u64| modulus.mul(modulus.mul(above, below), sign);
-        (
-            quotient(self.units[all], self.inverses[multiples]),
-            quotient(self.inverses[all], self.units[multiples]),
-        )
-    }
 }
 
 #[cfg(test)]
@@ -239,9 +188,12 @@ mod tests {
             let modulus = part.modulus;
             let table = |len| Factorials::new(len, part, &budget).unwrap();
             let mut methods = vec![
-                Method::Table(table(ROWS)),
+                Method::WideTable(Factorials::new(ROWS, part, &budget).unwrap()),
                 Method::Ranges(Units::new(part, 1.0, 1.0, &budget).unwrap()),
             ];
+            if is_narrow(part) {
+                methods.push(Method::Table(table(ROWS)));
+            }
             if modulus.get() < 100 {
                 methods.push(Method::Period(table(modulus.get() as usize)));
             }

@@ -1,6 +1,7 @@
 //! Binomial coefficients, exact or modulo any word. Upper indices stay below 2^66.
 
 mod exact;
+mod factorials;
 mod local;
 mod samples;
 mod units;
