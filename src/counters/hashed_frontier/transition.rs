@@ -36,6 +36,10 @@ pub(super) struct Choice {
     targets: [u8; 2],
     pub(super) steps: u8,
     /// Marks the second of two links that close the same tour, once for each direction.
+    #[cfg_attr(
+        not(feature = "rand"),
+        allow(dead_code, reason = "only sampling reads it")
+    )]
     pub(super) reversed: bool,
 }
 
