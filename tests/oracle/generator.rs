@@ -56,7 +56,7 @@ pub fn any_case() -> impl Strategy<Value = Case> {
         );
         let tests = select::<fn(&[At]) -> bool>(vec![
             |path: &[At]| path[path.len() - 1].0 >= path[0].0,
-            |path| path.len() < 4,
+            |path: &[At]| path.len() < 4,
         ]);
         let cost = option::weighted(
             0.12,
