@@ -94,6 +94,14 @@ fn jump(
     if order == 0 {
         return Ok(0);
     }
+    // Walks on a bipartite graph have an even denominator from the start, and the order halves.
+    if order > 1 && denominator.iter().skip(1).step_by(2).all(|&odd| odd == 0) {
+        let every_other = |list: &[u64]| Buffer::collect(list.iter().copied().step_by(2), budget);
+        let mut halved = every_other(&denominator)?;
+        halved.resize(order.div_ceil(2) + 1, 0)?;
+        let terms = every_other(&terms[(index % 2) as usize..])?;
+        return jump(&terms, halved, index / 2, modulus, budget);
+    }
     let mut ring = Polynomials::new(order + 1, modulus, budget)?;
     let mut numerator = ring.product(&terms[..order], &denominator, 0..order)?;
     let bits = u64::BITS - index.leading_zeros();
