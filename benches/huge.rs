@@ -14,9 +14,7 @@ const PRIME: u64 = 1_000_000_007;
 fn scattered_walls() -> Vec<(usize, usize)> {
     let mut state = 1u64;
     let mut coordinate = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         1 + (state >> 33) as usize % (SIDE - 2)
     };
     let mut walls = BTreeSet::new();
@@ -34,11 +32,7 @@ fn textbook(walls: &[(usize, usize)]) -> u64 {
     }
     let mut inverses = vec![1; 2 * SIDE];
     inverses[2 * SIDE - 1] = (0..30).rev().fold(1, |power, bit| {
-        let factor = if (PRIME - 2) >> bit & 1 == 1 {
-            factorials[2 * SIDE - 1]
-        } else {
-            1
-        };
+        let factor = if (PRIME - 2) >> bit & 1 == 1 { factorials[2 * SIDE - 1] } else { 1 };
         power * power % PRIME * factor % PRIME
     });
     for n in (1..2 * SIDE).rev() {
@@ -65,10 +59,7 @@ fn textbook(walls: &[(usize, usize)]) -> u64 {
 fn gridpaths(walls: &[(usize, usize)]) -> u64 {
     let board = Grid::open(SIDE, SIDE);
     let paths = board.paths(RightDown).corner_to_corner().avoid(walls);
-    paths
-        .limits(Limits::new().threads(1))
-        .count_mod(black_box(PRIME))
-        .unwrap()
+    paths.limits(Limits::new().threads(1)).count_mod(black_box(PRIME)).unwrap()
 }
 
 fn sparse_walls(criterion: &mut Criterion) {

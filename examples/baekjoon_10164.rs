@@ -8,10 +8,7 @@ use std::io::{read_to_string, stdin};
 use gridpaths::{BigUint, Grid, RightDown};
 
 fn solve(input: &str) -> Result<BigUint, Box<dyn Error>> {
-    let numbers: Vec<usize> = input
-        .split_whitespace()
-        .map(str::parse)
-        .collect::<Result<_, _>>()?;
+    let numbers: Vec<usize> = input.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     let [rows, cols, number] = numbers[..] else {
         return Err("expected `N M K`".into());
     };
@@ -31,13 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn solves_the_samples() {
-    for (input, paths) in [
-        ("3 5 8", 9u32),
-        ("1 1 1", 1),
-        ("7 11 76\n", 5005),
-        ("3 5 0", 15),
-        ("3 5 10", 5),
-    ] {
+    for (input, paths) in
+        [("3 5 8", 9u32), ("1 1 1", 1), ("7 11 76\n", 5005), ("3 5 0", 15), ("3 5 10", 5)]
+    {
         assert_eq!(solve(input).unwrap(), paths.into(), "{input}");
     }
     assert!(solve("3 5 16").is_err());

@@ -15,10 +15,8 @@ fn solve(input: &str) -> Result<[BigUint; 2], Box<dyn Error>> {
     let (rows, cols, length) = (number()?, number()?, number()?);
 
     let table = Grid::from_vec(rows, cols, fields.flat_map(str::chars).collect())?;
-    let words = table
-        .paths(Orthogonal)
-        .passable(|letter| !"acm".contains(*letter))
-        .cells(length as u64);
+    let words =
+        table.paths(Orthogonal).passable(|letter| !"acm".contains(*letter)).cells(length as u64);
     Ok([words.count()?, words.distinct_words().count()?])
 }
 
@@ -30,10 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn solves_the_samples() {
-    assert_eq!(
-        solve("3 4 2\nicpc\nhijk\nacmr\n").unwrap(),
-        [12u32, 10].map(BigUint::from)
-    );
+    assert_eq!(solve("3 4 2\nicpc\nhijk\nacmr\n").unwrap(), [12u32, 10].map(BigUint::from));
     assert_eq!(
         solve("4 4 3\r\nabox\r\nbtoy\r\ngitc\r\nmeui").unwrap(),
         [100u32, 73].map(BigUint::from)

@@ -320,9 +320,7 @@ struct Reasons<'a>(&'a [(String, Decline)]);
 
 impl fmt::Display for Reasons<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .try_for_each(|(name, reason)| write!(f, "; `{name}` {reason}"))
+        self.0.iter().try_for_each(|(name, reason)| write!(f, "; `{name}` {reason}"))
     }
 }
 

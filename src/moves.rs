@@ -158,10 +158,7 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
         for index in first..directions {
             let Offset { row, col } = offsets[index];
             let ray = (1..).map_while(|times| {
-                Some(Offset::new(
-                    row.checked_mul(times)?,
-                    col.checked_mul(times)?,
-                ))
+                Some(Offset::new(row.checked_mul(times)?, col.checked_mul(times)?))
             });
             // Where edges wrap, a ray ends before it is back at its origin.
             offsets.extend(

@@ -19,39 +19,21 @@ fn counter() -> Forced {
 fn quadrant_cases() -> impl Strategy<Value = Case> {
     let band = option::of((-5..2i64, 0..8i64));
     let steps = option::weighted(0.2, (0..6u64, 4..14u64));
-    let shape = (
-        [1..8usize, 1..8],
-        [0..2usize, 0..2, 0..2, 0..2],
-        any::<[bool; 3]>(),
-    );
-    (shape, band, steps).prop_map(
-        |(([rows, cols], margins, [up, left, diagonal]), band, steps)| {
-            let (down, right) = (if up { -1 } else { 1 }, if left { -1 } else { 1 });
-            let moves = [(0, right), (down, 0), (down, right)];
-            let corner = |flip: bool, len: usize, margin: usize| {
-                if flip {
-                    len - 1 - margin % len
-                } else {
-                    margin % len
-                }
-            };
-            Case {
-                starts: Some(vec![(
-                    corner(up, rows, margins[0]),
-                    corner(left, cols, margins[1]),
-                )]),
-                ends: Some(vec![(
-                    corner(!up, rows, margins[2]),
-                    corner(!left, cols, margins[3]),
-                )]),
-                band: band
-                    .map(|(low, width)| (low, low + width))
-                    .filter(|_| !diagonal),
-                steps: steps.filter(|_| !diagonal),
-                ..Case::open(rows, cols, &moves[..2 + usize::from(diagonal)])
-            }
-        },
-    )
+    let shape = ([1..8usize, 1..8], [0..2usize, 0..2, 0..2, 0..2], any::<[bool; 3]>());
+    (shape, band, steps).prop_map(|(([rows, cols], margins, [up, left, diagonal]), band, steps)| {
+        let (down, right) = (if up { -1 } else { 1 }, if left { -1 } else { 1 });
+        let moves = [(0, right), (down, 0), (down, right)];
+        let corner = |flip: bool, len: usize, margin: usize| {
+            if flip { len - 1 - margin % len } else { margin % len }
+        };
+        Case {
+            starts: Some(vec![(corner(up, rows, margins[0]), corner(left, cols, margins[1]))]),
+            ends: Some(vec![(corner(!up, rows, margins[2]), corner(!left, cols, margins[3]))]),
+            band: band.map(|(low, width)| (low, low + width)).filter(|_| !diagonal),
+            steps: steps.filter(|_| !diagonal),
+            ..Case::open(rows, cols, &moves[..2 + usize::from(diagonal)])
+        }
+    })
 }
 
 #[test]
@@ -77,10 +59,7 @@ fn orthogonal_walks_are_taken_just_when_none_could_leave() {
         if case.count() == within(1).count() {
             counter.check(case.query(&grid), &case.count().into(), &case);
         } else {
-            assert!(matches!(
-                counter.decline(case.query(&grid)),
-                Some(Decline::Board(_))
-            ));
+            assert!(matches!(counter.decline(case.query(&grid)), Some(Decline::Board(_))));
             declined += 1;
         }
     }
@@ -93,11 +72,7 @@ fn long_bands_match_the_layered_counter() {
     let board = Grid::open(300, 303);
     for band in [0..=3, -2..=7, -40..=50, -1..=400, -250..=250] {
         let paths = board.paths(RightDown).corner_to_corner().band(band.clone());
-        counter().check(
-            paths.clone(),
-            &paths.using("layered").count().unwrap(),
-            &band,
-        );
+        counter().check(paths.clone(), &paths.using("layered").count().unwrap(), &band);
     }
 }
 
@@ -112,10 +87,7 @@ fn known_values() {
     counter.check(paths, &8_097_453u32.into(), &"OEIS A001850");
 
     let board = Grid::open(815_730_722, 815_730_722);
-    assert_eq!(
-        board.paths(RightDown).corner_to_corner().count_mod(13),
-        Ok(2)
-    );
+    assert_eq!(board.paths(RightDown).corner_to_corner().count_mod(13), Ok(2));
 }
 
 #[test]
@@ -123,41 +95,22 @@ fn the_largest_boards_are_counted_or_refused() {
     let (mut counter, last) = (counter(), BigUint::from(usize::MAX - 1));
     let thin = Grid::open(3, usize::MAX);
     let triangular = (&last + 1u32) * (&last + 2u32) / 2u32;
-    counter.check(
-        thin.paths(RightDown).corner_to_corner(),
-        &triangular,
-        &"thin",
-    );
+    counter.check(thin.paths(RightDown).corner_to_corner(), &triangular, &"thin");
     let centred = 2u32 * &last * (&last + 1u32) + 1u32;
-    counter.check(
-        thin.paths(DELANNOY).corner_to_corner(),
-        &centred,
-        &"thin, with diagonals",
-    );
+    counter.check(thin.paths(DELANNOY).corner_to_corner(), &centred, &"thin, with diagonals");
 
     let board = Grid::open(usize::MAX, usize::MAX);
-    let paths = board
-        .paths(RightDown)
-        .corner_to_corner()
-        .using("closed-form");
+    let paths = board.paths(RightDown).corner_to_corner().using("closed-form");
     counter.check(paths.clone().band(0..=1), &1u32.into(), &"no choice");
     let doublings = BigUint::from(2u32).modpow(&last, &1_000_000_007u32.into());
     assert_eq!(
-        paths
-            .clone()
-            .band(-1..=1)
-            .count_mod(1_000_000_007)
-            .map(BigUint::from),
+        paths.clone().band(-1..=1).count_mod(1_000_000_007).map(BigUint::from),
         Ok(doublings)
     );
     // By Kummer's theorem, each one in the side's binary digits is a factor of 2.
     let twos = last.count_ones();
     assert_eq!(paths.count_mod(1 << twos), Ok(0));
-    for query in [
-        paths.clone(),
-        paths.band(..=0),
-        board.paths(DELANNOY).corner_to_corner(),
-    ] {
+    for query in [paths.clone(), paths.band(..=0), board.paths(DELANNOY).corner_to_corner()] {
         assert!(bytes_refused(&query) > usize::MAX as u128 / 4);
     }
 }
@@ -166,10 +119,7 @@ fn the_largest_boards_are_counted_or_refused() {
 fn long_work_can_be_cancelled() {
     let board = Grid::open(1_000_000, 1_000_000);
     counter().assert_cancels(board.paths(RightDown).corner_to_corner(), None);
-    counter().assert_cancels(
-        board.paths(DELANNOY).corner_to_corner(),
-        Some(1_000_000_007),
-    );
+    counter().assert_cancels(board.paths(DELANNOY).corner_to_corner(), Some(1_000_000_007));
 }
 
 #[test]
@@ -179,33 +129,15 @@ fn other_problems_are_declined() {
     let delannoy = board.paths(DELANNOY).corner_to_corner();
     let walks = board.paths(Orthogonal).start((4, 4)).end((4, 4));
     let decline = |query| counter.decline(query).unwrap();
-    assert!(matches!(
-        decline(right_down.clone().start((0, 0))),
-        Decline::Ends(_)
-    ));
+    assert!(matches!(decline(right_down.clone().start((0, 0))), Decline::Ends(_)));
     assert_eq!(
         decline(right_down.corner_to_corner().avoid([(1, 1)])),
         Decline::Feature(Feature::Avoid)
     );
-    assert!(matches!(
-        decline(board.paths(King).corner_to_corner().steps(9)),
-        Decline::Moves(_)
-    ));
-    assert!(matches!(
-        decline(board.paths([(0, 2), (1, 0)]).corner_to_corner()),
-        Decline::Moves(_)
-    ));
-    assert!(matches!(
-        decline(delannoy.clone().band(-1..=1)),
-        Decline::Moves(_)
-    ));
+    assert!(matches!(decline(board.paths(King).corner_to_corner().steps(9)), Decline::Moves(_)));
+    assert!(matches!(decline(board.paths([(0, 2), (1, 0)]).corner_to_corner()), Decline::Moves(_)));
+    assert!(matches!(decline(delannoy.clone().band(-1..=1)), Decline::Moves(_)));
     assert!(matches!(decline(delannoy.steps(10)), Decline::Length(_)));
-    assert!(matches!(
-        decline(walks.clone().steps(..=4)),
-        Decline::Length(_)
-    ));
-    assert!(matches!(
-        decline(walks.steps(4).band(-1..=1)),
-        Decline::Moves(_)
-    ));
+    assert!(matches!(decline(walks.clone().steps(..=4)), Decline::Length(_)));
+    assert!(matches!(decline(walks.steps(4).band(-1..=1)), Decline::Moves(_)));
 }

@@ -61,11 +61,7 @@ fn every_counter_agrees_on_the_total() {
         for name in COUNTERS {
             let forced = query.clone().using(name);
             if let Some(residue) = taken(forced.count_mod(modulus), case) {
-                assert_eq!(
-                    residue,
-                    expected % modulus,
-                    "{name} modulo {modulus}: {case:?}"
-                );
+                assert_eq!(residue, expected % modulus, "{name} modulo {modulus}: {case:?}");
             }
             if let Some(count) = taken(forced.count_as::<u64>(), case) {
                 assert_eq!(count, expected, "{name}: {case:?}");
@@ -77,10 +73,7 @@ fn every_counter_agrees_on_the_total() {
         }
         let moduli = query.moduli().unwrap();
         assert!(
-            moduli
-                .iter()
-                .map(|&modulus| BigUint::from(modulus))
-                .product::<BigUint>()
+            moduli.iter().map(|&modulus| BigUint::from(modulus)).product::<BigUint>()
                 > expected.into(),
             "{case:?}"
         );
@@ -97,10 +90,7 @@ fn every_counter_agrees_on_the_total() {
         "a depth-first search",
         "a depth-first search with rules",
     ] {
-        assert!(
-            methods.contains(method),
-            "no case reached {method}: {methods:?}"
-        );
+        assert!(methods.contains(method), "no case reached {method}: {methods:?}");
     }
 }
 
@@ -116,10 +106,7 @@ fn every_counter_agrees_on_the_tables() {
             if let Some(counts) = taken(query.by_length(), case) {
                 assert_eq!(
                     counts,
-                    by_length
-                        .iter()
-                        .map(|(&steps, &count)| (steps, count.into()))
-                        .collect(),
+                    by_length.iter().map(|(&steps, &count)| (steps, count.into())).collect(),
                     "{name}: {case:?}"
                 );
                 let residues = by_length
@@ -139,11 +126,7 @@ fn every_counter_agrees_on_the_tables() {
             );
             for (expected, exact, residues) in tables {
                 if let Some(counts) = taken(exact, case) {
-                    assert_eq!(
-                        counts,
-                        expected.map(|&count| count.into()),
-                        "{name}: {case:?}"
-                    );
+                    assert_eq!(counts, expected.map(|&count| count.into()), "{name}: {case:?}");
                     assert_eq!(
                         residues,
                         Ok(expected.map(|count| count % modulus)),
@@ -162,17 +145,10 @@ fn every_counter_agrees_on_the_tables() {
 #[test]
 fn the_paths_are_listed_and_numbered_as_the_oracle_lists_them() {
     for_cases(3000, |case, query, paths, _| {
-        let listed: Vec<_> = query
-            .iter()
-            .unwrap()
-            .map(|path| plain(path.unwrap()))
-            .collect();
+        let listed: Vec<_> = query.iter().unwrap().map(|path| plain(path.unwrap())).collect();
         assert_eq!(listed, paths, "{case:?}");
         let numbered = query.numbered().unwrap();
-        for number in (0..=paths.len())
-            .step_by(1 + paths.len() / 8)
-            .chain([paths.len()])
-        {
+        for number in (0..=paths.len()).step_by(1 + paths.len() / 8).chain([paths.len()]) {
             assert_eq!(
                 numbered.get(number).unwrap().map(plain).as_ref(),
                 paths.get(number),
@@ -193,11 +169,8 @@ fn distinct_words_are_those_of_the_paths() {
             );
         }
         let words: BTreeSet<String> = paths.iter().map(|path| case.spelling(path)).collect();
-        let mut listed: Vec<String> = query
-            .words()
-            .unwrap()
-            .map(|word| word.unwrap().into_iter().collect())
-            .collect();
+        let mut listed: Vec<String> =
+            query.words().unwrap().map(|word| word.unwrap().into_iter().collect()).collect();
         listed.sort();
         assert!(listed.iter().eq(&words), "{case:?}");
 
@@ -223,11 +196,7 @@ fn weighted_sums_are_those_of_the_paths() {
     for_cases(2000, |case, query, paths, _| {
         let expected = paths
             .iter()
-            .map(|path| {
-                case.steps_of(path)
-                    .map(|(from, to)| weight(from, to))
-                    .product::<i128>()
-            })
+            .map(|path| case.steps_of(path).map(|(from, to)| weight(from, to)).product::<i128>())
             .sum();
         assert_eq!(
             query.weighted_sum(|from, to| weight(from.pos().into(), to.pos().into())),
@@ -252,12 +221,8 @@ fn a_count_is_infinite_just_when_long_walks_fit() {
             ..case
         };
         let (grid, states) = (case.grid(), 16 * 4 * 8 * 3);
-        let bounded = |most: u64| {
-            case.query(&grid)
-                .steps(..=most)
-                .count_mod(1_000_000_007)
-                .unwrap()
-        };
+        let bounded =
+            |most: u64| case.query(&grid).steps(..=most).count_mod(1_000_000_007).unwrap();
         let (short, long) = (bounded(states), bounded(2 * states));
         match case.query(&grid).count_mod(1_000_000_007) {
             Ok(count) => {
@@ -265,18 +230,12 @@ fn a_count_is_infinite_just_when_long_walks_fit() {
                 finite += usize::from(count > 0);
             }
             Err(error) => {
-                assert!(
-                    error.kind() == ErrorKind::Infinite && short != long,
-                    "{error}: {case:?}"
-                );
+                assert!(error.kind() == ErrorKind::Infinite && short != long, "{error}: {case:?}");
                 infinite += 1;
             }
         }
     }
-    assert!(
-        finite > 100 && infinite > 100,
-        "{finite} finite, {infinite} infinite"
-    );
+    assert!(finite > 100 && infinite > 100, "{finite} finite, {infinite} infinite");
 }
 
 #[cfg(feature = "regex")]
@@ -284,13 +243,9 @@ fn a_count_is_infinite_just_when_long_walks_fit() {
 fn patterns_keep_the_paths_that_match() {
     let patterns: [(&str, fn(&str) -> bool); 4] = [
         ("a|ab", |word| word == "a" || word == "ab"),
-        ("a*a*b?", |word| {
-            matches!(word.trim_start_matches('a'), "" | "b")
-        }),
+        ("a*a*b?", |word| matches!(word.trim_start_matches('a'), "" | "b")),
         (".*aa.*", |word| word.contains("aa")),
-        ("(?i)A.*B", |word| {
-            word.starts_with('a') && word.ends_with('b')
-        }),
+        ("(?i)A.*B", |word| word.starts_with('a') && word.ends_with('b')),
     ];
     for (case, (pattern, matches)) in seeded(2000, any_case()).zip(patterns.into_iter().cycle()) {
         let case = Case {
@@ -301,11 +256,7 @@ fn patterns_keep_the_paths_that_match() {
             steps: case.steps.or(Some((0, 4))),
             ..case
         };
-        let expected = case
-            .paths()
-            .iter()
-            .filter(|path| matches(&case.spelling(path)))
-            .count();
+        let expected = case.paths().iter().filter(|path| matches(&case.spelling(path))).count();
         assert_eq!(
             case.query(&case.grid()).matching(pattern).count_as(),
             Ok(expected),
@@ -331,10 +282,8 @@ fn samples_are_uniform() {
                     .map(|_| plain(sampler.sample(&mut rng).unwrap().unwrap())),
             );
             assert!(drawn.keys().eq(paths), "{case:?}");
-            statistic += drawn
-                .values()
-                .map(|&times| (times as f64 - EACH).powi(2) / EACH)
-                .sum::<f64>();
+            statistic +=
+                drawn.values().map(|&times| (times as f64 - EACH).powi(2) / EACH).sum::<f64>();
             freedom += paths.len() as f64 - 1.0;
         }
     });

@@ -21,10 +21,7 @@ const HEXAGONAL: &[(isize, isize)] = &[(-1, -1), (-1, 0), (0, -1), (0, 1), (1, -
 /// Boards with two-way moves, small enough for the oracle.
 fn boards() -> impl Strategy<Value = Case> {
     let both_ways = vec((-2..=2isize, -2..=2isize), 1..4).prop_map(|moves| {
-        moves
-            .iter()
-            .flat_map(|&(down, right)| [(down, right), (-down, -right)])
-            .collect()
+        moves.iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]).collect()
     });
     let kinds = prop_oneof![
         3 => Just((ORTHOGONAL.to_vec(), 20)),
@@ -42,11 +39,7 @@ fn boards() -> impl Strategy<Value = Case> {
             let cols = (if wrap { 8 } else { most } / rows - spare).clamp(1, 7);
             let apart: fn(char, char) -> bool = |one, other| (one as u8).abs_diff(other as u8) < 2;
             Case {
-                cells: letters
-                    .chunks(cols)
-                    .take(rows)
-                    .map(<[char]>::to_vec)
-                    .collect(),
+                cells: letters.chunks(cols).take(rows).map(<[char]>::to_vec).collect(),
                 moves,
                 mirrored_rows,
                 wrap,
@@ -61,18 +54,10 @@ fn boards() -> impl Strategy<Value = Case> {
 fn cases() -> impl Strategy<Value = Case> {
     boards().prop_flat_map(|board| {
         let cell = (0..board.cells.len(), 0..board.cells[0].len());
-        let ends = || {
-            weighted(
-                0.7,
-                prop_oneof![vec(cell.clone(), 1), vec(cell.clone(), 1..5)],
-            )
-        };
+        let ends = || weighted(0.7, prop_oneof![vec(cell.clone(), 1), vec(cell.clone(), 1..5)]);
         let steps = weighted(
             0.5,
-            (
-                select(&[0, 0, 0, 1, 2, 4, 5, 8]),
-                prop_oneof![4 => 0..10u64, 1 => Just(99)],
-            ),
+            (select(&[0, 0, 0, 1, 2, 4, 5, 8]), prop_oneof![4 => 0..10u64, 1 => Just(99)]),
         );
         let visiting = weighted(0.3, vec(cell.clone(), 1..3));
         (ends(), ends(), steps, visiting, [0..8, 0..5, 0..4, 0..8]).prop_map(
@@ -114,9 +99,7 @@ fn every_answer_matches_the_oracle() {
         let (mut by_length, mut visits) =
             (BTreeMap::<_, BigUint>::new(), grid.map(|_| BigUint::ZERO));
         for path in &paths {
-            *by_length
-                .entry(case.steps_of(path).count() as u64)
-                .or_default() += 1u32;
+            *by_length.entry(case.steps_of(path).count() as u64).or_default() += 1u32;
             path.iter().for_each(|&cell| visits[cell] += 1u32);
         }
         assert_eq!(query.by_length(), Ok(by_length), "{case:?}");
@@ -125,10 +108,7 @@ fn every_answer_matches_the_oracle() {
         let kinds = [
             ("cycles", case.cycles),
             ("Hamiltonian", case.hamiltonian),
-            (
-                "free ends",
-                !case.cycles && case.starts.is_none() && case.ends.is_none(),
-            ),
+            ("free ends", !case.cycles && case.starts.is_none() && case.ends.is_none()),
             ("bounded", case.steps.is_some()),
             ("visiting", !case.visiting.is_empty()),
             ("shortest", case.shortest),
@@ -147,44 +127,24 @@ fn every_answer_matches_the_oracle() {
 fn pruning_on_wide_boards_loses_no_path() {
     let moves = select(vec![(ORTHOGONAL, 9), (KING, 5), (KNIGHT, 4)]);
     let cell = || (0..9usize, 0..9usize);
-    let choices = (
-        moves,
-        vec(cell(), 0..8),
-        vec(cell(), 1..3),
-        weighted(0.8, vec(cell(), 1..4)),
-        0..3u64,
-    );
+    let choices =
+        (moves, vec(cell(), 0..8), vec(cell(), 1..3), weighted(0.8, vec(cell(), 1..4)), 0..3u64);
     let mut methods = BTreeSet::new();
     for ((moves, most), avoid, starts, ends, less) in seeded(120, choices) {
         let (starts, steps) = (Some(starts), Some((0, most - less)));
-        let case = Case {
-            avoid,
-            starts,
-            ends,
-            steps,
-            self_avoiding: true,
-            ..Case::open(9, 9, moves)
-        };
+        let case =
+            Case { avoid, starts, ends, steps, self_avoiding: true, ..Case::open(9, 9, moves) };
         let grid = case.grid();
         let query = case.query(&grid).using(NAME);
         assert_eq!(query.count_as::<u64>(), Ok(case.count()), "{case:?}");
-        methods.extend(
-            query
-                .explain()
-                .unwrap()
-                .estimate(NAME)
-                .map(|estimate| estimate.method()),
-        );
+        methods.extend(query.explain().unwrap().estimate(NAME).map(|estimate| estimate.method()));
     }
     assert!(methods.len() >= 2, "{methods:?}");
 
     // Polygons of 4, 6 and 8 steps, by their bounding boxes.
     let board = Grid::open(30, 30);
     let polygons = board.paths(Orthogonal).cycles().steps(..=8).using(NAME);
-    assert_eq!(
-        polygons.count_as::<u32>(),
-        Ok(29 * 29 + 2 * 29 * 28 + 2 * 29 * 27 + 5 * 28 * 28)
-    );
+    assert_eq!(polygons.count_as::<u32>(), Ok(29 * 29 + 2 * 29 * 28 + 2 * 29 * 27 + 5 * 28 * 28));
 }
 
 fn assert_counts(query: Query<'_, ()>, expected: &str) {
@@ -195,10 +155,7 @@ fn assert_counts(query: Query<'_, ()>, expected: &str) {
 fn known_values() {
     let [five, six, nine] = [5, 6, 9].map(|side| Grid::open(side, side));
     // OEIS A007764, A236690, A001230 and A165134.
-    assert_counts(
-        nine.paths(Orthogonal).corner_to_corner().self_avoiding(),
-        "3266598486981642",
-    );
+    assert_counts(nine.paths(Orthogonal).corner_to_corner().self_avoiding(), "3266598486981642");
     assert_counts(six.paths(King).self_avoiding(), "9913814758253424");
     assert_counts(six.paths(Knight).cycles().hamiltonian(), "9862");
     assert_counts(five.paths(Knight).hamiltonian(), "1728");
@@ -208,29 +165,14 @@ fn known_values() {
 fn counts_widen_and_either_orientation_costs_the_same() {
     let costs = [(2, 300), (300, 2)].map(|(rows, cols)| {
         let board = Grid::open(rows, cols);
-        let query = board
-            .paths(Orthogonal)
-            .corner_to_corner()
-            .self_avoiding()
-            .using(NAME);
+        let query = board.paths(Orthogonal).corner_to_corner().self_avoiding().using(NAME);
         let expected = BigUint::from(1u32) << 299;
         assert_eq!(query.count().as_ref(), Ok(&expected));
-        assert_eq!(
-            query.by_length().unwrap().into_values().sum::<BigUint>(),
-            expected
-        );
+        assert_eq!(query.by_length().unwrap().into_values().sum::<BigUint>(), expected);
         assert_eq!(query.visits().unwrap()[(0, 0)], expected);
-        query
-            .explain()
-            .unwrap()
-            .estimate(NAME)
-            .unwrap()
-            .nanoseconds()
+        query.explain().unwrap().estimate(NAME).unwrap().nanoseconds()
     });
-    assert!(
-        costs[0] < 1.2 * costs[1] && costs[1] < 1.2 * costs[0],
-        "{costs:?}"
-    );
+    assert!(costs[0] < 1.2 * costs[1] && costs[1] < 1.2 * costs[0], "{costs:?}");
 }
 
 #[test]
@@ -243,15 +185,8 @@ fn a_comb_is_swept_tooth_by_tooth() {
     };
     let maze = Grid::from_fn(140, 280, |pos| is_open(pos.row, pos.col)).unwrap();
     let cells = maze.iter().filter(|(_, open)| **open).count() as u64;
-    let query = maze
-        .paths(Orthogonal)
-        .passable(|open| *open)
-        .self_avoiding()
-        .using(NAME);
-    assert_eq!(
-        query.explain().unwrap().estimate(NAME).unwrap().method(),
-        "in a greedy order"
-    );
+    let query = maze.paths(Orthogonal).passable(|open| *open).self_avoiding().using(NAME);
+    assert_eq!(query.explain().unwrap().estimate(NAME).unwrap().method(), "in a greedy order");
     assert_eq!(query.count_as::<u64>(), Ok(cells * cells));
 }
 
@@ -259,11 +194,7 @@ fn a_comb_is_swept_tooth_by_tooth() {
 fn dead_ends_are_dropped_before_the_sweep() {
     // A room far too wide to sweep hangs off a corridor by one door.
     let board = Grid::from_fn(80, 80, |pos| pos.row != 1 || pos.col == 40).unwrap();
-    let paths = board
-        .paths(Orthogonal)
-        .passable(|open| *open)
-        .start((0, 0))
-        .end((0, 79));
+    let paths = board.paths(Orthogonal).passable(|open| *open).start((0, 0)).end((0, 79));
     assert_eq!(paths.self_avoiding().using(NAME).count_as::<u32>(), Ok(1));
 }
 
@@ -271,10 +202,7 @@ fn dead_ends_are_dropped_before_the_sweep() {
 fn it_declines_what_it_cannot_take() {
     let reason = |query: Query<'_, ()>| query.using(NAME).explain().unwrap().decline(NAME);
     let (small, wide) = (Grid::open(4, 4), Grid::open(70, 70));
-    assert_eq!(
-        reason(small.paths(King).steps(3)),
-        Some(Decline::Missing(Feature::SelfAvoiding))
-    );
+    assert_eq!(reason(small.paths(King).steps(3)), Some(Decline::Missing(Feature::SelfAvoiding)));
     assert_eq!(
         reason(small.paths(King).self_avoiding().via((1, 1))),
         Some(Decline::Feature(Feature::Waypoints))
@@ -291,22 +219,11 @@ fn it_declines_what_it_cannot_take() {
 
 #[test]
 fn boards_too_wide_for_memory_are_refused() {
-    for (side, limit) in [
-        (40, 256 << 20),
-        (100, 256 << 20),
-        (1_000_000, 256 << 20),
-        (11, 200_000),
-    ] {
+    for (side, limit) in [(40, 256 << 20), (100, 256 << 20), (1_000_000, 256 << 20), (11, 200_000)]
+    {
         let board = Grid::open(side, side);
-        let query = board
-            .paths(Orthogonal)
-            .corner_to_corner()
-            .self_avoiding()
-            .using(NAME);
-        let error = query
-            .limits(Limits::new().memory(limit))
-            .count()
-            .unwrap_err();
+        let query = board.paths(Orthogonal).corner_to_corner().self_avoiding().using(NAME);
+        let error = query.limits(Limits::new().memory(limit)).count().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Memory, "{side}: {error}");
     }
 }
@@ -314,27 +231,10 @@ fn boards_too_wide_for_memory_are_refused() {
 #[test]
 fn the_planner_weighs_it_against_enumerating() {
     let chosen = |query: Query<'_, ()>| {
-        query
-            .self_avoiding()
-            .explain()
-            .unwrap()
-            .chosen()
-            .unwrap()
-            .to_owned()
+        query.self_avoiding().explain().unwrap().chosen().unwrap().to_owned()
     };
-    assert_eq!(
-        chosen(
-            Grid::open(41, 41)
-                .paths(Orthogonal)
-                .start((20, 20))
-                .steps(20)
-        ),
-        "enumerate"
-    );
-    assert_eq!(
-        chosen(Grid::open(8, 8).paths(King).corner_to_corner()),
-        NAME
-    );
+    assert_eq!(chosen(Grid::open(41, 41).paths(Orthogonal).start((20, 20)).steps(20)), "enumerate");
+    assert_eq!(chosen(Grid::open(8, 8).paths(King).corner_to_corner()), NAME);
     assert_eq!(chosen(Grid::open(6, 6).paths(Knight).hamiltonian()), NAME);
     assert_eq!(chosen(Grid::open(8, 8).paths(Orthogonal)), NAME);
 }
@@ -377,10 +277,7 @@ mod sampling {
             }
             let (sampler, total) = (case.query(&grid).sampler().unwrap(), paths.len() as u32);
             let draw = |number: u32| {
-                sampler
-                    .sample(&mut Fixed(number << total.leading_zeros()))
-                    .unwrap()
-                    .unwrap()
+                sampler.sample(&mut Fixed(number << total.leading_zeros())).unwrap().unwrap()
             };
             let mut drawn: Vec<Vec<oracle::At>> = (0..total)
                 .map(|number| draw(number).into_iter().map(Into::into).collect())
@@ -402,9 +299,6 @@ mod sampling {
             step[0].row.abs_diff(step[1].row) + step[0].col.abs_diff(step[1].col) == 1
         };
         assert!(path.windows(2).all(is_step));
-        assert_eq!(
-            (path.len(), path.iter().collect::<BTreeSet<_>>().len()),
-            (100, 100)
-        );
+        assert_eq!((path.len(), path.iter().collect::<BTreeSet<_>>().len()), (100, 100));
     }
 }

@@ -26,11 +26,7 @@ fn corner_to_corner(board: &Grid<()>) -> Query<'_, ()> {
 
 /// Boards of up to so many rows and columns, or the reverse, with ends mostly on the border.
 fn cases(rows: usize, cols: usize, walls: f64) -> impl Strategy<Value = Case> {
-    let sizes = prop_oneof![
-        (1..=rows, 1..=cols),
-        (1..=cols, 1..=rows),
-        Just((rows, cols))
-    ];
+    let sizes = prop_oneof![(1..=rows, 1..=cols), (1..=cols, 1..=rows), Just((rows, cols))];
     sizes.prop_flat_map(move |(rows, cols)| {
         let cell = move || (0..rows, 0..cols);
         let end = move || {
@@ -108,13 +104,7 @@ fn wide_boards_agree_with_their_mirror_images() {
             let turned = cells.iter().map(|&(row, col)| (col, last_row - row));
             turned.collect()
         };
-        let column = |col| {
-            case.cells
-                .iter()
-                .rev()
-                .map(|row: &Vec<_>| row[col])
-                .collect()
-        };
+        let column = |col| case.cells.iter().rev().map(|row: &Vec<_>| row[col]).collect();
         let image = Case {
             cells: (0..case.cells[0].len()).map(column).collect(),
             starts: case.ends.as_deref().map(turn),
@@ -184,10 +174,7 @@ fn cost_follows_the_short_side_of_the_live_cells() {
     assert_eq!(open(2, 60), open(60, 2));
     let (short, long) = (open(5, 1_000_000), open(5, 1_000_000_000));
     assert_eq!(short.memory(), long.memory());
-    assert_eq!(
-        (long.nanoseconds() / short.nanoseconds() / 10.0).round(),
-        100.0
-    );
+    assert_eq!((long.nanoseconds() / short.nanoseconds() / 10.0).round(), 100.0);
 
     let board = Grid::open(1000, 1000);
     let moat = (0..=6).flat_map(|along| [(6, along), (along, 6)]);
@@ -227,9 +214,7 @@ fn what_cannot_fit_is_refused_before_any_work() {
     for side in [20, 31, 32, 40, 1_000_000, usize::MAX] {
         let limits = Limits::new().memory(256 << 20);
         let limits = limits.on_progress(|_| panic!("the sweep began"));
-        let refusal = corner_to_corner(&Grid::open(side, side))
-            .limits(limits)
-            .count();
+        let refusal = corner_to_corner(&Grid::open(side, side)).limits(limits).count();
         assert!(matches!(refusal, Err(Error::Memory { needed, .. }) if needed > 1 << 32));
     }
 }
@@ -256,10 +241,7 @@ fn threads_do_not_change_the_count() {
 
 #[test]
 fn reports_progress_and_stops_when_cancelled() {
-    let (flag, seen) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(Mutex::new(vec![])),
-    );
+    let (flag, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(vec![])));
     let limits = Limits::new().cancel_on(flag.clone()).on_progress({
         let seen = seen.clone();
         move |done| {

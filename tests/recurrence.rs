@@ -21,17 +21,11 @@ fn counter() -> Forced {
 fn cases(side: usize, longest: u64) -> impl Strategy<Value = Case> {
     (1..=side, 1..=side).prop_flat_map(move |(rows, cols)| {
         let at = || (0..rows, 0..cols);
-        let cells = vec(
-            vec(select(&['a', 'a', 'a', 'b', 'b', 'b', '#']), cols),
-            rows,
-        );
+        let cells = vec(vec(select(&['a', 'a', 'a', 'b', 'b', 'b', '#']), cols), rows);
         let named = select(vec![ORTHOGONAL.to_vec(), KING.to_vec(), KNIGHT.to_vec()]);
         let moves = prop_oneof![1 => named, 3 => vec((-1..2isize, -1..2isize), 1..4)];
         let ends = [option::of(vec(at(), 1..3)), option::of(vec(at(), 1..3))];
-        let steps = (
-            longest / 2..longest,
-            prop_oneof![Just(0), 0..3u64, 0..longest],
-        );
+        let steps = (longest / 2..longest, prop_oneof![Just(0), 0..3u64, 0..longest]);
         let switches = vec(prop::bool::weighted(0.15), 9);
         (cells, moves, ends, steps, vec(at(), 4), switches).prop_map(
             |(cells, moves, [starts, ends], (most, spread), at, on)| Case {
@@ -71,11 +65,7 @@ fn longer_walks_match_the_layered_counter() {
         let expected = case.query(&grid).using("layered").count().unwrap();
         counter.check(case.query(&grid), &expected, &case);
     }
-    counter.assert_used(&[
-        "a jump",
-        "a jump by whole periods",
-        "a jump in running totals",
-    ]);
+    counter.assert_used(&["a jump", "a jump by whole periods", "a jump in running totals"]);
 }
 
 #[test]
@@ -85,9 +75,7 @@ fn words_and_costs_are_honoured() {
     for query in [
         walks.clone().distinct_words(),
         walks.clone().spelling("ab".repeat(48).chars()),
-        walks
-            .clone()
-            .cheapest(|from, to| u64::from(from.value() == to.value())),
+        walks.clone().cheapest(|from, to| u64::from(from.value() == to.value())),
         walks.band(0..=1),
     ] {
         counter().check(query.clone(), &query.using("layered").count().unwrap(), &"");
@@ -98,37 +86,21 @@ fn words_and_costs_are_honoured() {
 fn small_counts_are_exact_at_any_length() {
     let (mut counter, most) = (counter(), BigUint::from(u64::MAX));
     let pair = Grid::open(1, 2);
-    counter.check(
-        pair.paths(King).steps(u64::MAX),
-        &2u32.into(),
-        &"to and fro",
-    );
-    counter.check(
-        pair.paths(King).steps(..=u64::MAX),
-        &((&most + 1u32) * 2u32),
-        &"every length",
-    );
+    counter.check(pair.paths(King).steps(u64::MAX), &2u32.into(), &"to and fro");
+    counter.check(pair.paths(King).steps(..=u64::MAX), &((&most + 1u32) * 2u32), &"every length");
 
     let row = Grid::open(1, 7);
     let ring = row.paths([(0, 1)]).wrapping().start((0, 0)).end((0, 0));
     counter.check(ring.steps(1..=FAR), &(FAR / 7).into(), &"laps");
     let lingering = row.paths([(0, 0), (0, 1)]).start((0, 0)).end((0, 2));
-    counter.check(
-        lingering.steps(u64::MAX),
-        &(&most * (&most - 1u32) / 2u32),
-        &"two moves",
-    );
+    counter.check(lingering.steps(u64::MAX), &(&most * (&most - 1u32) / 2u32), &"two moves");
 }
 
 #[test]
 fn lengths_between_explosive_ones_are_exact() {
     let torus = Grid::open(3, 3);
     let loops = torus.paths(RightDown).wrapping().start((0, 0)).end((0, 0));
-    counter().check(
-        loops.clone().steps(FAR..=FAR + 1),
-        &BigUint::ZERO,
-        &"no multiple of 3",
-    );
+    counter().check(loops.clone().steps(FAR..=FAR + 1), &BigUint::ZERO, &"no multiple of 3");
     assert!(bytes_refused(&loops.steps(FAR..=FAR + 2)) > u128::from(FAR / 8));
 
     // At odd lengths, only the walk in the separate pair of cells fits.
@@ -152,11 +124,7 @@ fn large_exact_counts_are_planned_for() {
 #[test]
 fn residues_by_different_moduli_agree() {
     let board = Grid::open(9, 10);
-    let walks = board
-        .paths(King)
-        .avoid([(1, 2), (4, 4), (7, 3)])
-        .start((0, 0))
-        .steps(FAR);
+    let walks = board.paths(King).avoid([(1, 2), (4, 4), (7, 3)]).start((0, 0)).steps(FAR);
     let whole = walks.count_mod(FAR).unwrap();
     for part in [2, 5, 1 << 10, 1_000_000_000] {
         assert_eq!(walks.count_mod(part), Ok(whole % part));
@@ -168,10 +136,7 @@ fn residues_by_different_moduli_agree() {
 fn other_problems_are_declined() {
     let (counter, board) = (counter(), Grid::open(3, 3));
     let decline = |query| counter.decline(query).unwrap();
-    assert!(matches!(
-        decline(board.paths(RightDown)),
-        Decline::Length(_)
-    ));
+    assert!(matches!(decline(board.paths(RightDown)), Decline::Length(_)));
     assert_eq!(
         decline(board.paths(King).steps(5).self_avoiding()),
         Decline::Feature(Feature::SelfAvoiding)

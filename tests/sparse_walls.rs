@@ -16,11 +16,7 @@ fn counter() -> Forced {
 
 /// Walls anywhere on the board, so also outside the box between the ends.
 fn cases() -> impl Strategy<Value = Case> {
-    let shape = (
-        [1..9usize, 1..9],
-        [0..2usize, 0..2, 0..2, 0..2],
-        any::<[bool; 2]>(),
-    );
+    let shape = ([1..9usize, 1..9], [0..2usize, 0..2, 0..2, 0..2], any::<[bool; 2]>());
     let walls = vec((0..56usize, 0..56usize), 1..7);
     let band = option::weighted(0.4, (-5..2i64, 0..8i64));
     let steps = option::weighted(0.2, (0..6u64, 4..14u64));
@@ -28,25 +24,12 @@ fn cases() -> impl Strategy<Value = Case> {
         |(([rows, cols], margins, [up, left]), walls, band, steps)| {
             let moves = [(0, if left { -1 } else { 1 }), (if up { -1 } else { 1 }, 0)];
             let corner = |flip: bool, len: usize, margin: usize| {
-                if flip {
-                    len - 1 - margin % len
-                } else {
-                    margin % len
-                }
+                if flip { len - 1 - margin % len } else { margin % len }
             };
             Case {
-                starts: Some(vec![(
-                    corner(up, rows, margins[0]),
-                    corner(left, cols, margins[1]),
-                )]),
-                ends: Some(vec![(
-                    corner(!up, rows, margins[2]),
-                    corner(!left, cols, margins[3]),
-                )]),
-                avoid: walls
-                    .iter()
-                    .map(|&(row, col)| (row % rows, col % cols))
-                    .collect(),
+                starts: Some(vec![(corner(up, rows, margins[0]), corner(left, cols, margins[1]))]),
+                ends: Some(vec![(corner(!up, rows, margins[2]), corner(!left, cols, margins[3]))]),
+                avoid: walls.iter().map(|&(row, col)| (row % rows, col % cols)).collect(),
                 band: band.map(|(low, width)| (low, low + width)),
                 steps,
                 ..Case::open(rows, cols, &moves)
@@ -79,16 +62,8 @@ fn many_walls_match_the_layered_counter() {
     let board = Grid::open(150, 170);
     for walls in seeded(3, vec((1..149usize, 1..169usize), 100)) {
         for band in [-200..=200, -30..=45] {
-            let paths = board
-                .paths(RightDown)
-                .corner_to_corner()
-                .avoid(&walls)
-                .band(band);
-            counter().check(
-                paths.clone(),
-                &paths.using("layered").count().unwrap(),
-                &walls,
-            );
+            let paths = board.paths(RightDown).corner_to_corner().avoid(&walls).band(band);
+            counter().check(paths.clone(), &paths.using("layered").count().unwrap(), &walls);
         }
     }
 }
@@ -96,28 +71,15 @@ fn many_walls_match_the_layered_counter() {
 #[test]
 fn a_known_value() {
     let board = Grid::open(100, 100);
-    let paths = board
-        .paths(RightDown)
-        .corner_to_corner()
-        .avoid([(14, 15), (15, 14), (98, 87)]);
-    assert_eq!(
-        paths.using("sparse-walls").count_mod(1_000_000_007),
-        Ok(545_732_279)
-    );
+    let paths = board.paths(RightDown).corner_to_corner().avoid([(14, 15), (15, 14), (98, 87)]);
+    assert_eq!(paths.using("sparse-walls").count_mod(1_000_000_007), Ok(545_732_279));
 }
 
 #[test]
 fn a_thin_board_may_be_as_long_as_any() {
     let board = Grid::open(2, usize::MAX);
-    let paths = board
-        .paths(RightDown)
-        .corner_to_corner()
-        .avoid([(1, 9), (0, usize::MAX - 5)]);
-    counter().check(
-        paths,
-        &BigUint::from(usize::MAX - 15),
-        &"one step down, between the walls",
-    );
+    let paths = board.paths(RightDown).corner_to_corner().avoid([(1, 9), (0, usize::MAX - 5)]);
+    counter().check(paths, &BigUint::from(usize::MAX - 15), &"one step down, between the walls");
 }
 
 #[test]
@@ -136,10 +98,7 @@ fn a_wall_and_a_waypoint_split_the_paths() {
 #[test]
 fn limits_are_kept() {
     let board = Grid::open(4_000_000_000, 4_000_000_000);
-    let paths = board
-        .paths(RightDown)
-        .avoid((1..100).map(|at| (at, at)))
-        .start((0, 0));
+    let paths = board.paths(RightDown).avoid((1..100).map(|at| (at, at))).start((0, 0));
     counter().assert_cancels(paths.clone().end((1000, 1000)), Some(1_000_000_007));
     assert!(bytes_refused(&paths.corner_to_corner()) > 1_000_000_000);
 }
@@ -150,16 +109,7 @@ fn other_problems_are_declined() {
     let right_down = board.paths(RightDown);
     let delannoy = board.paths([(0, 1), (1, 0), (1, 1)]).corner_to_corner();
     let decline = |query| counter.decline(query).unwrap();
-    assert_eq!(
-        decline(right_down.clone().corner_to_corner()),
-        Decline::Missing(Feature::Avoid)
-    );
-    assert!(matches!(
-        decline(right_down.avoid([(1, 1)])),
-        Decline::Ends(_)
-    ));
-    assert!(matches!(
-        decline(delannoy.avoid([(1, 1)])),
-        Decline::Moves(_)
-    ));
+    assert_eq!(decline(right_down.clone().corner_to_corner()), Decline::Missing(Feature::Avoid));
+    assert!(matches!(decline(right_down.avoid([(1, 1)])), Decline::Ends(_)));
+    assert!(matches!(decline(delannoy.avoid([(1, 1)])), Decline::Moves(_)));
 }

@@ -84,10 +84,8 @@ fn short_strips_match_the_oracle() {
         (KNIGHT, 2, 30),
         (ACROSS, 4, 9),
     ];
-    let reached = check(
-        seeded(400, (cases(shapes), select(AWKWARD_MODULI))),
-        |case| case.count().into(),
-    );
+    let reached =
+        check(seeded(400, (cases(shapes), select(AWKWARD_MODULI))), |case| case.count().into());
     assert!(reached[0] > 50, "{reached:?}");
 }
 
@@ -101,12 +99,7 @@ fn long_strips_match_the_hashed_frontier() {
         (LEAPS, 1, 2000),
         (KNIGHT, 3, 20),
     ];
-    let swept = |case: &Case| {
-        case.query(&case.grid())
-            .using("hashed-frontier")
-            .count()
-            .unwrap()
-    };
+    let swept = |case: &Case| case.query(&case.grid()).using("hashed-frontier").count().unwrap();
     let reached = check(seeded(120, (cases(shapes), select(AWKWARD_MODULI))), swept);
     assert!(reached[0] > 2 && reached[1] > 30, "{reached:?}");
 }
@@ -117,28 +110,15 @@ fn vast_strips() {
     const LONG: usize = 1_000_000_000_000;
     // Project Euler 237.
     let board = Grid::open(4, LONG);
-    let tours = board
-        .paths(Orthogonal)
-        .start((0, 0))
-        .end((3, 0))
-        .hamiltonian();
+    let tours = board.paths(Orthogonal).start((0, 0)).end((3, 0)).hamiltonian();
     assert_eq!(tours.count_mod(100_000_000), Ok(15_836_928));
     assert_eq!(tours.count().unwrap_err().kind(), ErrorKind::Memory);
 
     // A ladder has 2(n² - n + 2) directed Hamiltonian paths, and a cycle for each two rungs.
     let (ladder, n) = (Grid::open(usize::MAX, 2), BigUint::from(usize::MAX));
-    assert_eq!(
-        ladder.paths(Orthogonal).hamiltonian().count(),
-        Ok((&n * &n - &n + 2u32) * 2u32)
-    );
-    assert_eq!(
-        ladder.paths(Orthogonal).cycles().count(),
-        Ok(&n * (&n - 1u32) / 2u32)
-    );
-    let around = ladder
-        .paths(Orthogonal)
-        .cycles()
-        .visiting([(LONG, 0), (3 * LONG, 1)]);
+    assert_eq!(ladder.paths(Orthogonal).hamiltonian().count(), Ok((&n * &n - &n + 2u32) * 2u32));
+    assert_eq!(ladder.paths(Orthogonal).cycles().count(), Ok(&n * (&n - 1u32) / 2u32));
+    let around = ladder.paths(Orthogonal).cycles().visiting([(LONG, 0), (3 * LONG, 1)]);
     assert_eq!(around.count(), Ok((n - 3 * LONG) * (LONG + 1)));
 }
 
@@ -146,33 +126,16 @@ fn vast_strips() {
 fn it_declines_what_it_cannot_take() {
     let reason = |query: Query<'_, ()>| query.using(NAME).explain().unwrap().decline(NAME);
     let (strip, short, wide) = (Grid::open(3, 100), Grid::open(3, 5), Grid::open(100, 1000));
-    assert!(matches!(
-        reason(strip.paths(King).shortest()),
-        Some(Decline::Feature(_))
-    ));
-    assert_eq!(
-        reason(strip.paths([(0, 1)])),
-        Some(Decline::Missing(Feature::SelfAvoiding))
-    );
+    assert!(matches!(reason(strip.paths(King).shortest()), Some(Decline::Feature(_))));
+    assert_eq!(reason(strip.paths([(0, 1)])), Some(Decline::Missing(Feature::SelfAvoiding)));
     assert!(matches!(
         reason(strip.paths([(0, 1), (1, 0), (-1, -1)]).self_avoiding()),
         Some(Decline::Moves(_))
     ));
     assert!(matches!(
-        reason(
-            strip
-                .paths(King)
-                .self_avoiding()
-                .ends_at(|pos| pos.row == 0)
-        ),
+        reason(strip.paths(King).self_avoiding().ends_at(|pos| pos.row == 0)),
         Some(Decline::Ends(_))
     ));
-    assert!(matches!(
-        reason(short.paths(King).self_avoiding()),
-        Some(Decline::Board(_))
-    ));
-    assert!(matches!(
-        reason(wide.paths(King).self_avoiding()),
-        Some(Decline::Board(_))
-    ));
+    assert!(matches!(reason(short.paths(King).self_avoiding()), Some(Decline::Board(_))));
+    assert!(matches!(reason(wide.paths(King).self_avoiding()), Some(Decline::Board(_))));
 }

@@ -16,10 +16,7 @@ pub struct Board {
 
 impl Board {
     pub fn of(grid: &Grid<bool>) -> Self {
-        Self {
-            side: grid.rows(),
-            open: grid.iter().map(|(_, &open)| open).collect(),
-        }
+        Self { side: grid.rows(), open: grid.iter().map(|(_, &open)| open).collect() }
     }
 
     /// The cells one of `moves` away from `(row, col)`, walls too.
@@ -32,10 +29,7 @@ impl Board {
         mut visit: impl FnMut(usize),
     ) {
         for (down, right) in moves {
-            let (row, col) = (
-                row.wrapping_add_signed(down),
-                col.wrapping_add_signed(right),
-            );
+            let (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
             if row < self.side && col < self.side {
                 visit(row * self.side + col);
             }
@@ -49,11 +43,7 @@ impl Board {
         steps: u64,
         update: impl Fn(&mut N, usize, usize, &[N]),
     ) -> Vec<N> {
-        let mut layer: Vec<N> = self
-            .open
-            .iter()
-            .map(|&open| u8::from(open).into())
-            .collect();
+        let mut layer: Vec<N> = self.open.iter().map(|&open| u8::from(open).into()).collect();
         let mut next = layer.clone();
         for _ in 0..steps {
             for row in 0..self.side {
@@ -129,10 +119,8 @@ impl Board {
                 edges.extend(self.open[to].then_some((cell as u32, to as u32)))
             });
         }
-        let (graph, last) = (
-            UnGraph::<(), ()>::from_edges(edges),
-            NodeIndex::new(self.open.len() - 1),
-        );
+        let (graph, last) =
+            (UnGraph::<(), ()>::from_edges(edges), NodeIndex::new(self.open.len() - 1));
         petgraph::algo::all_simple_paths::<Vec<_>, _, foldhash::fast::FixedState>(
             &graph,
             0.into(),
@@ -150,15 +138,10 @@ impl Board {
         (distances[0], counts[0]) = (0, 1);
         let mut queue = VecDeque::from([(0, 0)]);
         while let Some((row, col)) = queue.pop_front() {
-            let (distance, count) = (
-                distances[row * self.side + col],
-                counts[row * self.side + col],
-            );
+            let (distance, count) =
+                (distances[row * self.side + col], counts[row * self.side + col]);
             for (down, right) in ORTHOGONAL {
-                let (row, col) = (
-                    row.wrapping_add_signed(down),
-                    col.wrapping_add_signed(right),
-                );
+                let (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
                 if row < self.side && col < self.side && self.open[row * self.side + col] {
                     let to = row * self.side + col;
                     if distances[to] == u32::MAX {
@@ -182,10 +165,7 @@ impl Board {
         let successors = |&(row, col): &(usize, usize)| {
             ORTHOGONAL
                 .map(|(down, right)| {
-                    (
-                        row.wrapping_add_signed(down),
-                        col.wrapping_add_signed(right),
-                    )
+                    (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
                 })
                 .into_iter()
                 .filter(is_open)
@@ -195,23 +175,6 @@ impl Board {
 }
 
 pub const ORTHOGONAL: [Step; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-pub const KING: [Step; 8] = [
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
-pub const KNIGHT: [Step; 8] = [
-    (-2, -1),
-    (-2, 1),
-    (-1, -2),
-    (-1, 2),
-    (1, -2),
-    (1, 2),
-    (2, -1),
-    (2, 1),
-];
+pub const KING: [Step; 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+pub const KNIGHT: [Step; 8] =
+    [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];

@@ -20,23 +20,17 @@ const PRIME: u64 = 1_000_000_007;
 fn maze(side: usize) -> Grid<bool> {
     let mut rng = StdRng::seed_from_u64(1);
     let near_corner = |row: usize, col: usize| row.max(col) < 3 || row.min(col) + 3 >= side;
-    Grid::from_fn(side, side, |pos| {
-        !rng.random_ratio(1, 10) || near_corner(pos.row, pos.col)
-    })
-    .unwrap()
+    Grid::from_fn(side, side, |pos| !rng.random_ratio(1, 10) || near_corner(pos.row, pos.col))
+        .unwrap()
 }
 
 fn paths<'a>(grid: &'a Grid<bool>, moves: impl Moves<bool> + 'a) -> Query<'a, bool> {
-    grid.paths(moves)
-        .passable(|&open| open)
-        .limits(Limits::new().threads(1))
+    grid.paths(moves).passable(|&open| open).limits(Limits::new().threads(1))
 }
 
 fn time<R>(criterion: &mut Criterion, work: &str, who: &str, run: impl Fn() -> R) {
     let mut group = criterion.benchmark_group(work);
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .bench_function(who, |bencher| bencher.iter(&run));
+    group.sampling_mode(SamplingMode::Flat).bench_function(who, |bencher| bencher.iter(&run));
 }
 
 /// Times two ways to the same answer.
@@ -48,15 +42,15 @@ fn compare<R: PartialEq + Debug>(
     theirs: impl Fn() -> R,
 ) {
     let mut agreed = false;
-    criterion
-        .benchmark_group(work)
-        .sampling_mode(SamplingMode::Flat)
-        .bench_function("gridpaths", |bencher| {
+    criterion.benchmark_group(work).sampling_mode(SamplingMode::Flat).bench_function(
+        "gridpaths",
+        |bencher| {
             if !std::mem::replace(&mut agreed, true) {
                 assert_eq!(ours(), theirs(), "{work}");
             }
             bencher.iter(&ours);
-        });
+        },
+    );
     time(criterion, work, other, theirs);
 }
 
@@ -101,25 +95,12 @@ fn right_down(criterion: &mut Criterion) {
         textbook,
     );
     let textbook = || board.right_down(|sum: &mut BigUint, left| *sum += left);
-    compare(
-        criterion,
-        "right-down 5000 exact",
-        || query().count().unwrap(),
-        "BigUint",
-        textbook,
-    );
+    compare(criterion, "right-down 5000 exact", || query().count().unwrap(), "BigUint", textbook);
 
     let grid = maze(34);
     let board = Board::of(&grid);
-    let ours = || {
-        paths(&grid, RightDown)
-            .corner_to_corner()
-            .count_as()
-            .unwrap()
-    };
-    compare(criterion, "right-down 34", ours, "pathfinding", || {
-        board.right_down_by_pathfinding()
-    });
+    let ours = || paths(&grid, RightDown).corner_to_corner().count_as().unwrap();
+    compare(criterion, "right-down 34", ours, "pathfinding", || board.right_down_by_pathfinding());
 }
 
 fn enumerate(criterion: &mut Criterion) {
@@ -133,9 +114,7 @@ fn enumerate(criterion: &mut Criterion) {
             .count_as()
             .unwrap()
     };
-    compare(criterion, "enumerate 6", ours, "petgraph", || {
-        board.simple_paths_by_petgraph()
-    });
+    compare(criterion, "enumerate 6", ours, "petgraph", || board.simple_paths_by_petgraph());
 }
 
 fn rules_and_answers(criterion: &mut Criterion) {
@@ -143,37 +122,22 @@ fn rules_and_answers(criterion: &mut Criterion) {
     let king = || paths(&grid, King).steps(1000);
     let some_edges_closed =
         || king().step_if(|from, to| (from.pos().row + 2 * to.pos().col) % 7 != 0);
-    time(criterion, "king 256 answers", "count", || {
-        king().count_mod(PRIME).unwrap()
-    });
+    time(criterion, "king 256 answers", "count", || king().count_mod(PRIME).unwrap());
     time(criterion, "king 256 answers", "step rule", || {
         some_edges_closed().count_mod(PRIME).unwrap()
     });
-    time(criterion, "king 256 answers", "visits", || {
-        king().visits_mod(PRIME).unwrap()
-    });
+    time(criterion, "king 256 answers", "visits", || king().visits_mod(PRIME).unwrap());
     time(criterion, "king 256 answers", "by length", || {
-        paths(&grid, King)
-            .steps(..=1000)
-            .by_length_mod(PRIME)
-            .unwrap()
+        paths(&grid, King).steps(..=1000).by_length_mod(PRIME).unwrap()
     });
 
     let grid = maze(2000);
     let board = Board::of(&grid);
-    let ours = || {
-        paths(&grid, Orthogonal)
-            .corner_to_corner()
-            .shortest()
-            .count_mod(PRIME)
-            .unwrap()
-    };
+    let ours = || paths(&grid, Orthogonal).corner_to_corner().shortest().count_mod(PRIME).unwrap();
     compare(criterion, "shortest 2000", ours, "hand-written", || {
         board.shortest_mod(black_box(PRIME))
     });
-    time(criterion, "shortest 2000", "bfs_reach", || {
-        board.reach_by_pathfinding()
-    });
+    time(criterion, "shortest 2000", "bfs_reach", || board.reach_by_pathfinding());
 }
 
 fn threads(criterion: &mut Criterion) {
@@ -191,16 +155,8 @@ fn threads(criterion: &mut Criterion) {
             time(criterion, work, &threads.to_string(), count);
         }
     };
-    both(
-        "threads king 1024 modular",
-        paths(&maze(1024), King).steps(4000),
-        Some(PRIME),
-    );
-    both(
-        "threads king 256 exact",
-        paths(&maze(256), King).steps(1000),
-        None,
-    );
+    both("threads king 1024 modular", paths(&maze(1024), King).steps(4000), Some(PRIME));
+    both("threads king 256 exact", paths(&maze(256), King).steps(1000), None);
     both(
         "threads right-down 12000 exact",
         paths(&maze(12_000), RightDown).corner_to_corner(),
@@ -209,10 +165,7 @@ fn threads(criterion: &mut Criterion) {
     let open = Grid::filled(41, 41, true);
     both(
         "threads enumerate 20 steps",
-        paths(&open, Orthogonal)
-            .start((20, 20))
-            .steps(20)
-            .self_avoiding(),
+        paths(&open, Orthogonal).start((20, 20)).steps(20).self_avoiding(),
         None,
     );
 }

@@ -16,22 +16,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["square", side, threads, ..] => {
             let board = Grid::open(side.parse()?, side.parse()?);
             let limits = Limits::new().threads(threads.parse()?);
-            report(|| {
-                board
-                    .paths(RightDown)
-                    .corner_to_corner()
-                    .limits(limits.clone())
-                    .count()
-            })?;
+            report(|| board.paths(RightDown).corner_to_corner().limits(limits.clone()).count())?;
         }
         ["walks", steps, modulus, ..] => {
             let (steps, modulus): (u64, u64) = (steps.parse()?, modulus.parse()?);
             let maze: Grid<char> = read_to_string(stdin())?.parse()?;
             report(|| {
-                let walks = maze
-                    .paths(Orthogonal)
-                    .passable(|&cell| cell != '#')
-                    .start((0, 0));
+                let walks = maze.paths(Orthogonal).passable(|&cell| cell != '#').start((0, 0));
                 let walks = walks.steps(steps).limits(Limits::new().threads(1));
                 walks.count_mod(modulus).map(BigUint::from)
             })?;

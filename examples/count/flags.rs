@@ -25,12 +25,7 @@ pub struct Flags {
     #[arg(long)]
     pub wrap: bool,
     /// The impassable characters
-    #[arg(
-        long,
-        value_name = "CHARS",
-        default_value = "#",
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "CHARS", default_value = "#", allow_hyphen_values = true)]
     pub blocked: String,
     /// Keep `col - row` in this range
     #[arg(long, value_name = "A..=B", value_parser = range::<i64>, allow_hyphen_values = true)]
@@ -141,10 +136,8 @@ fn moves(text: &str) -> Result<MoveList, String> {
         "right-down" => MoveList::RightDown,
         "knight" => MoveList::Knight,
         _ => {
-            let offsets = text
-                .split_terminator(';')
-                .map(pair::<isize, Offset>)
-                .collect::<Result<_, _>>();
+            let offsets =
+                text.split_terminator(';').map(pair::<isize, Offset>).collect::<Result<_, _>>();
             MoveList::Offsets(
                 offsets.map_err(|_| "expected a name, or offsets as `row,col;row,col`")?,
             )
@@ -153,9 +146,7 @@ fn moves(text: &str) -> Result<MoveList, String> {
 }
 
 fn place(text: &str) -> Result<Place, String> {
-    text.parse()
-        .map(Place::Holding)
-        .or_else(|_| pair::<usize, Pos>(text).map(Place::At))
+    text.parse().map(Place::Holding).or_else(|_| pair::<usize, Pos>(text).map(Place::At))
 }
 
 fn pair<N: FromStr<Err = ParseIntError>, P: From<(N, N)>>(text: &str) -> Result<P, String> {
@@ -164,24 +155,15 @@ fn pair<N: FromStr<Err = ParseIntError>, P: From<(N, N)>>(text: &str) -> Result<
 }
 
 fn number<N: FromStr<Err = ParseIntError>>(text: &str) -> Result<N, String> {
-    text.trim()
-        .parse()
-        .map_err(|error| format!("{text:?}: {error}"))
+    text.trim().parse().map_err(|error| format!("{text:?}: {error}"))
 }
 
 /// A number, or a range as Rust writes it.
 fn range<N: FromStr<Err = ParseIntError>>(text: &str) -> Result<(Bound<N>, Bound<N>), String> {
     let Some((low, high)) = text.split_once("..") else {
-        return Ok((
-            Bound::Included(number(text)?),
-            Bound::Included(number(text)?),
-        ));
+        return Ok((Bound::Included(number(text)?), Bound::Included(number(text)?)));
     };
-    let low = if low.is_empty() {
-        Bound::Unbounded
-    } else {
-        Bound::Included(number(low)?)
-    };
+    let low = if low.is_empty() { Bound::Unbounded } else { Bound::Included(number(low)?) };
     Ok(match high.strip_prefix('=') {
         Some(high) => (low, Bound::Included(number(high)?)),
         None if high.is_empty() => (low, Bound::Unbounded),
@@ -191,11 +173,7 @@ fn range<N: FromStr<Err = ParseIntError>>(text: &str) -> Result<(Bound<N>, Bound
 
 fn lengths(text: &str) -> Result<Lengths, String> {
     let (low, high) = range::<u64>(text)?;
-    let low = if let Bound::Included(low) = low {
-        low
-    } else {
-        0
-    };
+    let low = if let Bound::Included(low) = low { low } else { 0 };
     Ok(match high {
         Bound::Included(high) => (low..=high).into(),
         Bound::Excluded(high) => (low..high).into(),

@@ -27,10 +27,7 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Reported(
-                ErrorKind::Input,
-                format!("cannot write the answer: {error}"),
-            ),
+            _ => Self::Reported(ErrorKind::Input, format!("cannot write the answer: {error}")),
         }
     }
 }
@@ -54,9 +51,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         writeln!(
             out,
             "{}",
-            flags
-                .modulus
-                .map_or_else(|| query.explain(), |modulus| query.explain_mod(modulus))?
+            flags.modulus.map_or_else(|| query.explain(), |modulus| query.explain_mod(modulus))?
         )?;
     } else {
         if let Some(file) = &flags.svg {
@@ -89,11 +84,7 @@ fn read_grid(flags: &Flags) -> Result<Grid<char>, Failure> {
     let text = text.map_err(|error| {
         Failure::Reported(ErrorKind::Input, format!("cannot read {name}: {error}"))
     })?;
-    Ok(if flags.literal {
-        Grid::parse_literal(&text)?
-    } else {
-        text.parse()?
-    })
+    Ok(if flags.literal { Grid::parse_literal(&text)? } else { text.parse()? })
 }
 
 fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, char>, Failure> {
@@ -127,21 +118,9 @@ fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, char
     query = flags.band.iter().copied().fold(query, Query::band);
     query = flags.via.iter().fold(query, Query::via);
     query = flags.steps.iter().copied().fold(query, Query::steps);
-    query = flags
-        .word
-        .iter()
-        .map(|word| word.chars())
-        .fold(query, Query::spelling);
-    query = flags
-        .regex
-        .iter()
-        .map(String::as_str)
-        .try_fold(query, matching)?;
-    query = flags
-        .counter
-        .iter()
-        .map(String::as_str)
-        .fold(query, Query::using);
+    query = flags.word.iter().map(|word| word.chars()).fold(query, Query::spelling);
+    query = flags.regex.iter().map(String::as_str).try_fold(query, matching)?;
+    query = flags.counter.iter().map(String::as_str).fold(query, Query::using);
     let switches: [(bool, fn(_) -> _); 6] = [
         (flags.wrap, Query::wrapping),
         (flags.self_avoiding, Query::self_avoiding),
@@ -150,10 +129,7 @@ fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, char
         (flags.shortest, Query::shortest),
         (flags.distinct, Query::distinct_words),
     ];
-    Ok(switches
-        .into_iter()
-        .filter(|(on, _)| *on)
-        .fold(query, |query, (_, apply)| apply(query)))
+    Ok(switches.into_iter().filter(|(on, _)| *on).fold(query, |query, (_, apply)| apply(query)))
 }
 
 fn limits(flags: &Flags) -> Limits {
@@ -179,10 +155,7 @@ fn answer(query: &Query<'_, char>, flags: &Flags, out: &mut impl Write) -> Resul
             write_path(&path?, out)?;
         }
     } else if flags.moduli {
-        query
-            .moduli()?
-            .iter()
-            .try_for_each(|modulus| writeln!(out, "{modulus}"))?;
+        query.moduli()?.iter().try_for_each(|modulus| writeln!(out, "{modulus}"))?;
     } else {
         match (flags.by_length, flags.modulus) {
             (true, Some(modulus)) => query
@@ -201,10 +174,7 @@ fn answer(query: &Query<'_, char>, flags: &Flags, out: &mut impl Write) -> Resul
 }
 
 fn write_path(path: &[Pos], out: &mut impl Write) -> io::Result<()> {
-    let cells: Vec<_> = path
-        .iter()
-        .map(|pos| format!("{},{}", pos.row, pos.col))
-        .collect();
+    let cells: Vec<_> = path.iter().map(|pos| format!("{},{}", pos.row, pos.col)).collect();
     writeln!(out, "{}", cells.join(" "))
 }
 

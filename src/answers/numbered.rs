@@ -51,10 +51,7 @@ impl<'a> Numbered<'a> {
         } else {
             Source::Search(Course::new(problem, budget)?)
         };
-        Ok(Self {
-            source,
-            budget: budget.clone(),
-        })
+        Ok(Self { source, budget: budget.clone() })
     }
 
     /// The path with this number, from 0, if there are that many.

@@ -22,10 +22,7 @@ impl<'a> Paths<'a> {
     /// have a meaning.
     pub(crate) fn new(problem: &Problem<'a>, context: &Context<'_>) -> Result<Self> {
         if problem.verdict(context)?.is_some() {
-            return Ok(Self {
-                walker: None,
-                seen: None,
-            });
+            return Ok(Self { walker: None, seen: None });
         }
         let budget = context.budget();
         let course = Course::new(problem, budget)?;
@@ -40,10 +37,7 @@ impl<'a> Paths<'a> {
         let (walker, seen) = (self.walker.as_mut()?, &mut self.seen);
         let mut search = || {
             while walker.advance()? {
-                if seen
-                    .as_mut()
-                    .map_or(Ok(true), |seen| seen.insert(walker.path()))?
-                {
+                if seen.as_mut().map_or(Ok(true), |seen| seen.insert(walker.path()))? {
                     return Ok(Some(copy(walker.path())));
                 }
             }
@@ -93,8 +87,7 @@ impl<'a, T> Iterator for Words<'a, T> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let grid = self.grid;
-        self.paths
-            .next_as(|path| path.iter().map(|&pos| &grid[pos]).collect())
+        self.paths.next_as(|path| path.iter().map(|&pos| &grid[pos]).collect())
     }
 }
 

@@ -41,10 +41,7 @@ impl<'a> Sampler<'a> {
     pub(crate) fn new(problem: &Problem<'a>, context: &Context<'_>) -> Result<Self> {
         let numbered = Numbered::new(problem, context)?;
         if let Some(total) = numbered.known_total() {
-            return Ok(Self {
-                source: Source::Numbered(numbered),
-                total,
-            });
+            return Ok(Self { source: Source::Numbered(numbered), total });
         }
         if let Some(frontier) = frontier(problem, context)? {
             return Ok(Self {
@@ -52,10 +49,7 @@ impl<'a> Sampler<'a> {
                 source: Source::Frontier(Box::new(frontier)),
             });
         }
-        Ok(Self {
-            source: Source::Numbered(numbered),
-            total: context.count(problem)?,
-        })
+        Ok(Self { source: Source::Numbered(numbered), total: context.count(problem)? })
     }
 
     /// A path, each as likely as any other, or `None` if there are none.
@@ -94,9 +88,7 @@ fn frontier(problem: &Problem<'_>, context: &Context<'_>) -> Result<Option<Front
 fn below<R: Rng + ?Sized>(bound: &BigUint, rng: &mut R) -> Option<BigUint> {
     let (bits, words) = (bound.bits(), bound.bits().div_ceil(32));
     let draw = || BigUint::new((0..words).map(|_| rng.next_u32()).collect()) >> (32 * words - bits);
-    std::iter::repeat_with(draw)
-        .take_while(|_| bits > 0)
-        .find(|number| number < bound)
+    std::iter::repeat_with(draw).take_while(|_| bits > 0).find(|number| number < bound)
 }
 
 impl fmt::Debug for Sampler<'_> {

@@ -35,10 +35,7 @@ fn over_walks<W: Zero + One + Clone>(
     weight: impl Fn(Pos, Pos) -> W,
 ) -> Result<W> {
     let (graph, lengths, mut pace) = (walks.graph(), walks.lengths(), budget.pace());
-    let weights = graph
-        .steps()
-        .pairs()
-        .map(|(from, to)| weight(graph.pos(from), graph.pos(to)));
+    let weights = graph.steps().pairs().map(|(from, to)| weight(graph.pos(from), graph.pos(to)));
     let weights = Buffer::collect(weights, budget)?;
     let mut total = W::zero();
     // Passes the sum on `node` to its successors in `sums`, and to the total if walks may stop.
@@ -60,10 +57,7 @@ fn over_walks<W: Zero + One + Clone>(
     };
 
     let mut sums = Buffer::filled(graph.len(), None, budget)?;
-    graph
-        .starts()
-        .iter()
-        .for_each(|&start| sums[start as usize] = Some(W::one()));
+    graph.starts().iter().for_each(|&start| sums[start as usize] = Some(W::one()));
     if let Some(order) = walks.order() {
         for &node in order {
             if let Some(sum) = sums[node as usize].take() {
@@ -76,13 +70,7 @@ fn over_walks<W: Zero + One + Clone>(
     for steps in (0..=lengths.limit()).take_while(|_| !graph.is_empty()) {
         for node in graph.nodes() {
             if let Some(sum) = sums[node as usize].take() {
-                pass_on(
-                    node,
-                    sum,
-                    lengths.contains(steps),
-                    steps < lengths.limit(),
-                    &mut next,
-                )?;
+                pass_on(node, sum, lengths.contains(steps), steps < lengths.limit(), &mut next)?;
             }
         }
         std::mem::swap(&mut sums, &mut next);
@@ -101,13 +89,8 @@ fn path_by_path<W: Zero + One + Clone>(
     while walker.advance()? {
         let path = walker.path();
         pace.tick(WORK * path.len())?;
-        let closing = problem
-            .has(Feature::Cycles)
-            .then(|| (path[path.len() - 1], path[0]));
-        let steps = path
-            .windows(2)
-            .map(|step| (step[0], step[1]))
-            .chain(closing);
+        let closing = problem.has(Feature::Cycles).then(|| (path[path.len() - 1], path[0]));
+        let steps = path.windows(2).map(|step| (step[0], step[1])).chain(closing);
         total = total + steps.fold(W::one(), |product, (from, to)| product * weight(from, to));
     }
     Ok(total)

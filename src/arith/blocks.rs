@@ -138,9 +138,7 @@ impl Block {
 
     /// The first counter.
     pub(crate) fn first(&self, format: Format) -> BigUint {
-        self.words
-            .get(..format.width())
-            .map_or(BigUint::ZERO, from_words)
+        self.words.get(..format.width()).map_or(BigUint::ZERO, from_words)
     }
 
     /// Adds a block of the same length, counter by counter.

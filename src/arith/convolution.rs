@@ -75,11 +75,8 @@ impl Convolver {
             let (earlier, rest) = self.digits.split_at_mut(place);
             let (digits, other) = (&mut rest[0][..len], &mut self.other[..len]);
             let Field { modulus, .. } = *field;
-            let transform = Transform {
-                level: self.level,
-                prime: modulus.get() as u32,
-                roots: &field.roots,
-            };
+            let transform =
+                Transform { level: self.level, prime: modulus.get() as u32, roots: &field.roots };
             // This cancels the factor that the transforms bring in.
             let scale = modulus.mul(modulus.inverse((len / LEAF) as u64), 1 << 32);
             load(transform, digits, a, scale);
@@ -126,11 +123,7 @@ impl Field {
         let inverses = PRIMES[..place]
             .iter()
             .map(|&(earlier, _)| twiddle(modulus.inverse((earlier % prime).into())));
-        Ok(Self {
-            modulus,
-            roots,
-            inverses: inverses.collect(),
-        })
+        Ok(Self { modulus, roots, inverses: inverses.collect() })
     }
 }
 

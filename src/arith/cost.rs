@@ -10,17 +10,11 @@ pub(crate) struct Cost {
 impl Cost {
     /// This work followed by `next`, which reuses its memory.
     pub(crate) fn then(self, next: Self) -> Self {
-        Self {
-            nanoseconds: self.nanoseconds + next.nanoseconds,
-            bytes: self.bytes.max(next.bytes),
-        }
+        Self { nanoseconds: self.nanoseconds + next.nanoseconds, bytes: self.bytes.max(next.bytes) }
     }
 
     /// This work and `other`, which hold their memory at the same time.
     pub(crate) fn beside(self, other: Self) -> Self {
-        Self {
-            nanoseconds: self.nanoseconds + other.nanoseconds,
-            bytes: self.bytes + other.bytes,
-        }
+        Self { nanoseconds: self.nanoseconds + other.nanoseconds, bytes: self.bytes + other.bytes }
     }
 }

@@ -21,12 +21,7 @@ impl Counts {
     /// `len` zeros.
     pub(crate) fn new(len: usize, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
         let words = Buffer::filled(len, 0, budget)?;
-        Ok(Self {
-            words,
-            width: 1,
-            modulus,
-            budget: budget.clone(),
-        })
+        Ok(Self { words, width: 1, modulus, budget: budget.clone() })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -113,9 +108,7 @@ impl Counts {
     ) -> Result<()> {
         let mut done = 0;
         if self.modulus.is_none() && self.width == 1 && terms.width == 1 {
-            for (sum, &term) in self.words[first..first + len]
-                .iter_mut()
-                .zip(&terms.words[from..])
+            for (sum, &term) in self.words[first..first + len].iter_mut().zip(&terms.words[from..])
             {
                 let Some(total) = sum.checked_add(term) else {
                     break;
@@ -134,15 +127,8 @@ impl Counts {
             return self.add(index, &[self.words[from]]);
         }
         let ranges = [index, from].map(|counter| counter * width..(counter + 1) * width);
-        let [sum, term] = self
-            .words
-            .get_disjoint_mut(ranges)
-            .expect("the counters differ");
-        if add_words(sum, term) {
-            self.carry_out(index)
-        } else {
-            Ok(())
-        }
+        let [sum, term] = self.words.get_disjoint_mut(ranges).expect("the counters differ");
+        if add_words(sum, term) { self.carry_out(index) } else { Ok(()) }
     }
 
     /// Adds the product of two counters from tables with the same modulus.
@@ -164,11 +150,7 @@ impl Counts {
             }
             overflows |= add_words(&mut sum[place + b.len()..], &[carry]);
         }
-        if overflows {
-            self.carry_out(index)
-        } else {
-            Ok(())
-        }
+        if overflows { self.carry_out(index) } else { Ok(()) }
     }
 
     /// Each key with the counter at its index, if the memory limit has room for them all.
@@ -199,8 +181,7 @@ impl Counts {
         self.width = width;
         let mut pace = self.budget.pace();
         for index in (0..len).rev() {
-            self.words
-                .copy_within(index * old..(index + 1) * old, index * width);
+            self.words.copy_within(index * old..(index + 1) * old, index * width);
             self.words[index * width + old..(index + 1) * width].fill(0);
             pace.tick(width)?;
         }
@@ -217,11 +198,7 @@ pub(crate) struct Numbers<K> {
 
 impl<K> Numbers<K> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self {
-            list: Buffer::new(budget),
-            digits: budget.reserve_nothing(),
-            pace: budget.pace(),
-        }
+        Self { list: Buffer::new(budget), digits: budget.reserve_nothing(), pace: budget.pace() }
     }
 
     /// Appends the number with these words, least significant first.
@@ -260,10 +237,7 @@ pub(super) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
 
 /// `words` without the zeros at the top.
 fn significant(words: &[u64]) -> &[u64] {
-    &words[..words
-        .iter()
-        .rposition(|&word| word != 0)
-        .map_or(0, |top| top + 1)]
+    &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)]
 }
 
 /// The number with these words, least significant first.
@@ -271,10 +245,7 @@ pub(crate) fn from_words(words: &[u64]) -> BigUint {
     match *words {
         [word] => word.into(),
         _ => BigUint::new(
-            words
-                .iter()
-                .flat_map(|&word| [word as u32, (word >> 32) as u32])
-                .collect(),
+            words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
         ),
     }
 }

@@ -35,10 +35,7 @@ pub(crate) fn delannoy_cost(a: u64, b: u64, modulus: Option<u64>) -> Cost {
     let terms = prime_powers(modulus)
         .into_iter()
         .flat_map(|part| digit_pairs(a, b, part).map(move |(a, b)| terms(a, b, part) as f64));
-    Cost {
-        nanoseconds: 1000.0 + 15.0 * terms.sum::<f64>(),
-        bytes: 0.0,
-    }
+    Cost { nanoseconds: 1000.0 + 15.0 * terms.sum::<f64>(), bytes: 0.0 }
 }
 
 /// Modulo a prime, `D(a, b)` is the product of `D` over the pairs of digits (Razpet).
@@ -46,8 +43,7 @@ pub(crate) fn delannoy_cost(a: u64, b: u64, modulus: Option<u64>) -> Cost {
 fn digit_pairs(a: u64, b: u64, part: PrimePower) -> impl Iterator<Item = (u64, u64)> {
     let base = (part.exponent == 1).then_some(part.prime);
     let shifted = std::iter::successors(Some((a, b)), move |&(a, b)| {
-        base.filter(|&base| a.min(b) >= base)
-            .map(|base| (a / base, b / base))
+        base.filter(|&base| a.min(b) >= base).map(|base| (a / base, b / base))
     });
     shifted.map(move |(a, b)| base.map_or((a, b), |base| (a % base, b % base)))
 }
@@ -72,10 +68,7 @@ fn residue(a: u64, b: u64, part: PrimePower, budget: &Budget) -> Result<u64> {
         let square = modulus.reduce(u128::from(unit) * u128::from(unit));
         exponent -= 2 * u64::from(times);
         denominator = modulus.mul(denominator, square);
-        sum = modulus.add(
-            modulus.mul(sum, square),
-            modulus.mul(term, part.power(exponent)),
-        );
+        sum = modulus.add(modulus.mul(sum, square), modulus.mul(term, part.power(exponent)));
         if k % (1 << 14) == 0 {
             budget.progress(k as f64 / terms as f64)?;
         }
@@ -97,12 +90,7 @@ fn exact(a: u64, b: u64, budget: &Budget) -> Result<BigUint> {
     budget.afford(delannoy_cost(a, b, None).bytes as u128)?;
     let bits = precision(a, b) as u64;
     let _held = budget.reserve(3 * u128::from(bits))?;
-    let series = Series {
-        a,
-        b,
-        mask: mask(bits),
-        budget,
-    };
+    let series = Series { a, b, mask: mask(bits), budget };
     let Stretch { below, sum, .. } = series.stretch(0, a.min(b))?;
     let twos = below.trailing_zeros().unwrap_or(0);
     let (odd, bits) = (below >> twos, bits - twos);
@@ -147,8 +135,7 @@ impl Series<'_> {
         let middle = from.midpoint(to);
         let (left, right) = (self.stretch(from, middle)?, self.stretch(middle, to)?);
         if to - from > 32 {
-            self.budget
-                .progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
+            self.budget.progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
         }
         let times = |x, y| multiply(x, y, self.budget).map(|product| product & &self.mask);
         Ok(Stretch {
@@ -172,10 +159,7 @@ mod tests {
             for (expected, b) in row.iter().zip(0..) {
                 assert_eq!(delannoy(a, b, None, &budget).as_ref(), Ok(expected));
                 for modulus in [1, 2, 3, 5, 7, 8, 27, 360, 1 << 32, 1_000_000_007] {
-                    assert_eq!(
-                        delannoy(a, b, Some(modulus), &budget),
-                        Ok(expected % modulus)
-                    );
+                    assert_eq!(delannoy(a, b, Some(modulus), &budget), Ok(expected % modulus));
                 }
             }
             let above = row.clone();

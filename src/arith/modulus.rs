@@ -8,11 +8,7 @@ use num_bigint::BigUint;
 #[inline(always)]
 pub(crate) fn add_mod(a: u64, b: u64, modulus: u64) -> u64 {
     let (wrapped, short) = a.overflowing_sub(modulus - b);
-    if short {
-        wrapped.wrapping_add(modulus)
-    } else {
-        wrapped
-    }
+    if short { wrapped.wrapping_add(modulus) } else { wrapped }
 }
 
 /// A modulus with its reciprocal, so that reducing takes no division (Möller and Granlund).
@@ -28,11 +24,7 @@ impl Modulus {
     /// `value` is not 0.
     pub(crate) fn new(value: u64) -> Self {
         let shift = value.leading_zeros();
-        Self {
-            value,
-            shift,
-            reciprocal: (u128::MAX / u128::from(value << shift)) as u64,
-        }
+        Self { value, shift, reciprocal: (u128::MAX / u128::from(value << shift)) as u64 }
     }
 
     #[inline(always)]
@@ -136,11 +128,7 @@ impl Modulus {
             cofactors = (cofactors.1, cofactors.0 + quotient * cofactors.1);
             negative = !negative;
         }
-        if negative {
-            self.neg(cofactors.0)
-        } else {
-            cofactors.0
-        }
+        if negative { self.neg(cofactors.0) } else { cofactors.0 }
     }
 
     /// The residue of `residue · 2^64 + word`.

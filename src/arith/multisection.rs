@@ -63,11 +63,7 @@ impl Multisection {
             Ok(sum)
         };
         let plus = section(self.plus, 0.0)?;
-        Ok(difference(
-            plus,
-            section(self.minus, 0.5)?,
-            binomials.modulus(),
-        ))
+        Ok(difference(plus, section(self.minus, 0.5)?, binomials.modulus()))
     }
 
     /// Whether to fold the row, and the cost.
@@ -137,12 +133,8 @@ impl Multisection {
     /// The bits of `n` from the top, each with the share of them that it completes.
     fn bits(self) -> impl Iterator<Item = (f64, bool)> {
         let len = u128::BITS - self.n.leading_zeros();
-        (1..=len).map(move |done| {
-            (
-                f64::from(done) / f64::from(len),
-                self.n >> (len - done) & 1 == 1,
-            )
-        })
+        (1..=len)
+            .map(move |done| (f64::from(done) / f64::from(len), self.n >> (len - done) & 1 == 1))
     }
 }
 

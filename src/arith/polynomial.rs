@@ -34,11 +34,7 @@ impl Polynomials {
             let weights = convolver.weights(|a, b| modulus.reduce(u128::from(a) * u128::from(b)));
             transforms = Some((convolver, weights));
         }
-        Ok(Self {
-            modulus,
-            transforms,
-            budget: budget.clone(),
-        })
+        Ok(Self { modulus, transforms, budget: budget.clone() })
     }
 
     /// The time of one product.
@@ -111,11 +107,7 @@ pub(super) fn square(coefficients: &[BigInt], budget: &Budget) -> Result<Vec<Big
         let negative = unsigned.bits() == 32 * slot as u64;
         let coefficient = BigInt::from(unsigned) + u32::from(borrowed);
         borrowed = negative;
-        Ok(if negative {
-            coefficient - &base
-        } else {
-            coefficient
-        })
+        Ok(if negative { coefficient - &base } else { coefficient })
     });
     unpacked.collect()
 }
@@ -150,17 +142,10 @@ mod tests {
                     Polynomials::new(len, Modulus::new(value), &Budget::ample()).unwrap();
                 assert_eq!(ring.transforms.is_some(), transforms);
                 let a = vec![value - 1; len];
-                let b: Vec<_> = noise(value)
-                    .take(len.min(60))
-                    .map(|word| word % value)
-                    .collect();
+                let b: Vec<_> = noise(value).take(len.min(60)).map(|word| word % value).collect();
                 let expected = schoolbook(&a, &b).into_iter().chain([BigInt::ZERO]);
                 let found = ring.product(&a, &b, 0..a.len() + b.len()).unwrap();
-                assert!(
-                    expected
-                        .map(|c| c % value)
-                        .eq(found.iter().map(|&c| c.into()))
-                );
+                assert!(expected.map(|c| c % value).eq(found.iter().map(|&c| c.into())));
             }
         }
     }

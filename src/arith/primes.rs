@@ -41,21 +41,13 @@ pub(crate) struct PrimePower {
 
 impl PrimePower {
     pub(super) fn new(prime: u64, exponent: u32) -> Self {
-        Self {
-            prime,
-            exponent,
-            modulus: Modulus::new(prime.pow(exponent)),
-        }
+        Self { prime, exponent, modulus: Modulus::new(prime.pow(exponent)) }
     }
 
     /// The residue of the prime to the power `times`.
     #[inline]
     pub(super) fn power(self, times: u64) -> u64 {
-        if times < self.exponent.into() {
-            self.prime.pow(times as u32)
-        } else {
-            0
-        }
+        if times < self.exponent.into() { self.prime.pow(times as u32) } else { 0 }
     }
 
     /// How often the prime divides a number that is not 0, and what is left.
@@ -184,12 +176,7 @@ mod tests {
 
     #[test]
     fn strong_pseudoprimes_are_exposed() {
-        for composite in [
-            2047,
-            3_215_031_751,
-            4_759_123_141,
-            3_825_123_056_546_413_051,
-        ] {
+        for composite in [2047, 3_215_031_751, 4_759_123_141, 3_825_123_056_546_413_051] {
             assert!(!is_prime(composite));
         }
         assert!(is_prime(u64::MAX - 58));
@@ -209,10 +196,7 @@ mod tests {
     #[test]
     fn products_of_few_primes_split() {
         let primes = sieved(400);
-        for (p, q) in primes
-            .iter()
-            .flat_map(|p| primes.iter().map(move |q| (p, q)))
-        {
+        for (p, q) in primes.iter().flat_map(|p| primes.iter().map(move |q| (p, q))) {
             assert_splits(p * q);
             assert_splits(p * p * q);
         }

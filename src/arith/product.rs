@@ -26,9 +26,7 @@ pub(crate) fn product(
     const BITS_IN_A_JOB: u64 = 1 << 17;
     if let Some(modulus) = modulus.map(Modulus::new) {
         let residues = factors.iter().map(|factor| modulus.reduce_big(factor));
-        return Ok(residues
-            .fold(modulus.one(), |a, b| modulus.mul(a, b))
-            .into());
+        return Ok(residues.fold(modulus.one(), |a, b| modulus.mul(a, b)).into());
     }
     if factors.contains(&BigUint::ZERO) {
         return Ok(BigUint::ZERO);
@@ -99,10 +97,7 @@ fn multiply_in_pieces(
         for (j, long) in long.chunks(long_piece).enumerate() {
             convolver.convolve(short, long)?;
             let mut carry = 0;
-            for (k, digit) in digits[i * short_piece + j * long_piece..]
-                .iter_mut()
-                .enumerate()
-            {
+            for (k, digit) in digits[i * short_piece + j * long_piece..].iter_mut().enumerate() {
                 if k < short.len() + long.len() - 1 {
                     carry += convolver.coefficient(k, &weights);
                 } else if carry == 0 {
@@ -124,10 +119,7 @@ fn piece_len(short: usize, long: usize, max_len: usize) -> usize {
     let tightest = (short + 1).next_power_of_two();
     let lens = [4 * tightest, 2 * tightest, tightest].map(|len| len.min(max_len));
     let work = |len: usize| long.div_ceil(len + 1 - short) as u64 * len as u64;
-    lens.into_iter().fold(
-        lens[0],
-        |best, len| if work(len) < work(best) { len } else { best },
-    )
+    lens.into_iter().fold(lens[0], |best, len| if work(len) < work(best) { len } else { best })
 }
 
 #[cfg(test)]
@@ -145,15 +137,8 @@ mod tests {
     fn long_products_match_num_bigint() {
         let budget = Budget::ample();
         let ones = |digits: usize| (BigUint::from(1u32) << (32 * digits)) - 1u32;
-        for (m, n) in [
-            (1, 1),
-            (1, 70),
-            (33, 32),
-            (512, 513),
-            (520, 530),
-            (400, 9000),
-            (4096, 4096),
-        ] {
+        for (m, n) in [(1, 1), (1, 70), (33, 32), (512, 513), (520, 530), (400, 9000), (4096, 4096)]
+        {
             for (a, b) in [(number(1, m), number(2, n)), (ones(m), ones(n))] {
                 assert_eq!(multiply(&a, &b, &budget), Ok(&a * &b));
                 assert_eq!(multiply_in_pieces(&a, &b, 256, &budget), Ok(&a * &b));
@@ -180,10 +165,7 @@ mod tests {
         let factors = vec![number(1, 5000); 8];
         let within = |bytes: f64| Budget::new(&Limits::new().memory(bytes as usize).threads(1));
         let enough = within(product_bytes(8.0 * 5000.0 * 32.0)).unwrap();
-        assert_eq!(
-            product(factors.clone(), None, &enough),
-            Ok(factors[0].pow(8))
-        );
+        assert_eq!(product(factors.clone(), None, &enough), Ok(factors[0].pow(8)));
         let refused = product(factors, None, &within(500_000.0).unwrap());
         assert!(matches!(refused, Err(Error::Memory { .. })));
     }

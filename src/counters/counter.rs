@@ -107,9 +107,5 @@ pub trait Counter: Send + Sync {
 }
 
 /// Every kind of answer that exists today.
-pub(super) const EVERY_ANSWER: &[Answer] = &[
-    Answer::Total,
-    Answer::ByLength,
-    Answer::ByEnd,
-    Answer::Visits,
-];
+pub(super) const EVERY_ANSWER: &[Answer] =
+    &[Answer::Total, Answer::ByLength, Answer::ByEnd, Answer::Visits];

@@ -43,13 +43,7 @@ impl Counter for SparseWalls {
     }
 
     fn features(&self) -> &[Feature] {
-        &[
-            Feature::Starts,
-            Feature::Ends,
-            Feature::Avoid,
-            Feature::Band,
-            Feature::Length,
-        ]
+        &[Feature::Starts, Feature::Ends, Feature::Avoid, Feature::Band, Feature::Length]
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -64,20 +58,14 @@ impl Counter for SparseWalls {
             Some(_) if course.whole.is_free() => {
                 (binomials.nanoseconds, 0.0, "first walls, in words")
             }
-            Some(_) => (
-                binomials.nanoseconds + 150.0 * demand.calls,
-                0.0,
-                "first walls, by reflection",
-            ),
+            Some(_) => {
+                (binomials.nanoseconds + 150.0 * demand.calls, 0.0, "first walls, by reflection")
+            }
             None => {
                 // Two walls are about a third of the way apart.
                 let bits = binomial_bits(demand.n, demand.k);
                 let products = pairs(stops) * (60.0 + multiply_nanoseconds(bits / 3.0));
-                (
-                    binomials.nanoseconds / 2.5 + products,
-                    bits / 16.0,
-                    "first walls, exactly",
-                )
+                (binomials.nanoseconds / 2.5 + products, bits / 16.0, "first walls, exactly")
             }
         };
         Ok(Estimate::new(500.0 + 100.0 * stops as f64 + nanoseconds)
@@ -137,20 +125,13 @@ impl<'a> Course<'a> {
     }
 
     fn walls(&self) -> impl Iterator<Item = Pos> {
-        let ahead = self
-            .avoided
-            .iter()
-            .filter_map(|&wall| self.quadrant.place(wall));
+        let ahead = self.avoided.iter().filter_map(|&wall| self.quadrant.place(wall));
         ahead.filter(|wall| wall.col <= self.end.col)
     }
 
     fn demand(&self, stops: usize) -> Demand {
         let whole = self.whole.demand();
-        Demand {
-            n: self.whole.steps(),
-            calls: whole.calls * pairs(stops),
-            ..whole
-        }
+        Demand { n: self.whole.steps(), calls: whole.calls * pairs(stops), ..whole }
     }
 
     /// The count modulo one prime power, where there is no band to mind.
@@ -158,12 +139,9 @@ impl<'a> Course<'a> {
         let binomials = LocalBinomials::new(self.demand(stops.len()), part, budget)?;
         first_arrivals(stops, budget, |to, earlier| {
             let all = binomials.weighted_sum([(1, to.row, to.col)].into_iter(), budget)?;
-            let onward = earlier
-                .iter()
-                .map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
-            Ok(part
-                .modulus
-                .sub(all, binomials.weighted_sum(onward, budget)?))
+            let onward =
+                earlier.iter().map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
+            Ok(part.modulus.sub(all, binomials.weighted_sum(onward, budget)?))
         })
     }
 
@@ -175,11 +153,7 @@ impl<'a> Course<'a> {
     ) -> Result<BigUint> {
         let binomials = Binomials::new(self.demand(stops.len()), modulus, budget)?;
         let (mut held, quiet) = (budget.reserve_nothing(), budget.stage(0.0, 0.0));
-        let between = |from, to| {
-            self.quadrant
-                .staircase(from, to)
-                .count_with(&binomials, &quiet)
-        };
+        let between = |from, to| self.quadrant.staircase(from, to).count_with(&binomials, &quiet);
         first_arrivals(stops, budget, |to, earlier| {
             let mut blocked = BigUint::ZERO;
             for (wall, paths) in earlier {

@@ -35,17 +35,7 @@ impl Counter for WaypointProduct {
 
     fn features(&self) -> &[Feature] {
         use Feature::*;
-        &[
-            Starts,
-            Ends,
-            Walls,
-            Avoid,
-            Band,
-            Wrap,
-            VariableMoves,
-            StepRule,
-            Waypoints,
-        ]
+        &[Starts, Ends, Walls, Avoid, Band, Wrap, VariableMoves, StepRule, Waypoints]
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -72,9 +62,7 @@ impl Counter for WaypointProduct {
             time += (PLANNING + estimate.nanoseconds()) * stride as f64;
             memory = memory.max(estimate.memory());
         }
-        Ok(Estimate::new(time)
-            .with_memory(memory)
-            .with_method("a product of legs"))
+        Ok(Estimate::new(time).with_memory(memory).with_method("a product of legs"))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {

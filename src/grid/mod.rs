@@ -54,11 +54,7 @@ impl<T> Grid<T> {
     /// ```
     #[must_use]
     pub fn filled(rows: usize, cols: usize, value: T) -> Self {
-        Self {
-            rows,
-            cols,
-            cells: vec![value],
-        }
+        Self { rows, cols, cells: vec![value] }
     }
 
     /// A grid from its cells, row by row.
@@ -91,11 +87,7 @@ impl<T> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn from_rows(rows: impl IntoIterator<Item: IntoIterator<Item = T>>) -> Result<Self> {
-        Self::from_lines(
-            (1..)
-                .zip(rows)
-                .map(|(line, row)| (line, row.into_iter().map(Ok))),
-        )
+        Self::from_lines((1..).zip(rows).map(|(line, row)| (line, row.into_iter().map(Ok))))
     }
 
     /// A grid from rows that know their line numbers, and whose cells may have failed to parse.
@@ -111,11 +103,7 @@ impl<T> Grid<T> {
             let found = cells.len() - before;
             let expected = *cols.get_or_insert(found);
             if found != expected {
-                return Err(Error::Ragged {
-                    line,
-                    expected,
-                    found,
-                });
+                return Err(Error::Ragged { line, expected, found });
             }
             rows += 1;
         }
@@ -159,8 +147,7 @@ impl<T> Grid<T> {
     /// The value at `pos`, or `None` off the grid.
     pub fn get(&self, pos: impl Into<Pos>) -> Option<&T> {
         let pos = self.inside(pos.into())?;
-        self.only_value()
-            .or_else(|| self.cells.get(pos.row * self.cols + pos.col))
+        self.only_value().or_else(|| self.cells.get(pos.row * self.cols + pos.col))
     }
 
     /// The value at `pos`, to change. `None` off the grid, and for a [`filled`](Self::filled) grid
@@ -196,11 +183,7 @@ impl<T> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Grid<U> {
-        Grid {
-            rows: self.rows,
-            cols: self.cols,
-            cells: self.cells.iter().map(convert).collect(),
-        }
+        Grid { rows: self.rows, cols: self.cols, cells: self.cells.iter().map(convert).collect() }
     }
 
     /// The first position, row by row, whose value passes `test`.
@@ -266,15 +249,7 @@ impl<T, P: Into<Pos>> Index<P> for Grid<T> {
         let (pos, rows, cols) = (pos.into(), self.rows, self.cols);
         match self.get(pos) {
             Some(value) => value,
-            None => panic!(
-                "{}",
-                Error::OffGrid {
-                    role: "index",
-                    pos,
-                    rows,
-                    cols
-                }
-            ),
+            None => panic!("{}", Error::OffGrid { role: "index", pos, rows, cols }),
         }
     }
 }
@@ -286,8 +261,7 @@ impl<T: Clone, P: Into<Pos>> IndexMut<P> for Grid<T> {
     fn index_mut(&mut self, pos: P) -> &mut T {
         let pos = pos.into();
         let _on_the_grid = &self[pos];
-        self.get_mut(pos)
-            .expect("the grid is too large to store cell by cell")
+        self.get_mut(pos).expect("the grid is too large to store cell by cell")
     }
 }
 
@@ -307,19 +281,14 @@ impl<T: Hash + PartialEq> Hash for Grid<T> {
         // Equal grids must hash alike, whether or not they are stored as a single value.
         let varies = self.cells.iter().any(|cell| *cell != self.cells[0]);
         let stored = if varies { self.cells.len() } else { 1 };
-        self.iter()
-            .take(stored)
-            .for_each(|(_, cell)| cell.hash(state));
+        self.iter().take(stored).for_each(|(_, cell)| cell.hash(state));
     }
 }
 
 /// A line for each row. Single characters stand side by side; anything else is set in columns.
 impl<T: fmt::Display> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widths = self
-            .cells
-            .iter()
-            .map(|cell| cell.to_string().chars().count());
+        let widths = self.cells.iter().map(|cell| cell.to_string().chars().count());
         let width = widths.max().unwrap_or(0);
         // Only a number takes a sign, and numbers need a gap even when each is one digit.
         let spaced = width > 1 || format!("{:+}", self.cells[0]).chars().count() > 1;
@@ -327,11 +296,7 @@ impl<T: fmt::Display> fmt::Display for Grid<T> {
             let text = cell.to_string();
             let gap =
                 usize::from(spaced && pos.col > 0) + width.saturating_sub(text.chars().count());
-            let line_break = if pos.col == 0 && pos.row > 0 {
-                "\n"
-            } else {
-                ""
-            };
+            let line_break = if pos.col == 0 && pos.row > 0 { "\n" } else { "" };
             write!(f, "{line_break}{}{text}", " ".repeat(gap))?;
         }
         Ok(())

@@ -52,11 +52,7 @@ impl Grid<char> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_literal(text: &str) -> Result<Self> {
-        Self::from_lines(
-            lines(text)
-                .into_iter()
-                .map(|(line, row)| (line, row.chars().map(Ok))),
-        )
+        Self::from_lines(lines(text).into_iter().map(|(line, row)| (line, row.chars().map(Ok))))
     }
 }
 
@@ -72,9 +68,7 @@ impl Grid<u32> {
     /// ```
     pub fn parse_digits(text: &str) -> Result<Self> {
         let digit = |cell: &str| cell.parse().ok().and_then(|cell: char| cell.to_digit(10));
-        read(text, Cells::of::<char>(), |cell| {
-            digit(cell).ok_or("not a digit")
-        })
+        read(text, Cells::of::<char>(), |cell| digit(cell).ok_or("not a digit"))
     }
 }
 
@@ -90,20 +84,13 @@ struct Cells {
 impl Cells {
     fn of<T: FromStr>() -> Self {
         let parses = |text: &str| text.parse::<T>().is_ok();
-        Self {
-            parses,
-            padded: parses("10"),
-            numeric: parses("10") && !parses("?"),
-        }
+        Self { parses, padded: parses("10"), numeric: parses("10") && !parses("?") }
     }
 
     fn separator(self, rows: &[Line]) -> Option<char> {
         SEPARATORS.into_iter().find(|&separator| {
-            let splits_into_cells = |&(_, row): &Line| {
-                self.split(row, Some(separator))
-                    .into_iter()
-                    .all(self.parses)
-            };
+            let splits_into_cells =
+                |&(_, row): &Line| self.split(row, Some(separator)).into_iter().all(self.parses);
             // A space that only pads a column of numbers separates nothing.
             let has_separator = |&(_, row): &Line| row.trim_matches(' ').contains(separator);
             rows.iter().any(has_separator) && (self.padded || rows.iter().all(splits_into_cells))
@@ -120,9 +107,7 @@ impl Cells {
                 if self.padded {
                     row = row.strip_suffix(separator).unwrap_or(row);
                 }
-                row.split(separator)
-                    .map(|cell| unquoted(cell.trim()))
-                    .collect()
+                row.split(separator).map(|cell| unquoted(cell.trim())).collect()
             }
         }
     }
@@ -141,23 +126,18 @@ fn read<T, E: Display>(
         && rows.iter().all(|(_, row)| is_number(row.trim()))
         && let Some(&(line, row)) = rows.iter().find(|(_, row)| row.trim().len() > 1)
     {
-        return Err(Error::AmbiguousDigits {
-            line,
-            text: row.trim().to_owned(),
-        });
+        return Err(Error::AmbiguousDigits { line, text: row.trim().to_owned() });
     }
     let parse = &parse;
     Grid::from_lines(rows.into_iter().map(|(line, row)| {
-        let values = (1..)
-            .zip(cells.split(row, separator))
-            .map(move |(cell, text)| {
-                parse(text).map_err(|reason| Error::BadCell {
-                    line,
-                    cell,
-                    text: text.to_owned(),
-                    reason: reason.to_string(),
-                })
-            });
+        let values = (1..).zip(cells.split(row, separator)).map(move |(cell, text)| {
+            parse(text).map_err(|reason| Error::BadCell {
+                line,
+                cell,
+                text: text.to_owned(),
+                reason: reason.to_string(),
+            })
+        });
         (line, values)
     }))
 }
@@ -167,8 +147,7 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     // The dummy piece keeps an empty line, which `split_terminator` alone would lose.
     let lines = text.lines().flat_map(|line| {
         let empty = line.is_empty().then_some("");
-        line.split_terminator(['\r', '\u{85}', '\u{2028}', '\u{2029}'])
-            .chain(empty)
+        line.split_terminator(['\r', '\u{85}', '\u{2028}', '\u{2029}']).chain(empty)
     });
     (1..).zip(lines).collect()
 }
@@ -179,26 +158,14 @@ fn is_blank(&(_, line): &Line) -> bool {
 
 fn without_margins<'t>(lines: &[Line<'t>]) -> Vec<Line<'t>> {
     let top = lines.iter().position(|line| !is_blank(line)).unwrap_or(0);
-    let bottom = lines
-        .iter()
-        .rposition(|line| !is_blank(line))
-        .map_or(0, |last| last + 1);
+    let bottom = lines.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
     let lines = &lines[top..bottom];
-    let written = || {
-        lines
-            .iter()
-            .filter(|line| !is_blank(line))
-            .map(|&(_, line)| line)
-    };
-    let left = written()
-        .map(|line| line.chars().take_while(|c| c.is_whitespace()).count())
-        .min();
+    let written = || lines.iter().filter(|line| !is_blank(line)).map(|&(_, line)| line);
+    let left = written().map(|line| line.chars().take_while(|c| c.is_whitespace()).count()).min();
     let right = written().map(|line| line.trim_end().chars().count()).max();
     let crop = |&(number, line): &Line<'t>| {
         let byte = |column: Option<usize>| {
-            line.char_indices()
-                .nth(column.unwrap_or(0))
-                .map_or(line.len(), |(byte, _)| byte)
+            line.char_indices().nth(column.unwrap_or(0)).map_or(line.len(), |(byte, _)| byte)
         };
         (number, &line[byte(left)..byte(right)])
     };
@@ -230,8 +197,6 @@ fn is_number(text: &str) -> bool {
 
 /// A cell without the quotes that a spreadsheet may put around it.
 fn unquoted(cell: &str) -> &str {
-    let inside = cell
-        .strip_prefix('"')
-        .and_then(|cell| cell.strip_suffix('"'));
+    let inside = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
     inside.filter(|inside| !inside.is_empty()).unwrap_or(cell)
 }

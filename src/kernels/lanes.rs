@@ -100,11 +100,7 @@ impl Residues for Narrow {
         let relief = (1 << 62) / u64::from(self.0) * u64::from(self.0);
         for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
             let total = *sum + u64::from(a) * u64::from(b);
-            *sum = if total >> 63 == 1 {
-                total - relief
-            } else {
-                total
-            };
+            *sum = if total >> 63 == 1 { total - relief } else { total };
         }
     }
 }
@@ -183,10 +179,5 @@ pub(crate) fn join_digits(digits: impl Iterator<Item = u128>, bits: u32, words: 
         }
     }
     words.push(pending as u64);
-    words.truncate(
-        words
-            .iter()
-            .rposition(|&word| word != 0)
-            .map_or(1, |top| top + 1),
-    );
+    words.truncate(words.iter().rposition(|&word| word != 0).map_or(1, |top| top + 1));
 }

@@ -45,11 +45,7 @@ pub(crate) fn pack(level: Level, flags: &[bool], reversed: bool, words: &mut [u3
         gap: usize,
     ) {
         for index in 0..flags.len() {
-            let chunk = &flags[if reversed {
-                flags.len() - 1 - index
-            } else {
-                index
-            }];
+            let chunk = &flags[if reversed { flags.len() - 1 - index } else { index }];
             let bytes = u8x32::from_fn(simd, |lane| u8::from(chunk[lane]));
             let bytes = if reversed { bytes.reverse() } else { bytes };
             words[index * gap] = !bytes.simd_eq(0).to_bitmask() as u32;
@@ -77,10 +73,8 @@ impl<A: Lanes> LaneLine<A> {
     fn advance_with<S: Simd>(&mut self, simd: S, stretch: &Stretch<'_>) {
         let width = A::Vector::<S>::LEN;
         let len = stretch.entries.len().next_multiple_of(width);
-        let (entries, open) = (
-            &mut self.entries[stretch.entries.start..][..=len],
-            &stretch.open[..len],
-        );
+        let (entries, open) =
+            (&mut self.entries[stretch.entries.start..][..=len], &stretch.open[..len]);
         let zero = A::Vector::splat(simd, A::Lane::default());
         for step in 0..stretch.steps {
             let bit = A::Vector::splat(simd, A::lane(1 << step));
@@ -93,10 +87,7 @@ impl<A: Lanes> LaneLine<A> {
                     A::Vector::from_slice(simd, &both[1..]),
                 );
                 let open = A::Vector::from_fn(simd, |lane| A::lane(open[lane].into()));
-                (open & bit)
-                    .simd_eq(zero)
-                    .select(zero, sum)
-                    .store_slice(&mut both[1..]);
+                (open & bit).simd_eq(zero).select(zero, sum).store_slice(&mut both[1..]);
             }
         }
     }
@@ -177,21 +168,15 @@ impl ExactLine {
                 });
             }
             let Plane { digits, live } = &mut self.planes[index];
-            let spread = if Range::is_empty(live) {
-                0..0
-            } else {
-                live.start..live.end + STEPS
-            };
+            let spread = if Range::is_empty(live) { 0..0 } else { live.start..live.end + STEPS };
             let changed = hull(spread, carried);
             let changed =
                 changed.start.max(stretch.entries.start)..changed.end.min(stretch.entries.end);
             (*live, carried) = (0..0, 0..0);
             if !changed.is_empty() {
                 let open = &stretch.open[changed.start - stretch.entries.start..];
-                let (part, carries) = (
-                    &mut digits[changed.clone()],
-                    &mut self.carries[changed.clone()],
-                );
+                let (part, carries) =
+                    (&mut digits[changed.clone()], &mut self.carries[changed.clone()]);
                 dispatch!(level, simd => sweep::<_, STEPS>(simd, part, carries, open, first));
                 *live = trimmed(changed.clone(), |entry| digits[entry] != [0; 4]);
                 carried = trimmed(changed, |entry| self.carries[entry] != 0);
@@ -215,10 +200,7 @@ impl Line for ExactLine {
 
     fn read(&self, entry: usize, words: &mut Vec<u64>) {
         join_digits(
-            self.planes
-                .iter()
-                .flat_map(|plane| plane.digits[entry])
-                .map(u128::from),
+            self.planes.iter().flat_map(|plane| plane.digits[entry]).map(u128::from),
             DIGIT_BITS,
             words,
         );
@@ -238,10 +220,7 @@ fn sweep<S: Simd, const STEPS: usize>(
     let mut before = [u64x4::splat(simd, 0); STEPS];
     for ((digits, carry), open) in digits.iter_mut().zip(carries).zip(open) {
         let mut entry = u64x4::from_slice(simd, digits);
-        for (before, &mask) in before
-            .iter_mut()
-            .zip(&MASKS[usize::from((open >> first) as u8)])
-        {
+        for (before, &mask) in before.iter_mut().zip(&MASKS[usize::from((open >> first) as u8)]) {
             entry = (entry + std::mem::replace(before, entry)) & mask;
         }
         let excess = entry >> DIGIT_BITS;
@@ -288,51 +267,28 @@ mod tests {
                     Box::new(LaneLine::new(Narrow::new(1 << 30).unwrap(), LEN, &budget).unwrap()),
                     Some(1 << 30),
                 ),
-                (
-                    Box::new(LaneLine::new(Narrow::new(1).unwrap(), LEN, &budget).unwrap()),
-                    Some(1),
-                ),
-                (
-                    Box::new(LaneLine::new(Wide(u64::MAX), LEN, &budget).unwrap()),
-                    Some(u64::MAX),
-                ),
+                (Box::new(LaneLine::new(Narrow::new(1).unwrap(), LEN, &budget).unwrap()), Some(1)),
+                (Box::new(LaneLine::new(Wide(u64::MAX), LEN, &budget).unwrap()), Some(u64::MAX)),
             ];
             let mut expected = vec![BigUint::ZERO; LEN];
             expected[0] = 1u8.into();
             for round in 0..24 {
-                let flags: Vec<bool> = noise(round, LEN * STRIDE)
-                    .map(|open| open || round == 0)
-                    .collect();
-                let (mut open, steps) = (
-                    vec![0; LEN + OVERRUN],
-                    if round % 3 == 2 { 21 } else { STRIDE },
-                );
+                let flags: Vec<bool> =
+                    noise(round, LEN * STRIDE).map(|open| open || round == 0).collect();
+                let (mut open, steps) =
+                    (vec![0; LEN + OVERRUN], if round % 3 == 2 { 21 } else { STRIDE });
                 pack(level, &flags, false, &mut open, 1);
                 for step in 0..steps {
                     for entry in (0..LEN).rev() {
-                        let sum = expected[entry.saturating_sub(1)..=entry]
-                            .iter()
-                            .sum::<BigUint>();
+                        let sum = expected[entry.saturating_sub(1)..=entry].iter().sum::<BigUint>();
                         expected[entry] = sum * u8::from(flags[entry * STRIDE + step]);
                     }
                 }
                 for (line, _) in &mut lines {
-                    line.advance(
-                        level,
-                        &Stretch {
-                            entries: 0..LEN,
-                            open: &open,
-                            steps,
-                        },
-                    )
-                    .unwrap();
+                    line.advance(level, &Stretch { entries: 0..LEN, open: &open, steps }).unwrap();
                 }
             }
-            assert!(
-                expected
-                    .iter()
-                    .any(|count| count.bits() > 2 * 4 * u64::from(DIGIT_BITS))
-            );
+            assert!(expected.iter().any(|count| count.bits() > 2 * 4 * u64::from(DIGIT_BITS)));
             let mut words = Vec::new();
             for (line, modulus) in &lines {
                 for (entry, count) in expected.iter().enumerate() {
@@ -349,17 +305,12 @@ mod tests {
 
     #[test]
     fn flags_pack_in_either_direction() {
-        let flags: Vec<bool> = (0..2 * STRIDE)
-            .map(|index| index == 1 || index == 40)
-            .collect();
+        let flags: Vec<bool> = (0..2 * STRIDE).map(|index| index == 1 || index == 40).collect();
         for level in levels() {
             let (mut forward, mut backward) = ([7; 3], [7; 3]);
             pack(level, &flags, false, &mut forward, 2);
             pack(level, &flags, true, &mut backward, 2);
-            assert_eq!(
-                (forward, backward),
-                ([1 << 1, 7, 1 << 8], [1 << 23, 7, 1 << 30])
-            );
+            assert_eq!((forward, backward), ([1 << 1, 7, 1 << 8], [1 << 23, 7, 1 << 30]));
         }
     }
 }

@@ -50,35 +50,18 @@ struct Scratch<A: Lanes> {
 
 impl<A: Lanes> Stepper<A> {
     pub(crate) fn new(level: Level, lanes: A, len: usize, reach: usize, budget: &Budget) -> Self {
-        Self {
-            level,
-            lanes,
-            len,
-            reach,
-            budget: budget.clone(),
-            spare: Mutex::default(),
-        }
+        Self { level, lanes, len, reach, budget: budget.clone(), spare: Mutex::default() }
     }
 
     /// The layer with 1 at the flagged entries.
     pub(crate) fn layer(&self, ones: Flags<'_>) -> Result<Layer<A>> {
         let mut plane = self.plane()?;
         for (entry, &flag) in plane[self.margin()..].iter_mut().zip(ones) {
-            *entry = if flag == 0 {
-                A::Lane::default()
-            } else {
-                self.lanes.one()
-            };
+            *entry = if flag == 0 { A::Lane::default() } else { self.lanes.one() };
         }
         let first = ones.iter().position(|&flag| flag != 0).unwrap_or(0);
-        let end = ones
-            .iter()
-            .rposition(|&flag| flag != 0)
-            .map_or(0, |last| last + 1);
-        Ok(Layer {
-            planes: vec![plane],
-            span: first..end,
-        })
+        let end = ones.iter().rposition(|&flag| flag != 0).map_or(0, |last| last + 1);
+        Ok(Layer { planes: vec![plane], span: first..end })
     }
 
     /// Sets `to` to `from` after one or more steps, at most `most`, and says how many.
@@ -90,10 +73,7 @@ impl<A: Lanes> Stepper<A> {
         to: &mut Layer<A>,
         most: u64,
     ) -> Result<u64> {
-        let work = from
-            .span
-            .len()
-            .saturating_mul(from.planes.len() * stencil.sources.len());
+        let work = from.span.len().saturating_mul(from.planes.len() * stencil.sources.len());
         let threads = if work.saturating_mul(most.min(4) as usize) < SMALL_ROUND {
             1
         } else {
@@ -113,31 +93,18 @@ impl<A: Lanes> Stepper<A> {
         let span = self.widened(&from.span, steps);
         // What `to` held before must be overwritten too.
         let written = blocks(span.start.min(to.span.start)..span.end.max(to.span.end));
-        let written = if to.span.is_empty() {
-            blocks(span.clone())
-        } else {
-            written
-        };
+        let written = if to.span.is_empty() { blocks(span.clone()) } else { written };
         to.span = span;
         to.planes.truncate(from.planes.len());
         while to.planes.len() < from.planes.len() {
             to.planes.push(self.plane()?);
         }
-        let band_len = written
-            .len()
-            .div_ceil(bands)
-            .next_multiple_of(BLOCK)
-            .max(BLOCK);
-        let mut jobs: Vec<_> = written
-            .clone()
-            .step_by(band_len)
-            .map(|first| (first, Vec::new()))
-            .collect();
+        let band_len = written.len().div_ceil(bands).next_multiple_of(BLOCK).max(BLOCK);
+        let mut jobs: Vec<_> =
+            written.clone().step_by(band_len).map(|first| (first, Vec::new())).collect();
         for plane in &mut to.planes {
             let parts = plane[self.margin()..][written.clone()].chunks_mut(band_len);
-            jobs.iter_mut()
-                .zip(parts)
-                .for_each(|((_, outputs), part)| outputs.push(part));
+            jobs.iter_mut().zip(parts).for_each(|((_, outputs), part)| outputs.push(part));
         }
         let run = |(first, outputs)| self.run_band(stencil, from, first, outputs, steps);
         let overflows = if threads > 1 {
@@ -160,11 +127,7 @@ impl<A: Lanes> Stepper<A> {
                 .map(|&entry| u128::from(entry.into()))
                 .sum()
         };
-        join_digits(
-            layer.planes.iter().map(total),
-            A::DIGIT_BITS.unwrap_or(u64::BITS),
-            words,
-        );
+        join_digits(layer.planes.iter().map(total), A::DIGIT_BITS.unwrap_or(u64::BITS), words);
     }
 
     /// The most steps between carries: each multiplies a digit by at most the number of sources.
@@ -191,17 +154,11 @@ impl<A: Lanes> Stepper<A> {
         let needed = |later_steps: usize| blocks(self.widened(&band, later_steps));
         let widest = needed(steps - 1);
         let mut scratch = self.scratch(if steps > 1 { widest.len() } else { 0 }, band.len())?;
-        let Scratch {
-            copies: [copy, other],
-            carries,
-        } = &mut scratch;
+        let Scratch { copies: [copy, other], carries } = &mut scratch;
         let (top, mut overflows) = (outputs.len() - 1, false);
 
         for (index, (plane, output)) in from.planes.iter().zip(outputs).enumerate() {
-            let stencil = Stencil {
-                feed: stencil.feed.filter(|_| index == 0),
-                ..stencil
-            };
+            let stencil = Stencil { feed: stencil.feed.filter(|_| index == 0), ..stencil };
             for step in 0..steps {
                 self.budget.check()?;
                 let run = needed(steps - 1 - step);
@@ -220,28 +177,17 @@ impl<A: Lanes> Stepper<A> {
                 std::mem::swap(copy, other);
             }
             if let Some(bits) = A::DIGIT_BITS {
-                let kept = if index == top {
-                    u64::MAX
-                } else {
-                    (1 << bits) - 1
-                };
+                let kept = if index == top { u64::MAX } else { (1 << bits) - 1 };
                 overflows = dispatch!(self.level, _ => carry::<A>(output, carries, bits, kept));
             }
         }
-        self.spare
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(scratch);
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
         Ok(overflows)
     }
 
     /// Copies of `len` entries between margins of zeros, and zero carries for a band.
     fn scratch(&self, len: usize, band_len: usize) -> Result<Scratch<A>> {
-        let spare = self
-            .spare
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop();
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let new = || Scratch {
             copies: [(); 2].map(|()| Buffer::new(&self.budget)),
             carries: Buffer::new(&self.budget),
@@ -252,36 +198,25 @@ impl<A: Lanes> Stepper<A> {
             copy[self.margin() + len..][..self.margin()].fill(A::Lane::default());
         }
         scratch.carries.clear();
-        scratch
-            .carries
-            .resize(A::DIGIT_BITS.map_or(0, |_| band_len), 0)?;
+        scratch.carries.resize(A::DIGIT_BITS.map_or(0, |_| band_len), 0)?;
         Ok(scratch)
     }
 
     /// Moves what the top plane holds beyond a digit to a new one.
     fn add_plane(&self, layer: &mut Layer<A>) -> Result<()> {
-        let (mut upper, bits, top) = (
-            self.plane()?,
-            A::DIGIT_BITS.unwrap_or(0),
-            layer.planes.len() - 1,
-        );
+        let (mut upper, bits, top) =
+            (self.plane()?, A::DIGIT_BITS.unwrap_or(0), layer.planes.len() - 1);
         for (low, high) in layer.planes[top].iter_mut().zip(upper.iter_mut()) {
             let value: u64 = (*low).into();
-            (*low, *high) = (
-                A::lane((value & ((1 << bits) - 1)) as i64),
-                A::lane((value >> bits) as i64),
-            );
+            (*low, *high) =
+                (A::lane((value & ((1 << bits) - 1)) as i64), A::lane((value >> bits) as i64));
         }
         layer.planes.push(upper);
         Ok(())
     }
 
     fn plane(&self) -> Result<Buffer<A::Lane>> {
-        Buffer::filled(
-            self.len + 2 * self.margin(),
-            A::Lane::default(),
-            &self.budget,
-        )
+        Buffer::filled(self.len + 2 * self.margin(), A::Lane::default(), &self.budget)
     }
 
     fn margin(&self) -> usize {
@@ -343,34 +278,21 @@ mod tests {
     ) {
         let flags =
             |seed: u64| -> Vec<i8> { noise(seed, len).map(|open| -i8::from(open)).collect() };
-        let (open, gates) = (
-            flags(0),
-            Vec::from_iter((1..=shifts.len() as u64).map(flags)),
-        );
-        let ones: Vec<i8> = (0..len)
-            .map(|at| {
-                if at % 97 == 3 && at > len / 8 {
-                    open[at]
-                } else {
-                    0
-                }
-            })
-            .collect();
-        let sources = shifts.iter().zip(&gates).map(|(&shift, gate)| Source {
-            shift,
-            gate: gated.then_some(&gate[..]),
-        });
+        let (open, gates) = (flags(0), Vec::from_iter((1..=shifts.len() as u64).map(flags)));
+        let ones: Vec<i8> =
+            (0..len).map(|at| if at % 97 == 3 && at > len / 8 { open[at] } else { 0 }).collect();
+        let sources = shifts
+            .iter()
+            .zip(&gates)
+            .map(|(&shift, gate)| Source { shift, gate: gated.then_some(&gate[..]) });
         let sources: Vec<_> = sources.collect();
 
-        let mut expected: Vec<BigUint> = ones
-            .iter()
-            .map(|&flag| u8::from(flag != 0).into())
-            .collect();
+        let mut expected: Vec<BigUint> =
+            ones.iter().map(|&flag| u8::from(flag != 0).into()).collect();
         for _ in 0..steps {
             let entry = |at: usize| -> BigUint {
-                let taken = sources
-                    .iter()
-                    .filter(|source| source.gate.is_none_or(|gate| gate[at] != 0));
+                let taken =
+                    sources.iter().filter(|source| source.gate.is_none_or(|gate| gate[at] != 0));
                 let terms =
                     taken.filter_map(|source| expected.get(at.checked_add_signed(source.shift)?));
                 (terms.sum::<BigUint>() + u8::from(gated && ones[at] != 0))
@@ -380,18 +302,10 @@ mod tests {
         }
         assert!(expected.iter().any(|count| count.bits() > 10));
 
-        let reach = shifts
-            .iter()
-            .map(|shift| shift.unsigned_abs())
-            .max()
-            .unwrap();
+        let reach = shifts.iter().map(|shift| shift.unsigned_abs()).max().unwrap();
         for level in levels() {
             let stepper = Stepper::new(level, lanes, len, reach, &Budget::ample());
-            let stencil = Stencil {
-                sources: &sources,
-                open: &open,
-                feed: gated.then_some(&ones),
-            };
+            let stencil = Stencil { sources: &sources, open: &open, feed: gated.then_some(&ones) };
             let (mut layer, mut next) =
                 (stepper.layer(&ones).unwrap(), stepper.layer(&[]).unwrap());
             let (mut left, mut words) = (steps, Vec::new());
@@ -419,14 +333,7 @@ mod tests {
         ] {
             check(Digits, None, 640, shifts, gated, 90);
             for modulus in [1, 7, 1 << 30] {
-                check(
-                    Narrow::new(modulus).unwrap(),
-                    Some(modulus),
-                    640,
-                    shifts,
-                    gated,
-                    90,
-                );
+                check(Narrow::new(modulus).unwrap(), Some(modulus), 640, shifts, gated, 90);
             }
             for modulus in [(1 << 30) + 1, (1 << 63) + 29, u64::MAX] {
                 check(Wide(modulus), Some(modulus), 640, shifts, gated, 90);
@@ -436,21 +343,7 @@ mod tests {
 
     #[test]
     fn bands_agree_across_their_borders() {
-        check(
-            Narrow::new(1009).unwrap(),
-            Some(1009),
-            3 * BAND,
-            &[-300, -1, 1, 300],
-            true,
-            8,
-        );
-        check(
-            Digits,
-            None,
-            BAND / 2,
-            &[-41, -40, -39, -1, 1, 39, 40, 41],
-            false,
-            22,
-        );
+        check(Narrow::new(1009).unwrap(), Some(1009), 3 * BAND, &[-300, -1, 1, 300], true, 8);
+        check(Digits, None, BAND / 2, &[-41, -40, -39, -1, 1, 39, 40, 41], false, 22);
     }
 }

@@ -57,10 +57,8 @@ impl Stencil<'_> {
         first: usize,
     ) {
         let width = A::Vector::<S>::LEN;
-        let (zero, one) = (
-            A::Vector::splat(simd, A::Lane::default()),
-            A::Vector::splat(simd, lanes.one()),
-        );
+        let (zero, one) =
+            (A::Vector::splat(simd, A::Lane::default()), A::Vector::splat(simd, lanes.one()));
         let (pairs, odd) = self.sources.as_chunks::<2>();
         for (index, output) in output.chunks_exact_mut(UNROLL * width).enumerate() {
             let (at, len) = (index * output.len(), output.len());
@@ -98,10 +96,8 @@ impl Stencil<'_> {
                 }
             }
             if let [source] = odd {
-                let (terms, gate) = (
-                    terms(source),
-                    &source.gate.unwrap_or(self.open)[first + at..][..len],
-                );
+                let (terms, gate) =
+                    (terms(source), &source.gate.unwrap_or(self.open)[first + at..][..len]);
                 for (vector, sum) in sums.iter_mut().enumerate() {
                     let term = load::<S, A>(simd, terms, vector) & mask::<S, A>(simd, gate, vector);
                     *sum = lanes.add_two(simd, *sum, term, zero);

@@ -26,10 +26,7 @@ impl Twiddle {
     /// The negative of a residue that is not 0.
     #[inline(always)]
     fn negated(self, prime: u32) -> Self {
-        Self {
-            value: prime - self.value,
-            quotient: !self.quotient,
-        }
+        Self { value: prime - self.value, quotient: !self.quotient }
     }
 }
 
@@ -197,8 +194,7 @@ impl<S: Simd> Lanes<S> {
         for (low, high) in leaves_mut(low).iter_mut().zip(leaves_mut(high)) {
             let (x, y) = (self.load(low), self.load(high));
             self.below_twice(x + y).store_slice(low);
-            self.times(x + self.twice - y, inverse_root)
-                .store_slice(high);
+            self.times(x + self.twice - y, inverse_root).store_slice(high);
         }
     }
 
@@ -208,12 +204,9 @@ impl<S: Simd> Lanes<S> {
         // Loading across two fresh stores stalls, so a batch is written before any of it is read.
         const BATCH: usize = 16;
         let mut wrapped = [[0; 2 * LEAF]; BATCH];
-        let inverse = (0..4).fold(self.prime, |x, _| {
-            x.wrapping_mul(2u32.wrapping_sub(x.wrapping_mul(self.prime)))
-        });
-        let batches = leaves_mut(a)
-            .chunks_mut(BATCH)
-            .zip(leaves_mut(b).chunks_mut(BATCH));
+        let inverse = (0..4)
+            .fold(self.prime, |x, _| x.wrapping_mul(2u32.wrapping_sub(x.wrapping_mul(self.prime))));
+        let batches = leaves_mut(a).chunks_mut(BATCH).zip(leaves_mut(b).chunks_mut(BATCH));
         for ((a, b), roots) in batches.zip(roots.chunks(BATCH / 2)) {
             for (leaf, (a, b)) in a.iter().zip(&mut *b).enumerate() {
                 let root = roots[leaf / 2];
@@ -232,8 +225,7 @@ impl<S: Simd> Lanes<S> {
                 }
                 let low: u32x8<S> = ((sums[0] & LOW_HALF) | (sums[1] << 32)).bitcast();
                 let excess = self.high_halves(self.products(low * inverse, self.prime));
-                self.below_twice(self.high_halves(sums) + self.prime - excess)
-                    .store_slice(a);
+                self.below_twice(self.high_halves(sums) + self.prime - excess).store_slice(a);
             }
         }
     }

@@ -66,13 +66,8 @@ impl Budget {
 
     /// Fails if the work was cancelled or its time is up. Call it every millisecond or so.
     pub(crate) fn check(&self) -> Result<()> {
-        let Account {
-            limits, failures, ..
-        } = &*self.account;
-        let cancelled = limits
-            .cancel
-            .as_ref()
-            .is_some_and(|flag| flag.load(Relaxed));
+        let Account { limits, failures, .. } = &*self.account;
+        let cancelled = limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed));
         if cancelled || failures.load(Relaxed) > 0 {
             return Err(Error::Cancelled);
         }
@@ -86,10 +81,7 @@ impl Budget {
 
     /// A cheap way for a hot loop to [`check`](Self::check) now and then.
     pub(crate) fn pace(&self) -> Pace {
-        Pace {
-            budget: self.clone(),
-            work: 0,
-        }
+        Pace { budget: self.clone(), work: 0 }
     }
 
     /// Reports that the share `done` of this budget's work is finished, and checks the limits.
@@ -142,10 +134,7 @@ impl Budget {
 
     /// A reservation that starts empty, to be resized as the work grows.
     pub(crate) fn reserve_nothing(&self) -> Reservation {
-        Reservation {
-            account: Arc::clone(&self.account),
-            bytes: 0,
-        }
+        Reservation { account: Arc::clone(&self.account), bytes: 0 }
     }
 
     /// The threads that the work may use. Asking starts the global pool, so small jobs should not.
@@ -193,9 +182,7 @@ pub struct Reservation {
 impl Reservation {
     /// Holds `bytes` in all from now on.
     pub(crate) fn resize(&mut self, bytes: u128) -> Result<()> {
-        let Account {
-            limits, bytes_held, ..
-        } = &*self.account;
+        let Account { limits, bytes_held, .. } = &*self.account;
         let total = |held: usize| {
             let total = (held - self.bytes).checked_add(usize::try_from(bytes).ok()?)?;
             (total <= limits.memory).then_some(total)
@@ -219,9 +206,7 @@ impl Reservation {
 
     /// The error for when the system refuses what this reservation allowed.
     pub(super) fn refused(&self) -> Error {
-        Error::OutOfMemory {
-            needed: self.account.bytes_held.load(Relaxed) as u128,
-        }
+        Error::OutOfMemory { needed: self.account.bytes_held.load(Relaxed) as u128 }
     }
 }
 

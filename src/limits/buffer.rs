@@ -14,10 +14,7 @@ pub(crate) struct Buffer<T> {
 
 impl<T> Buffer<T> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self {
-            items: Vec::new(),
-            reservation: budget.reserve_nothing(),
-        }
+        Self { items: Vec::new(), reservation: budget.reserve_nothing() }
     }
 
     /// An empty buffer with room for exactly `capacity` items.
@@ -36,9 +33,7 @@ impl<T> Buffer<T> {
         const ITEMS_BETWEEN_CHECKS: usize = 1 << 18;
         let mut buffer = Self::with_capacity(len, budget)?;
         while len - buffer.len() > ITEMS_BETWEEN_CHECKS {
-            buffer
-                .items
-                .resize(buffer.len() + ITEMS_BETWEEN_CHECKS, value.clone());
+            buffer.items.resize(buffer.len() + ITEMS_BETWEEN_CHECKS, value.clone());
             budget.check()?;
         }
         buffer.items.resize(len, value);
@@ -125,8 +120,7 @@ impl<T> Buffer<T> {
     }
 
     fn set_capacity(&mut self, capacity: u128) -> Result<()> {
-        self.reservation
-            .resize(capacity.saturating_mul(size_of::<T>() as u128))?;
+        self.reservation.resize(capacity.saturating_mul(size_of::<T>() as u128))?;
         self.items
             .try_reserve_exact(capacity as usize - self.items.len())
             .map_err(|_| self.reservation.refused())

@@ -17,10 +17,7 @@ pub(crate) struct Interner<K> {
 
 impl<K: Hash + Eq> Interner<K> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self {
-            keys: Buffer::new(budget),
-            index: Index::new(budget),
-        }
+        Self { keys: Buffer::new(budget), index: Index::new(budget) }
     }
 
     /// The key's number, and whether it is new.
@@ -54,11 +51,7 @@ pub(crate) struct ListInterner {
 
 impl ListInterner {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self {
-            items: Buffer::new(budget),
-            ends: Buffer::new(budget),
-            index: Index::new(budget),
-        }
+        Self { items: Buffer::new(budget), ends: Buffer::new(budget), index: Index::new(budget) }
     }
 
     /// The list's number, and whether it is new.
@@ -68,11 +61,7 @@ impl ListInterner {
         }
         self.items.extend_from_slice(list)?;
         self.ends.push(self.items.len())?;
-        Ok((
-            self.index
-                .add(|number| nth_list(&self.items, &self.ends, number))?,
-            true,
-        ))
+        Ok((self.index.add(|number| nth_list(&self.items, &self.ends, number))?, true))
     }
 
     pub(crate) fn get(&self, number: u32) -> &[u32] {
@@ -108,9 +97,7 @@ impl Index {
         key: &K,
         key_of: impl Fn(usize) -> &'k K,
     ) -> Option<u32> {
-        self.table
-            .find(hash(key), |&number| key_of(number as usize) == key)
-            .copied()
+        self.table.find(hash(key), |&number| key_of(number as usize) == key).copied()
     }
 
     /// Enters the next number.
@@ -142,9 +129,7 @@ impl<T> Buffer<T> {
     pub(crate) fn number(index: usize) -> Result<u32> {
         const MOST: usize = u32::MAX as usize - 8;
         if index > MOST {
-            return Err(Error::OutOfMemory {
-                needed: index as u128 * size_of::<T>() as u128,
-            });
+            return Err(Error::OutOfMemory { needed: index as u128 * size_of::<T>() as u128 });
         }
         Ok(index as u32)
     }

@@ -64,9 +64,6 @@ impl Budget {
             }
         }
         results.sort_unstable_by_key(|&(place, _)| place);
-        failure.map_or_else(
-            || Ok(results.into_iter().map(|(_, result)| result).collect()),
-            Err,
-        )
+        failure.map_or_else(|| Ok(results.into_iter().map(|(_, result)| result).collect()), Err)
     }
 }

@@ -41,10 +41,7 @@ impl<T: Display> Grid<T> {
         const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '●', '→'], ['↙', '↓', '↘']];
         self.check_picture(path)?;
         let arrow = |index: usize| {
-            let step = path
-                .get(index + 1)
-                .map(|&next| next - path[index])
-                .unwrap_or_default();
+            let step = path.get(index + 1).map(|&next| next - path[index]).unwrap_or_default();
             let place = |part: isize| 1usize.checked_add_signed(part);
             ARROWS.get(place(step.row)?)?.get(place(step.col)?)
         };
@@ -78,11 +75,9 @@ impl<T: Display> Grid<T> {
     pub fn path_svg(&self, path: &[Pos]) -> Result<String> {
         self.check_picture(path)?;
         let mut canvas = Canvas::new(self.rows(), self.cols());
-        self.iter()
-            .for_each(|(pos, _)| canvas.cell(pos, svg::PAPER, None));
+        self.iter().for_each(|(pos, _)| canvas.cell(pos, svg::PAPER, None));
         canvas.path(path);
-        self.iter()
-            .for_each(|(pos, value)| canvas.label(pos, &value.to_string(), svg::PAPER));
+        self.iter().for_each(|(pos, value)| canvas.label(pos, &value.to_string(), svg::PAPER));
         Ok(canvas.finish())
     }
 
@@ -114,12 +109,7 @@ impl<T: Display> Grid<T> {
             return Err(Error::EmptyGrid);
         }
         if let Some(&pos) = path.iter().find(|&&pos| self.get(pos).is_none()) {
-            return Err(Error::OffGrid {
-                role: "the path's cell",
-                pos,
-                rows,
-                cols,
-            });
+            return Err(Error::OffGrid { role: "the path's cell", pos, rows, cols });
         }
         Budget::new(&Limits::new())?
             .afford((rows as u128 * cols as u128).saturating_mul(BYTES_PER_CELL))

@@ -41,16 +41,10 @@ impl Canvas {
 
     /// A square, with text that shows when the pointer rests on it.
     pub(super) fn cell(&mut self, pos: Pos, fill: Colour, tip: Option<&str>) {
-        let (x, y, side) = (
-            pos.col * CELL,
-            pos.row * CELL,
-            CELL - usize::from(self.is_detailed),
-        );
+        let (x, y, side) = (pos.col * CELL, pos.row * CELL, CELL - usize::from(self.is_detailed));
         let tip = tip
             .filter(|_| self.is_detailed)
-            .map_or(String::new(), |tip| {
-                format!("<title>{}</title>", Escaped(tip))
-            });
+            .map_or(String::new(), |tip| format!("<title>{}</title>", Escaped(tip)));
         self.add(format_args!(r#"<rect x="{x}" y="{y}" width="{side}" height="{side}" fill="{fill}" shape-rendering="crispEdges">{tip}</rect>"#));
     }
 
@@ -62,11 +56,7 @@ impl Canvas {
         let ((x, y), text_width) = (centre(pos), text.chars().count());
         let size = (3.0 * CELL as f64 / (2 * text_width) as f64).min(14.0);
         let [red, green, blue] = background.0.map(u32::from);
-        let ink = if 3 * red + 6 * green + blue > 1300 {
-            INK
-        } else {
-            "#fff"
-        };
+        let ink = if 3 * red + 6 * green + blue > 1300 { INK } else { "#fff" };
         self.add(format_args!(r#"<text x="{x}" y="{y}" dy=".35em" font-size="{size:.1}" fill="{ink}" pointer-events="none">{}</text>"#, Escaped(text)));
     }
 
@@ -94,10 +84,8 @@ impl Canvas {
         self.add(format_args!(
             r#"<rect width="24" height="14" fill="{PAPER}"/><text x="12" y="30">0</text>"#
         ));
-        let (bar, step) = (
-            LEGEND_WIDTH - left,
-            (LEGEND_WIDTH - left) as f64 / colours.len() as f64,
-        );
+        let (bar, step) =
+            (LEGEND_WIDTH - left, (LEGEND_WIDTH - left) as f64 / colours.len() as f64);
         for (index, colour) in colours.iter().enumerate() {
             let x = left as f64 + index as f64 * step;
             self.add(format_args!(
@@ -106,10 +94,7 @@ impl Canvas {
             ));
         }
         for ((label, anchor), x) in
-            labels
-                .iter()
-                .zip(["start", "middle", "end"])
-                .zip([left, left + bar / 2, LEGEND_WIDTH])
+            labels.iter().zip(["start", "middle", "end"]).zip([left, left + bar / 2, LEGEND_WIDTH])
         {
             self.add(format_args!(
                 r#"<text x="{x}" y="30" text-anchor="{anchor}">{}</text>"#,

@@ -60,9 +60,7 @@ impl<'a> Planner<'a> {
         if problem.verdict(context)?.is_some() {
             return Ok(R::default());
         }
-        choose(&bids(counters, problem, context)?, context, |counter, _| {
-            work(counter)
-        })
+        choose(&bids(counters, problem, context)?, context, |counter, _| work(counter))
     }
 
     /// What [`run`](Self::run) would do first.
@@ -80,19 +78,13 @@ impl<'a> Planner<'a> {
         let chosen = choose(&bids, context, |counter, _| Ok(counter.name().to_owned()));
         Ok(Plan::new(
             chosen,
-            bids.into_iter()
-                .map(|bid| (bid.counter.name().to_owned(), bid.estimate))
-                .collect(),
+            bids.into_iter().map(|bid| (bid.counter.name().to_owned(), bid.estimate)).collect(),
         ))
     }
 
     /// The user's counters come first, the latest foremost, so one may take a built-in's name.
     fn counters(&self) -> impl Iterator<Item = &dyn Counter> {
-        let added = self
-            .added
-            .iter()
-            .rev()
-            .map(|counter| &**counter as &dyn Counter);
+        let added = self.added.iter().rev().map(|counter| &**counter as &dyn Counter);
         added.chain(BUILT_IN.iter().map(|&counter| counter as &dyn Counter))
     }
 
@@ -100,11 +92,7 @@ impl<'a> Planner<'a> {
         let (first, count) = match forced {
             None => (0, usize::MAX),
             Some(name) => {
-                let known = || {
-                    self.counters()
-                        .map(|counter| counter.name().to_owned())
-                        .collect()
-                };
+                let known = || self.counters().map(|counter| counter.name().to_owned()).collect();
                 let index = self.counters().position(|counter| counter.name() == name);
                 (
                     index.ok_or_else(|| Error::UnknownCounter {
@@ -124,18 +112,12 @@ impl Solver for Planner<'_> {
         if problem.verdict(context)?.is_some() {
             return Ok(Estimate::new(0.0));
         }
-        choose(
-            &bids(self.counters(), problem, context)?,
-            context,
-            |_, estimate| Ok(estimate),
-        )
+        choose(&bids(self.counters(), problem, context)?, context, |_, estimate| Ok(estimate))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-        self.run(None, problem, context, |counter| {
-            counter.count(problem, context)
-        })
-        .map(|count| context.reduce(count))
+        self.run(None, problem, context, |counter| counter.count(problem, context))
+            .map(|count| context.reduce(count))
     }
 }
 
@@ -171,25 +153,16 @@ fn choose<R>(
     context: &Context<'_>,
     work: impl Fn(&dyn Counter, Estimate) -> Result<R>,
 ) -> Result<R> {
-    let mut offers: Vec<_> = bids
-        .iter()
-        .filter_map(|bid| Some((bid.counter, *bid.estimate.as_ref().ok()?)))
-        .collect();
+    let mut offers: Vec<_> =
+        bids.iter().filter_map(|bid| Some((bid.counter, *bid.estimate.as_ref().ok()?))).collect();
     offers.sort_by(|a, b| a.1.nanoseconds().total_cmp(&b.1.nanoseconds()));
 
     // A counter that ran out of memory while estimating has no time to compare with.
     let unknown = bids.iter().find_map(|bid| {
-        bid.estimate
-            .as_ref()
-            .err()
-            .filter(|error| error.kind() == ErrorKind::Memory)
+        bid.estimate.as_ref().err().filter(|error| error.kind() == ErrorKind::Memory)
     });
     let mut shortfall = None;
-    let mut patience = if unknown.is_some() {
-        TOLERABLE_TIME
-    } else {
-        f64::INFINITY
-    };
+    let mut patience = if unknown.is_some() { TOLERABLE_TIME } else { f64::INFINITY };
     let mut declines = Vec::new();
     for (counter, estimate) in offers {
         let fit = fits(&estimate, context);
@@ -210,9 +183,7 @@ fn choose<R>(
         Err(Error::Declined(reason)) => Some((bid.counter.name().to_owned(), reason)),
         _ => None,
     }));
-    Err(shortfall
-        .or(unknown.cloned())
-        .unwrap_or(Error::Unsupported { declines }))
+    Err(shortfall.or(unknown.cloned()).unwrap_or(Error::Unsupported { declines }))
 }
 
 fn fits(estimate: &Estimate, context: &Context<'_>) -> Result<()> {

@@ -24,17 +24,11 @@ enum Outcome {
 
 impl Plan {
     pub(super) fn new(chosen: Result<String>, bids: Vec<(String, Result<Estimate>)>) -> Self {
-        Self {
-            outcome: chosen.map_or_else(Outcome::Refused, Outcome::Chosen),
-            bids,
-        }
+        Self { outcome: chosen.map_or_else(Outcome::Refused, Outcome::Chosen), bids }
     }
 
     pub(super) fn no_paths(reason: &'static str) -> Self {
-        Self {
-            outcome: Outcome::NoPaths(reason),
-            bids: Vec::new(),
-        }
+        Self { outcome: Outcome::NoPaths(reason), bids: Vec::new() }
     }
 
     /// The name of the counter that would run. `None` if it is plain that no path fits, or if no
@@ -63,10 +57,7 @@ impl Plan {
     }
 
     fn bid(&self, counter: &str) -> Option<&Result<Estimate>> {
-        self.bids
-            .iter()
-            .find(|(name, _)| name == counter)
-            .map(|(_, bid)| bid)
+        self.bids.iter().find(|(name, _)| name == counter).map(|(_, bid)| bid)
     }
 }
 
@@ -82,12 +73,7 @@ impl fmt::Display for Plan {
             }
             Outcome::Refused(error) => write!(f, "no counter can run: the best {error}")?,
         }
-        let width = self
-            .bids
-            .iter()
-            .map(|(name, _)| name.chars().count())
-            .max()
-            .unwrap_or(0);
+        let width = self.bids.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
         for (name, bid) in &self.bids {
             write!(f, "\n  {name:width$}  ")?;
             match bid {

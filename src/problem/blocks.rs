@@ -59,16 +59,8 @@ impl Graph {
                 .copied()
         };
         let unfound = |node| {
-            let low = if self.is_end(node) && !for_cycles {
-                AFTER_ENDS
-            } else {
-                UNRANKED
-            };
-            Visit {
-                rank: UNRANKED,
-                low,
-                parent: None,
-            }
+            let low = if self.is_end(node) && !for_cycles { AFTER_ENDS } else { UNRANKED };
+            Visit { rank: UNRANKED, low, parent: None }
         };
         let mut visits = Buffer::collect(self.nodes().map(unfound), budget)?;
         for &start in self.starts().iter().filter(|_| !for_cycles) {

@@ -22,27 +22,20 @@ impl<'a> Problem<'a> {
     pub(crate) fn cell_graph(&self, budget: &Budget) -> Result<&Arc<Graph>> {
         let build = || {
             let mut graph =
-                self.reachable_cells(budget)?
-                    .trimmed(self.lengths().limit(), true, budget)?;
+                self.reachable_cells(budget)?.trimmed(self.lengths().limit(), true, budget)?;
             if self.has(Feature::SelfAvoiding) {
                 graph = graph.without_dead_ends(self.has(Feature::Cycles), budget)?;
             }
             self.unless_missing_cells(graph, budget).map(Arc::new)
         };
-        self.cell_graph
-            .get_or_init(build)
-            .as_ref()
-            .map_err(Clone::clone)
+        self.cell_graph.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
     /// About how long it takes to build a graph of the cells, in nanoseconds, if most are reached.
     pub(crate) fn graph_cost(&self) -> f64 {
         let band = self.band();
         let diagonals = (band.end() - band.start() + 1) as f64;
-        let cells = self
-            .window()
-            .area()
-            .min(diagonals * self.window().height() as f64);
+        let cells = self.window().area().min(diagonals * self.window().height() as f64);
         2000.0 + cells * (40.0 + 15.0 * self.offsets().map_or(8, <[_]>::len) as f64)
     }
 
@@ -51,15 +44,14 @@ impl<'a> Problem<'a> {
         let (window, ends) = (self.window(), &self.spec.ends);
         let mut builder = Builder::new(0, self.lengths().limit(), budget);
         let mut index = CellIndex::new(self, budget);
-        self.terrain()
-            .scan(window, &self.spec.starts, budget, |pos| {
-                if let Some(mark) = index.mark(pos)? {
-                    *mark = builder.add_node(pos, ends.contains(pos))?;
-                    builder.add_start(*mark)?;
-                    self.check_fit(builder.len(), budget)?;
-                }
-                Ok(true)
-            })?;
+        self.terrain().scan(window, &self.spec.starts, budget, |pos| {
+            if let Some(mark) = index.mark(pos)? {
+                *mark = builder.add_node(pos, ends.contains(pos))?;
+                builder.add_start(*mark)?;
+                self.check_fit(builder.len(), budget)?;
+            }
+            Ok(true)
+        })?;
 
         let mut stepper = self.stepper(budget);
         while let Some(node) = builder.next_node()? {
@@ -117,20 +109,13 @@ impl<'a> Problem<'a> {
             })?;
             whole = passable == graph.len();
         }
-        if whole {
-            Ok(graph)
-        } else {
-            Builder::new(0, 0, budget).finish()
-        }
+        if whole { Ok(graph) } else { Builder::new(0, 0, budget).finish() }
     }
 
     /// Whether the rules on steps allow one between two passable cells.
     #[inline]
     pub(crate) fn allows_step(&self, from: Pos, to: Pos) -> bool {
-        self.spec
-            .step_tests
-            .iter()
-            .all(|test| single(|flag| test(from, to, flag)))
+        self.spec.step_tests.iter().all(|test| single(|flag| test(from, to, flag)))
     }
 
     /// Sets each flag to whether its cell may be entered by `offset` from within the window, or with
@@ -150,34 +135,20 @@ impl<'a> Problem<'a> {
         let index = |bound: usize| (bound as i128 - col).clamp(0, flags.len() as i128) as usize;
         let inside = index(window.cols.start)..index(window.cols.end);
         flags.fill(false);
-        let Some(row) = usize::try_from(row)
-            .ok()
-            .filter(|row| window.rows.contains(row))
-        else {
+        let Some(row) = usize::try_from(row).ok().filter(|row| window.rows.contains(row)) else {
             return;
         };
         let mut far_is_open = [false; RUN];
-        for (start, flags) in inside
-            .clone()
-            .step_by(RUN)
-            .zip(flags[inside].chunks_mut(RUN))
-        {
+        for (start, flags) in inside.clone().step_by(RUN).zip(flags[inside].chunks_mut(RUN)) {
             let (near, far) = (
                 Pos::new(first.row, first.col + start),
                 Pos::new(row, (col + start as i128) as usize),
             );
             self.terrain().passable(near, flags);
-            self.terrain()
-                .passable(far, &mut far_is_open[..flags.len()]);
-            flags
-                .iter_mut()
-                .zip(&far_is_open)
-                .for_each(|(flag, open)| *flag &= open);
+            self.terrain().passable(far, &mut far_is_open[..flags.len()]);
+            flags.iter_mut().zip(&far_is_open).for_each(|(flag, open)| *flag &= open);
             let (from, to) = if backward { (near, far) } else { (far, near) };
-            self.spec
-                .step_tests
-                .iter()
-                .for_each(|test| test(from, to, flags));
+            self.spec.step_tests.iter().for_each(|test| test(from, to, flags));
         }
     }
 
@@ -229,10 +200,7 @@ impl Stepper<'_, '_> {
         };
         self.pace.tick(1 + offsets.len())?;
         self.landings.clear();
-        for to in offsets
-            .iter()
-            .filter_map(|&offset| terrain.land(from, offset))
-        {
+        for to in offsets.iter().filter_map(|&offset| terrain.land(from, offset)) {
             self.landings.push(to)?;
         }
         if self.problem.plain_offsets().is_none() {
@@ -261,12 +229,7 @@ impl<'p, 'a> CellIndex<'p, 'a> {
     const SIDE: usize = 8;
 
     fn new(problem: &'p Problem<'a>, budget: &Budget) -> Self {
-        Self {
-            problem,
-            tiles: Interner::new(budget),
-            marks: Buffer::new(budget),
-            recent: None,
-        }
+        Self { problem, tiles: Interner::new(budget), marks: Buffer::new(budget), recent: None }
     }
 
     /// The node of a passable cell in the window, or [`UNSEEN`].
@@ -293,9 +256,7 @@ impl<'p, 'a> CellIndex<'p, 'a> {
             for row in top..=top + (Self::SIDE - 1) {
                 let mut flags = [false; CellIndex::SIDE];
                 if row < self.problem.rows() {
-                    self.problem
-                        .terrain()
-                        .passable(Pos::new(row, left), &mut flags[..width]);
+                    self.problem.terrain().passable(Pos::new(row, left), &mut flags[..width]);
                 }
                 self.marks.extend_from_slice(
                     &flags.map(|passable| if passable { UNSEEN } else { BLOCKED }),

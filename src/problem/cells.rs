@@ -49,14 +49,7 @@ impl Terrain<'_> {
     pub(crate) fn check(&self, role: &'static str, cells: &[Pos]) -> Result<()> {
         let Self { rows, cols, .. } = *self;
         let outside = cells.iter().find(|pos| pos.row >= rows || pos.col >= cols);
-        outside.map_or(Ok(()), |&pos| {
-            Err(Error::OffGrid {
-                role,
-                pos,
-                rows,
-                cols,
-            })
-        })
+        outside.map_or(Ok(()), |&pos| Err(Error::OffGrid { role, pos, rows, cols }))
     }
 
     /// Where `offset` lands, passable or not.
@@ -105,9 +98,7 @@ impl Terrain<'_> {
         (top..bottom).filter(|_| !self.sealed).flat_map(move |row| {
             let open = self.band_columns(row);
             let (left, right) = (open.start.max(cols.start), open.end.min(cols.end));
-            (left..right)
-                .step_by(RUN)
-                .map(move |col| (Pos::new(row, col), RUN.min(right - col)))
+            (left..right).step_by(RUN).map(move |col| (Pos::new(row, col), RUN.min(right - col)))
         })
     }
 
@@ -121,10 +112,7 @@ impl Terrain<'_> {
     ) -> Result<()> {
         let (mut flags, mut pace) = ([false; RUN], budget.pace());
         if let Some(cells) = among.listed() {
-            for &pos in cells
-                .iter()
-                .filter(|&&pos| window.contains(pos) && self.is_passable(pos))
-            {
+            for &pos in cells.iter().filter(|&&pos| window.contains(pos) && self.is_passable(pos)) {
                 pace.tick(8)?;
                 if !visit(pos)? {
                     break;
@@ -152,10 +140,7 @@ impl Terrain<'_> {
         visit: impl FnMut(Pos) -> Result<bool>,
     ) -> Result<()> {
         self.scan(
-            &Window {
-                rows: 0..self.rows,
-                cols: 0..self.cols,
-            },
+            &Window { rows: 0..self.rows, cols: 0..self.cols },
             &CellSet::default(),
             budget,
             visit,
@@ -182,11 +167,7 @@ pub(crate) struct CellSet<'a> {
 
 impl<'a> CellSet<'a> {
     pub(crate) fn of(pos: Pos) -> Self {
-        Self {
-            stated: true,
-            named: Arc::new(vec![pos]),
-            ..Self::default()
-        }
+        Self { stated: true, named: Arc::new(vec![pos]), ..Self::default() }
     }
 
     pub(crate) fn add_named(&mut self, cells: impl IntoIterator<Item = Pos>) {
@@ -237,15 +218,9 @@ impl<'a> CellSet<'a> {
             for test in &self.tests {
                 let mut passes = [true; CHUNK];
                 test(first, &mut passes[..flags.len()]);
-                inside
-                    .iter_mut()
-                    .zip(passes)
-                    .for_each(|(inside, passes)| *inside |= passes);
+                inside.iter_mut().zip(passes).for_each(|(inside, passes)| *inside |= passes);
             }
-            flags
-                .iter_mut()
-                .zip(inside)
-                .for_each(|(flag, inside)| *flag &= inside);
+            flags.iter_mut().zip(inside).for_each(|(flag, inside)| *flag &= inside);
         }
     }
 

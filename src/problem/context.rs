@@ -32,13 +32,7 @@ impl<'c> Context<'c> {
         answer: Answer,
         solver: &'c dyn Solver,
     ) -> Self {
-        Self {
-            budget,
-            modulus,
-            answer,
-            cost_to_beat: f64::INFINITY,
-            solver,
-        }
+        Self { budget, modulus, answer, cost_to_beat: f64::INFINITY, solver }
     }
 
     /// The modulus that the answer will be reduced by, from 1 up. A counter may use it or not.
@@ -120,19 +114,11 @@ impl<'c> Context<'c> {
 
     /// The context for the stage of the work that takes the progress from `from` to `to`.
     pub(crate) fn stage(&self, from: f64, to: f64) -> Self {
-        Self {
-            budget: self.budget.stage(from, to),
-            ..self.clone()
-        }
+        Self { budget: self.budget.stage(from, to), ..self.clone() }
     }
 
     fn for_total(&self) -> Self {
-        Self::new(
-            self.budget.clone(),
-            self.modulus,
-            Answer::Total,
-            self.solver,
-        )
+        Self::new(self.budget.clone(), self.modulus, Answer::Total, self.solver)
     }
 }
 
@@ -162,19 +148,12 @@ pub struct Estimate {
 impl Estimate {
     /// So much time on one thread, and no memory to speak of.
     pub fn new(nanoseconds: f64) -> Self {
-        Self {
-            nanoseconds: sane(nanoseconds),
-            memory: 0.0,
-            method: "",
-        }
+        Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "" }
     }
 
     /// Sets the peak memory, in bytes. A counter is not run if this passes the limit.
     pub fn with_memory(self, bytes: f64) -> Self {
-        Self {
-            memory: sane(bytes),
-            ..self
-        }
+        Self { memory: sane(bytes), ..self }
     }
 
     /// Says in a few words how the counter would go about it.
@@ -203,30 +182,18 @@ impl Estimate {
 
 /// An amount that overflowed on the way, or lost its meaning, is taken as very large.
 fn sane(amount: f64) -> f64 {
-    if amount.is_nan() {
-        1e300
-    } else {
-        amount.clamp(0.0, 1e300)
-    }
+    if amount.is_nan() { 1e300 } else { amount.clamp(0.0, 1e300) }
 }
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const UNITS: [(f64, &str); 6] = [
-            (3.156e16, "years"),
-            (3.6e12, "h"),
-            (1e9, "s"),
-            (1e6, "ms"),
-            (1e3, "µs"),
-            (1.0, "ns"),
-        ];
+        const UNITS: [(f64, &str); 6] =
+            [(3.156e16, "years"), (3.6e12, "h"), (1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns")];
         if !self.method.is_empty() {
             write!(f, "{}, ", self.method)?;
         }
-        let (size, unit) = UNITS
-            .into_iter()
-            .find(|&(size, _)| self.nanoseconds >= size)
-            .unwrap_or(UNITS[5]);
+        let (size, unit) =
+            UNITS.into_iter().find(|&(size, _)| self.nanoseconds >= size).unwrap_or(UNITS[5]);
         match self.nanoseconds / size {
             time @ ..1e4 => write!(f, "about {time:.1} {unit}")?,
             time => write!(f, "about {time:.0e} {unit}")?,

@@ -33,9 +33,7 @@ impl Problem<'_> {
     pub(crate) fn has_symmetric_offsets(&self) -> bool {
         self.offsets().is_some_and(|offsets| {
             let is_listed = |back: Offset| offsets.binary_search(&back).is_ok();
-            offsets
-                .iter()
-                .all(|offset| offset.reversed().is_some_and(is_listed))
+            offsets.iter().all(|offset| offset.reversed().is_some_and(is_listed))
         })
     }
 
@@ -62,9 +60,7 @@ impl Problem<'_> {
         let keeps_colours = !self.terrain().wraps || (self.rows() | self.cols()) & 1 == 0;
         keeps_colours
             && self.offsets().is_some_and(|offsets| {
-                offsets
-                    .iter()
-                    .all(|offset| (offset.row ^ offset.col) & 1 == 1)
+                offsets.iter().all(|offset| (offset.row ^ offset.col) & 1 == 1)
             })
     }
 }

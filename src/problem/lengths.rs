@@ -18,17 +18,10 @@ pub struct Lengths {
 
 impl Lengths {
     pub(crate) const ANY: Self = Self { min: 0, max: None };
-    pub(crate) const NONE: Self = Self {
-        min: 1,
-        max: Some(0),
-    };
+    pub(crate) const NONE: Self = Self { min: 1, max: Some(0) };
 
     fn new(min: u64, max: Option<u64>) -> Self {
-        if max.is_some_and(|max| max < min) {
-            Self::NONE
-        } else {
-            Self { min, max }
-        }
+        if max.is_some_and(|max| max < min) { Self::NONE } else { Self { min, max } }
     }
 
     /// The least length.
@@ -66,10 +59,7 @@ impl Lengths {
     /// The lengths in both ranges.
     pub(crate) fn and(self, other: impl Into<Self>) -> Self {
         let other = other.into();
-        Self::new(
-            self.min.max(other.min),
-            self.max.into_iter().chain(other.max).min(),
-        )
+        Self::new(self.min.max(other.min), self.max.into_iter().chain(other.max).min())
     }
 
     /// The steps of the paths that have this many cells.
@@ -89,20 +79,13 @@ impl From<u64> for Lengths {
 
 impl From<RangeInclusive<u64>> for Lengths {
     fn from(range: RangeInclusive<u64>) -> Self {
-        if range.is_empty() {
-            Self::NONE
-        } else {
-            Self::new(*range.start(), Some(*range.end()))
-        }
+        if range.is_empty() { Self::NONE } else { Self::new(*range.start(), Some(*range.end())) }
     }
 }
 
 impl From<Range<u64>> for Lengths {
     fn from(range: Range<u64>) -> Self {
-        range
-            .end
-            .checked_sub(1)
-            .map_or(Self::NONE, |max| Self::new(range.start, Some(max)))
+        range.end.checked_sub(1).map_or(Self::NONE, |max| Self::new(range.start, Some(max)))
     }
 }
 

@@ -51,11 +51,8 @@ impl<'a> Problem<'a> {
     pub(crate) fn new(mut spec: Spec<'a>) -> Result<Self> {
         spec.check()?;
         let closed = spec.features.has(Feature::Cycles);
-        spec.lengths = spec.lengths.and(if closed {
-            spec.cells
-        } else {
-            spec.cells.cells_to_steps()
-        });
+        spec.lengths =
+            spec.lengths.and(if closed { spec.cells } else { spec.cells.cells_to_steps() });
         spec.starts.sort();
         spec.ends.sort();
         cells::sort_shared(&mut spec.visiting);
@@ -66,30 +63,17 @@ impl<'a> Problem<'a> {
     /// The problem of a checked and sorted spec, without the constraints that change nothing.
     fn simplified(spec: Spec<'a>) -> Self {
         let window = Window::of(&spec);
-        let mut problem = Self {
-            spec,
-            window,
-            cell_graph: OnceLock::new(),
-            walks: OnceLock::new(),
-        };
+        let mut problem =
+            Self { spec, window, cell_graph: OnceLock::new(), walks: OnceLock::new() };
         if problem.has(Feature::Hamiltonian) || problem.lengths().exact().is_some() {
-            problem
-                .spec
-                .objectives
-                .retain(|&objective| objective != Objective::Steps);
+            problem.spec.objectives.retain(|&objective| objective != Objective::Steps);
         }
-        if let Some(steps) = problem
-            .forced_length()
-            .filter(|_| !problem.has(Feature::Word))
-        {
+        if let Some(steps) = problem.forced_length().filter(|_| !problem.has(Feature::Word)) {
             let fits = u64::try_from(steps).map_or(problem.lengths().max().is_none(), |steps| {
                 problem.lengths().contains(steps)
             });
             problem.spec.lengths = if fits { Lengths::ANY } else { Lengths::NONE };
-            problem
-                .spec
-                .objectives
-                .retain(|&objective| objective != Objective::Steps);
+            problem.spec.objectives.retain(|&objective| objective != Objective::Steps);
         }
         let may_revisit = !problem.is_acyclic()
             || problem.has(Feature::Hamiltonian)
@@ -100,21 +84,12 @@ impl<'a> Problem<'a> {
             .with(Feature::Starts, !spec.starts.is_all())
             .with(Feature::Ends, !spec.ends.is_all())
             .with(Feature::Avoid, !spec.terrain.avoided.is_empty())
-            .with(
-                Feature::Band,
-                spec.terrain.band != (1 - rows as i128..=cols as i128 - 1),
-            )
+            .with(Feature::Band, spec.terrain.band != (1 - rows as i128..=cols as i128 - 1))
             .with(Feature::Length, spec.lengths != Lengths::ANY)
             .with(Feature::Waypoints, !spec.waypoints.is_empty())
             .with(Feature::Visiting, !spec.visiting.is_empty())
-            .with(
-                Feature::Shortest,
-                spec.objectives.contains(&Objective::Steps),
-            )
-            .with(
-                Feature::SelfAvoiding,
-                spec.features.has(Feature::SelfAvoiding) && may_revisit,
-            );
+            .with(Feature::Shortest, spec.objectives.contains(&Objective::Steps))
+            .with(Feature::SelfAvoiding, spec.features.has(Feature::SelfAvoiding) && may_revisit);
         problem
     }
 
@@ -177,17 +152,13 @@ impl<'a> Problem<'a> {
     /// The start, if just one was named and no test was given.
     #[must_use]
     pub fn only_start(&self) -> Option<Pos> {
-        self.listed_starts()
-            .filter(|cells| cells.len() == 1)
-            .map(|cells| cells[0])
+        self.listed_starts().filter(|cells| cells.len() == 1).map(|cells| cells[0])
     }
 
     /// The end, if just one was named and no test was given.
     #[must_use]
     pub fn only_end(&self) -> Option<Pos> {
-        self.listed_ends()
-            .filter(|cells| cells.len() == 1)
-            .map(|cells| cells[0])
+        self.listed_ends().filter(|cells| cells.len() == 1).map(|cells| cells[0])
     }
 
     /// The waypoints, in order.

@@ -9,10 +9,7 @@ impl Problem<'_> {
     pub(crate) fn most_bits(&self, context: &Context<'_>) -> Result<f64> {
         let window = self.window();
         let at_most = |cells: Option<&[_]>| {
-            cells
-                .map_or(window.area(), |cells| cells.len() as f64)
-                .max(1.0)
-                .log2()
+            cells.map_or(window.area(), |cells| cells.len() as f64).max(1.0).log2()
         };
         let (starts, ends) = (at_most(self.listed_starts()), at_most(self.listed_ends()));
         let once_each = self.has(Feature::SelfAvoiding) || self.is_acyclic();
@@ -37,11 +34,8 @@ impl Problem<'_> {
             })
         });
         let squares = (window.height() as f64 - 1.0) * (window.width() as f64 - 1.0);
-        let by_squares = if once_each && is_planar {
-            starts + ends + squares
-        } else {
-            f64::INFINITY
-        };
+        let by_squares =
+            if once_each && is_planar { starts + ends + squares } else { f64::INFINITY };
         // The margin covers rounding.
         Ok(by_steps.min(by_squares) * (1.0 + 1e-9) + 1.0)
     }

@@ -121,10 +121,7 @@ impl<'a> Spec<'a> {
         self.terrain.check("start", from.as_slice())?;
         self.terrain.check("end", to.as_slice())?;
         if self.features.has(Feature::Cycles) {
-            return Err(Error::Conflict {
-                asked: "legs",
-                feature: Feature::Cycles,
-            });
+            return Err(Error::Conflict { asked: "legs", feature: Feature::Cycles });
         }
         Ok(Self {
             starts: from.map_or_else(|| self.starts.clone(), CellSet::of),
@@ -159,15 +156,7 @@ impl<'a> Spec<'a> {
             use Feature::{Automaton, DistinctWords, Ends, Pattern, Starts, Waypoints, Word};
             self.features.forbid(
                 "cycles",
-                &[
-                    Starts,
-                    Ends,
-                    Waypoints,
-                    Word,
-                    Pattern,
-                    Automaton,
-                    DistinctWords,
-                ],
+                &[Starts, Ends, Waypoints, Word, Pattern, Automaton, DistinctWords],
             )?;
         }
         Ok(())
@@ -188,16 +177,12 @@ impl Features {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Feature> {
-        Feature::LIST
-            .into_iter()
-            .filter(move |&feature| self.has(feature))
+        Feature::LIST.into_iter().filter(move |&feature| self.has(feature))
     }
 
     /// The first feature of this set that is not among `known`.
     pub(crate) fn first_outside(self, known: &[Feature]) -> Option<Feature> {
-        let rest = known
-            .iter()
-            .fold(self, |rest, &feature| rest.with(feature, false));
+        let rest = known.iter().fold(self, |rest, &feature| rest.with(feature, false));
         Feature::LIST.get(rest.0.trailing_zeros() as usize).copied()
     }
 

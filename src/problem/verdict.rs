@@ -28,9 +28,7 @@ impl Problem<'_> {
     fn obstacle(&self, budget: &Budget) -> Result<Option<&'static str>> {
         let all_blocked = |cells: &[Pos]| !cells.iter().any(|&pos| self.is_passable(pos));
         let any_blocked = |cells: &[Pos]| {
-            cells
-                .iter()
-                .any(|&pos| !self.is_passable(pos) || !self.window().contains(pos))
+            cells.iter().any(|&pos| !self.is_passable(pos) || !self.window().contains(pos))
         };
         Ok(Some(if self.lengths().is_empty() {
             "no length is allowed"
@@ -56,8 +54,7 @@ impl Problem<'_> {
     fn parity_allows(&self, budget: &Budget) -> Result<bool> {
         let alternates = self.alternates_colours();
         let has_colour = |set: &CellSet<'_>, wanted: usize| {
-            set.listed()
-                .is_none_or(|cells| cells.iter().any(|&pos| colour(pos) == wanted))
+            set.listed().is_none_or(|cells| cells.iter().any(|&pos| colour(pos) == wanted))
         };
         let joins = |first: usize, last: usize| {
             has_colour(&self.spec.starts, first) && has_colour(&self.spec.ends, last)
@@ -76,9 +73,8 @@ impl Problem<'_> {
         let Some(steps) = (even + odd).checked_sub(u128::from(!closed)) else {
             return Ok(false);
         };
-        let fits = u64::try_from(steps).map_or(self.lengths().max().is_none(), |steps| {
-            self.lengths().contains(steps)
-        });
+        let fits = u64::try_from(steps)
+            .map_or(self.lengths().max().is_none(), |steps| self.lengths().contains(steps));
         let majority = usize::from(odd > even);
         Ok(fits
             && match even.abs_diff(odd) {
@@ -95,9 +91,7 @@ impl Problem<'_> {
         let area = self.rows() as u128 * self.cols() as u128;
         if !self.has_any(&[Feature::Walls, Feature::Band]) {
             let mut cells = [area.div_ceil(2), area / 2];
-            self.avoided()
-                .iter()
-                .for_each(|&pos| cells[colour(pos)] -= 1);
+            self.avoided().iter().for_each(|&pos| cells[colour(pos)] -= 1);
             return Ok(Some(cells));
         }
         if area > MOST_SCANNED {
@@ -127,9 +121,7 @@ impl Problem<'_> {
         }
         // On an open board, orthogonal moves lead from any cell to any other, and back.
         let roams = |offsets: &[Offset]| {
-            [(-1, 0), (0, -1), (0, 1), (1, 0)]
-                .iter()
-                .all(|step| offsets.contains(&step.into()))
+            [(-1, 0), (0, -1), (0, 1), (1, 0)].iter().all(|step| offsets.contains(&step.into()))
         };
         let named = |set: &CellSet<'_>| set.is_all() || !set.named().is_empty();
         let is_open = self.has_only(&[Starts, Ends, Length, Waypoints, Visiting, Wrap])
@@ -168,9 +160,7 @@ impl Problem<'_> {
         match (self.has(Feature::Hamiltonian), self.has(Feature::Cycles)) {
             (false, _) => self.lengths(),
             (true, true) => self.lengths().and(cells as u64),
-            (true, false) => self
-                .lengths()
-                .and(Lengths::from(cells as u64).cells_to_steps()),
+            (true, false) => self.lengths().and(Lengths::from(cells as u64).cells_to_steps()),
         }
     }
 }

@@ -53,12 +53,7 @@ impl Walks {
     fn new(graph: Graph, lengths: Lengths, never_revisit: bool, budget: &Budget) -> Result<Self> {
         let graph = Arc::new(graph);
         let Some(order) = graph.steps().topological_order(budget)? else {
-            return Ok(Self {
-                graph,
-                lengths,
-                order: None,
-                never_revisit,
-            });
+            return Ok(Self { graph, lengths, order: None, never_revisit });
         };
         // The fewest and the most steps from each node to an end.
         let mut spans = Buffer::filled(graph.len(), (u32::MAX, 0u32), budget)?;
@@ -71,9 +66,8 @@ impl Walks {
                 .iter()
                 .map(|&to| spans[to as usize])
                 .map(|(few, many)| (few + 1, many + 1));
-            spans[node as usize] = onward
-                .chain(graph.is_end(node).then_some((0, 0)))
-                .fold((u32::MAX, 0), widen);
+            spans[node as usize] =
+                onward.chain(graph.is_end(node).then_some((0, 0))).fold((u32::MAX, 0), widen);
         }
         let (fewest, most) = graph
             .starts()
@@ -83,12 +77,7 @@ impl Walks {
             .unwrap_or((0, 0));
         let all_fit = lengths.contains(fewest.into()) && lengths.contains(most.into());
         let lengths = lengths.and(u64::from(fewest)..=u64::from(most));
-        Ok(Self {
-            graph,
-            lengths,
-            order: all_fit.then_some(order),
-            never_revisit,
-        })
+        Ok(Self { graph, lengths, order: all_fit.then_some(order), never_revisit })
     }
 }
 
@@ -137,9 +126,7 @@ impl Problem<'_> {
 
     fn build_walks(&self, budget: &Budget) -> Result<Walks> {
         let self_avoiding = self.has(Feature::SelfAvoiding);
-        let cells = self
-            .reachable_cells(budget)?
-            .trimmed(self.lengths().limit(), false, budget)?;
+        let cells = self.reachable_cells(budget)?.trimmed(self.lengths().limit(), false, budget)?;
         let mut graph = self.unless_missing_cells(cells, budget)?;
         let mut lengths = self.lengths_over(graph.len());
         // For self-avoiding paths the graph is only an attempt at a proof, and not worth much work.
@@ -155,9 +142,7 @@ impl Problem<'_> {
         let mut costs = 0;
         for objective in &self.spec.objectives {
             if let Objective::Steps = objective {
-                lengths = graph
-                    .least_length(lengths, budget)?
-                    .map_or(Lengths::NONE, Lengths::from);
+                lengths = graph.least_length(lengths, budget)?.map_or(Lengths::NONE, Lengths::from);
             } else {
                 (graph, lengths) = graph.cheapest(costs, lengths, most_nodes, budget)?;
                 costs += 1;
@@ -190,14 +175,10 @@ fn never_revisit(graph: &Graph, lengths: Lengths, budget: &Budget) -> Result<boo
         pace.tick(4)?;
         cell_of.push(cells.intern(graph.pos(node))?.0)?;
     }
-    let mut pairs = graph
-        .steps()
-        .pairs()
-        .map(|(from, to)| (cell_of[from as usize], cell_of[to as usize]));
+    let mut pairs =
+        graph.steps().pairs().map(|(from, to)| (cell_of[from as usize], cell_of[to as usize]));
     if lengths.limit() <= 1 {
         return Ok(pairs.all(|(from, to)| from != to));
     }
-    Ok(Steps::from_pairs(cells.keys().len(), pairs, budget)?
-        .topological_order(budget)?
-        .is_some())
+    Ok(Steps::from_pairs(cells.keys().len(), pairs, budget)?.topological_order(budget)?.is_some())
 }

@@ -22,10 +22,7 @@ impl Window {
                 rows: extent(spec, rows, offsets, |offset| offset.row, |pos| pos.row),
                 cols: extent(spec, cols, offsets, |offset| offset.col, |pos| pos.col),
             },
-            _ => Self {
-                rows: 0..rows,
-                cols: 0..cols,
-            },
+            _ => Self { rows: 0..rows, cols: 0..cols },
         }
     }
 
@@ -48,9 +45,7 @@ impl Window {
 
     /// Its cells, row by row.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Pos> {
-        self.rows
-            .clone()
-            .flat_map(|row| self.cols.clone().map(move |col| Pos::new(row, col)))
+        self.rows.clone().flat_map(|row| self.cols.clone().map(move |col| Pos::new(row, col)))
     }
 
     /// Whether `offset` can join two of its cells.
@@ -77,22 +72,12 @@ fn extent(
         let Some(cells) = set.listed() else {
             return 0..size;
         };
-        let low = cells
-            .iter()
-            .map(place)
-            .min()
-            .map_or(size, |low| low.saturating_sub(before));
-        let high = cells
-            .iter()
-            .map(place)
-            .max()
-            .map_or(0, |high| (high + 1).saturating_add(after));
+        let low = cells.iter().map(place).min().map_or(size, |low| low.saturating_sub(before));
+        let high = cells.iter().map(place).max().map_or(0, |high| (high + 1).saturating_add(after));
         low..high.min(size)
     };
-    let (from_starts, to_ends) = (
-        around(&spec.starts, back, forth),
-        around(&spec.ends, forth, back),
-    );
+    let (from_starts, to_ends) =
+        (around(&spec.starts, back, forth), around(&spec.ends, forth, back));
     let start = from_starts.start.max(to_ends.start);
     start..from_starts.end.min(to_ends.end).max(start)
 }

@@ -30,9 +30,7 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Adds starts. If none are given at all, there are no paths.
     pub fn starts(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
-        self.spec
-            .starts
-            .add_named(cells.into_iter().map(Into::into));
+        self.spec.starts.add_named(cells.into_iter().map(Into::into));
         self.with(Feature::Starts)
     }
 
@@ -82,10 +80,7 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Adds the top left cell as a start, and the bottom right one as an end.
     pub fn corner_to_corner(self) -> Self {
-        let last = Pos::new(
-            self.grid.rows().saturating_sub(1),
-            self.grid.cols().saturating_sub(1),
-        );
+        let last = Pos::new(self.grid.rows().saturating_sub(1), self.grid.cols().saturating_sub(1));
         self.start((0, 0)).end(last)
     }
 }
@@ -183,10 +178,7 @@ pub(super) fn test_values<T>(
     test: impl Fn(&T) -> bool,
 ) {
     match grid.run(first, flags.len()) {
-        Some(values) => flags
-            .iter_mut()
-            .zip(values)
-            .for_each(|(flag, value)| *flag &= test(value)),
+        Some(values) => flags.iter_mut().zip(values).for_each(|(flag, value)| *flag &= test(value)),
         None if test(&grid[first]) => {}
         None => flags.fill(false),
     }

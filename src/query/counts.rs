@@ -44,10 +44,7 @@ impl<T: Sync> Query<'_, T> {
     pub fn count_as<N: TryFrom<BigUint>>(&self) -> Result<N> {
         let count = self.count()?;
         let bits = count.bits();
-        N::try_from(count).map_err(|_| Error::Overflow {
-            bits,
-            target: std::any::type_name::<N>(),
-        })
+        N::try_from(count).map_err(|_| Error::Overflow { bits, target: std::any::type_name::<N>() })
     }
 
     /// The number of paths modulo any number from 1 up, prime or not.
@@ -80,20 +77,15 @@ impl<T: Sync> Query<'_, T> {
     /// ```
     pub fn moduli(&self) -> Result<Vec<u64>> {
         let (problem, context) = self.prepare(None, Answer::Total)?;
-        let bits = if problem.verdict(&context)?.is_some() {
-            1.0
-        } else {
-            problem.most_bits(&context)?
-        };
+        let bits =
+            if problem.verdict(&context)?.is_some() { 1.0 } else { problem.most_bits(&context)? };
         arith::coprime_moduli(bits.ceil() as u64, context.budget())
     }
 
     fn total(&self, modulus: Option<u64>) -> Result<BigUint> {
         let (problem, context) = self.prepare(modulus, Answer::Total)?;
-        self.solve(&problem, &context, |counter| {
-            counter.count(&problem, &context)
-        })
-        .map(|count| context.reduce(count))
+        self.solve(&problem, &context, |counter| counter.count(&problem, &context))
+            .map(|count| context.reduce(count))
     }
 
     fn solve<R: Default>(
@@ -102,9 +94,7 @@ impl<T: Sync> Query<'_, T> {
         context: &Context<'_>,
         work: impl Fn(&dyn Counter) -> Result<R>,
     ) -> Result<R> {
-        let answer = self
-            .planner
-            .run(self.forced.as_deref(), problem, context, work)?;
+        let answer = self.planner.run(self.forced.as_deref(), problem, context, work)?;
         context.budget().report(1.0);
         Ok(answer)
     }
@@ -145,9 +135,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_end(&self) -> Result<Grid<BigUint>> {
-        self.cells_table(Answer::ByEnd, None, |sum: &mut BigUint, count| {
-            *sum += count
-        })
+        self.cells_table(Answer::ByEnd, None, |sum: &mut BigUint, count| *sum += count)
     }
 
     /// [`by_end`](Self::by_end), modulo any number.
@@ -165,9 +153,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn visits(&self) -> Result<Grid<BigUint>> {
-        self.cells_table(Answer::Visits, None, |sum: &mut BigUint, count| {
-            *sum += count
-        })
+        self.cells_table(Answer::Visits, None, |sum: &mut BigUint, count| *sum += count)
     }
 
     /// [`visits`](Self::visits), modulo any number.
@@ -181,12 +167,9 @@ impl<T: Sync> Query<'_, T> {
         convert: fn(BigUint) -> N,
     ) -> Result<BTreeMap<u64, N>> {
         let (problem, context) = self.prepare(modulus, Answer::ByLength)?;
-        let counts = self.solve(&problem, &context, |counter| {
-            counter.by_length(&problem, &context)
-        })?;
-        let reduced = counts
-            .into_iter()
-            .map(|(steps, count)| (steps, context.reduce(count)));
+        let counts =
+            self.solve(&problem, &context, |counter| counter.by_length(&problem, &context))?;
+        let reduced = counts.into_iter().map(|(steps, count)| (steps, context.reduce(count)));
         Ok(reduced
             .filter(|(_, count)| !count.is_zero())
             .map(|(steps, count)| (steps, convert(count)))
@@ -218,10 +201,8 @@ impl<T: Sync> Query<'_, T> {
             _ => counter.visits(&problem, &context),
         })?;
         let _counts_memory = context.reserve(size_of_val(&counts[..]))?;
-        let (mut table, mut pace) = (
-            Buffer::filled(rows * cols, N::default(), budget)?,
-            budget.pace(),
-        );
+        let (mut table, mut pace) =
+            (Buffer::filled(rows * cols, N::default(), budget)?, budget.pace());
         for (pos, count) in counts {
             pace.tick(4)?;
             problem.terrain().check("a counter's cell", &[pos])?;

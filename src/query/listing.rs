@@ -131,10 +131,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// Prepares for an answer, called `asked`, that is about paths and not words.
     fn prepare_paths(&self, asked: &'static str) -> Result<(Problem<'a>, Context<'_>)> {
         let (problem, context) = self.prepare(None, Answer::Total)?;
-        problem
-            .spec()
-            .features
-            .forbid(asked, &[Feature::DistinctWords])?;
+        problem.spec().features.forbid(asked, &[Feature::DistinctWords])?;
         Ok((problem, context))
     }
 }

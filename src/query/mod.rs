@@ -80,13 +80,7 @@ impl<T: Sync> Grid<T> {
             MoveSet::Varying(Arc::new(offsets_from))
         };
         let spec = Spec::new(self.rows(), self.cols(), moves);
-        Query {
-            grid: self,
-            spec,
-            planner: Planner::default(),
-            forced: None,
-            limits: Limits::new(),
-        }
+        Query { grid: self, spec, planner: Planner::default(), forced: None, limits: Limits::new() }
     }
 
     /// Starts a query whose moves depend on the cell that they leave.
@@ -276,8 +270,7 @@ impl<'a, T: Sync> Query<'a, T> {
 
     fn plan(&self, modulus: Option<u64>) -> Result<Plan> {
         let (problem, context) = self.prepare(modulus, Answer::Total)?;
-        self.planner
-            .explain(self.forced.as_deref(), &problem, &context)
+        self.planner.explain(self.forced.as_deref(), &problem, &context)
     }
 
     /// Checks the query, and starts the clock.
@@ -287,10 +280,7 @@ impl<'a, T: Sync> Query<'a, T> {
         if modulus == Some(0) {
             return Err(crate::Error::ZeroModulus);
         }
-        Ok((
-            problem,
-            Context::new(budget, modulus, answer, &self.planner),
-        ))
+        Ok((problem, Context::new(budget, modulus, answer, &self.planner)))
     }
 }
 

@@ -34,10 +34,7 @@ impl<'a, T: Sync> Query<'a, T> {
             let letter = &letters[index];
             test_values(grid, first, flags, |value| value == letter);
         };
-        self.spec.words.push(Word {
-            len,
-            test: Arc::new(test),
-        });
+        self.spec.words.push(Word { len, test: Arc::new(test) });
         self.cells(len as u64).with(Feature::Word)
     }
 
@@ -68,8 +65,7 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Keeps the paths that an [`Automaton`] accepts.
     pub fn automaton(self, automaton: impl Automaton<T> + 'a) -> Self {
-        self.with_machine(automaton, |_, _, _| 0)
-            .with(Feature::Automaton)
+        self.with_machine(automaton, |_, _, _| 0).with(Feature::Automaton)
     }
 
     /// Carries a state along the path: an [`Automaton`] made of its three methods.
@@ -92,12 +88,7 @@ impl<'a, T: Sync> Query<'a, T> {
         step: impl Fn(&S, Cell<'_, T>, Cell<'_, T>) -> Option<S> + Send + Sync + 'a,
         accepts: impl Fn(&S) -> bool + Send + Sync + 'a,
     ) -> Self {
-        self.automaton(Closures {
-            start,
-            step,
-            accepts,
-            state: PhantomData,
-        })
+        self.automaton(Closures { start, step, accepts, state: PhantomData })
     }
 
     /// Keeps the paths whose every prefix, the whole path too, passes `test`.
@@ -192,8 +183,7 @@ impl<'a, T: Sync> Query<'a, T> {
         self,
         cost: impl Fn(Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
     ) -> Self {
-        self.with_machine(Stateless, move |(), from, to| cost(from, to))
-            .priced()
+        self.with_machine(Stateless, move |(), from, to| cost(from, to)).priced()
     }
 
     /// Keeps the cheapest paths that `automaton` accepts, where a step's cost may depend on the
@@ -214,26 +204,19 @@ impl<'a, T: Sync> Query<'a, T> {
         automaton: A,
         cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
     ) -> Self {
-        self.with_machine(automaton, cost)
-            .priced()
-            .with(Feature::Automaton)
+        self.with_machine(automaton, cost).priced().with(Feature::Automaton)
     }
 
     /// Makes the costs of the latest machine the next objective.
     fn priced(mut self) -> Self {
-        self.spec
-            .objectives
-            .push(Objective::Cost(self.spec.machines.len() - 1));
+        self.spec.objectives.push(Objective::Cost(self.spec.machines.len() - 1));
         self.with(Feature::Cheapest)
     }
 }
 
 #[inline]
 pub(super) fn cell<T>(grid: &Grid<T>, pos: Pos) -> Cell<'_, T> {
-    Cell {
-        pos,
-        value: &grid[pos],
-    }
+    Cell { pos, value: &grid[pos] }
 }
 
 /// Runs the user's automaton and costs over positions.
@@ -264,11 +247,7 @@ where
     }
 
     fn cost(&self, state: u32, from: Pos, to: Pos) -> u64 {
-        self.rule.1(
-            &self.states[state],
-            cell(self.grid, from),
-            cell(self.grid, to),
-        )
+        self.rule.1(&self.states[state], cell(self.grid, from), cell(self.grid, to))
     }
 }
 

@@ -35,29 +35,20 @@ impl Forced {
     ) {
         let query = query.using(self.name);
         for plan in [query.explain(), query.explain_mod(7)] {
-            self.methods.extend(
-                plan.unwrap()
-                    .estimate(self.name)
-                    .map(|estimate| estimate.method()),
-            );
+            self.methods
+                .extend(plan.unwrap().estimate(self.name).map(|estimate| estimate.method()));
         }
         assert_eq!(query.count().as_ref(), Ok(expected), "{case:?}");
         for &modulus in AWKWARD_MODULI {
             let residue = query.count_mod(modulus).map(BigUint::from);
-            assert_eq!(
-                residue,
-                Ok(expected % modulus),
-                "modulo {modulus}: {case:?}"
-            );
+            assert_eq!(residue, Ok(expected % modulus), "modulo {modulus}: {case:?}");
         }
     }
 
     #[track_caller]
     pub fn assert_used(&self, methods: &[&str]) {
-        let unused: Vec<_> = methods
-            .iter()
-            .filter(|&method| !self.methods.contains(method))
-            .collect();
+        let unused: Vec<_> =
+            methods.iter().filter(|&method| !self.methods.contains(method)).collect();
         assert!(unused.is_empty(), "no case reached {unused:?}");
     }
 

@@ -28,10 +28,8 @@ pub fn any_case() -> impl Strategy<Value = Case> {
         let at = || (0..rows, 0..cols);
         let some = |chance, most| option::weighted(chance, vec(at(), 1..=most));
         let ends = || prop_oneof![Just(None), some(0.999, 1), some(0.999, 1), some(0.999, 3)];
-        let letters = prop_oneof![
-            Just(vec!['a', 'b']),
-            Just(vec!['a', 'a', 'a', 'b', 'b', 'c', '#'])
-        ];
+        let letters =
+            prop_oneof![Just(vec!['a', 'b']), Just(vec!['a', 'a', 'a', 'b', 'b', 'c', '#'])];
         let cells = letters.prop_flat_map(move |letters| vec(vec(select(letters), cols), rows));
         let board = (
             cells,
@@ -46,10 +44,8 @@ pub fn any_case() -> impl Strategy<Value = Case> {
             0.5,
             (0u64..=4, 0u64..=3).prop_map(|(least, more)| (least, (least + more).min(5))),
         );
-        let word = option::weighted(
-            0.08,
-            vec(select(vec!['a', 'b']), 0..5).prop_map(String::from_iter),
-        );
+        let word =
+            option::weighted(0.08, vec(select(vec!['a', 'b']), 0..5).prop_map(String::from_iter));
         let rule = option::weighted(
             0.12,
             select::<fn(char, char) -> bool>(vec![|a, b| a < b, |a, b| a <= b, |a, b| a != b]),
@@ -80,12 +76,10 @@ pub fn any_case() -> impl Strategy<Value = Case> {
             if corners {
                 (starts, ends) = (Some(vec![(0, 0)]), Some(vec![(rows - 1, cols - 1)]));
             }
-            let [avoid, via, visiting]: [Vec<At>; 3] = [avoid, via, visiting].map(Option::unwrap_or_default);
-            let (self_avoiding, hamiltonian, cycles) = (
-                shape < 3,
-                shape == 3 || shape == 4,
-                shape == 4 || shape == 5,
-            );
+            let [avoid, via, visiting]: [Vec<At>; 3] =
+                [avoid, via, visiting].map(Option::unwrap_or_default);
+            let (self_avoiding, hamiltonian, cycles) =
+                (shape < 3, shape == 3 || shape == 4, shape == 4 || shape == 5);
             let case = Case {
                 cells,
                 moves,
@@ -116,11 +110,9 @@ pub fn any_case() -> impl Strategy<Value = Case> {
 /// `case` without what cycles rule out, and short enough to list.
 fn listable(mut case: Case) -> Case {
     let cells = case.passable_cells();
-    let two_way = cells.iter().all(|&a| {
-        case.neighbours(a)
-            .into_iter()
-            .all(|b| case.neighbours(b).contains(&a))
-    });
+    let two_way = cells
+        .iter()
+        .all(|&a| case.neighbours(a).into_iter().all(|b| case.neighbours(b).contains(&a)));
     case.cycles &= two_way;
     if case.cycles {
         case = Case {
@@ -134,10 +126,7 @@ fn listable(mut case: Case) -> Case {
     }
     let leads_on = !case.wrap
         && !case.mirrored_rows
-        && case
-            .moves
-            .iter()
-            .all(|&step| step > (0, 0) || case.moves == [(0, -1), (1, 0)]);
+        && case.moves.iter().all(|&step| step > (0, 0) || case.moves == [(0, -1), (1, 0)]);
     let is_sparse = cells.len() <= 6 || case.moves.len() <= 4 && !case.wrap && cells.len() <= 12;
     let stops_by_itself =
         leads_on || is_sparse && (case.self_avoiding || case.hamiltonian || case.cycles);

@@ -10,41 +10,13 @@ use proptest::test_runner::TestRunner;
 pub type At = (usize, usize);
 
 pub const ORTHOGONAL: &[(isize, isize)] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
-pub const KING: &[(isize, isize)] = &[
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
-pub const KNIGHT: &[(isize, isize)] = &[
-    (-2, -1),
-    (-2, 1),
-    (-1, -2),
-    (-1, 2),
-    (1, -2),
-    (1, 2),
-    (2, -1),
-    (2, 1),
-];
+pub const KING: &[(isize, isize)] =
+    &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+pub const KNIGHT: &[(isize, isize)] =
+    &[(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 pub const RIGHT_DOWN: &[(isize, isize)] = &[(0, 1), (1, 0)];
-pub const AWKWARD_MODULI: &[u64] = &[
-    1,
-    2,
-    3,
-    4,
-    6,
-    7,
-    1_000_000_007,
-    1 << 30,
-    (1 << 31) - 1,
-    1 << 32,
-    (1 << 63) + 29,
-    u64::MAX,
-];
+pub const AWKWARD_MODULI: &[u64] =
+    &[1, 2, 3, 4, 6, 7, 1_000_000_007, 1 << 30, (1 << 31) - 1, 1 << 32, (1 << 63) + 29, u64::MAX];
 
 /// A query as plain data. Walks need a most in `steps`, unless the moves cannot come back.
 #[derive(Clone, Debug, Default)]
@@ -79,30 +51,20 @@ pub struct Case {
 
 impl Case {
     pub fn open(rows: usize, cols: usize, moves: &[(isize, isize)]) -> Self {
-        Self {
-            cells: vec![vec!['.'; cols]; rows],
-            moves: moves.to_vec(),
-            ..Self::default()
-        }
+        Self { cells: vec![vec!['.'; cols]; rows], moves: moves.to_vec(), ..Self::default() }
     }
 
     /// Every path, in dictionary order. A cycle runs from its least cell to the lesser neighbour.
     pub fn paths(&self) -> Vec<Vec<At>> {
         let mut found = Vec::new();
         for start in self.passable_cells() {
-            if self
-                .starts
-                .as_ref()
-                .is_none_or(|starts| starts.contains(&start))
-            {
+            if self.starts.as_ref().is_none_or(|starts| starts.contains(&start)) {
                 self.extend(&mut vec![start], &mut found);
             }
         }
         if let Some(cost) = self.cheapest {
             keep_least(&mut found, |path| {
-                self.steps_of(path)
-                    .map(|(a, b)| cost(self.at(a), self.at(b)))
-                    .sum()
+                self.steps_of(path).map(|(a, b)| cost(self.at(a), self.at(b))).sum()
             });
         }
         if self.shortest {
@@ -116,13 +78,9 @@ impl Case {
     }
 
     fn extend(&self, path: &mut Vec<At>, found: &mut Vec<Vec<At>>) {
-        let too_long = self
-            .steps
-            .is_some_and(|(_, most)| path.len() as u64 - 1 > most);
-        let misspelt = self
-            .word
-            .as_ref()
-            .is_some_and(|word| !word.starts_with(&self.spelling(path)));
+        let too_long = self.steps.is_some_and(|(_, most)| path.len() as u64 - 1 > most);
+        let misspelt =
+            self.word.as_ref().is_some_and(|word| !word.starts_with(&self.spelling(path)));
         if too_long || misspelt || self.path_test.is_some_and(|test| !test(path)) {
             return;
         }
@@ -155,18 +113,11 @@ impl Case {
                 && self.neighbours(last).contains(&first)
         };
         self.ends.as_ref().is_none_or(|ends| ends.contains(&last))
-            && self
-                .steps
-                .is_none_or(|(least, most)| least <= steps && steps <= most)
+            && self.steps.is_none_or(|(least, most)| least <= steps && steps <= most)
             && self.via.iter().all(&mut meets)
             && self.visiting.iter().all(|at| path.contains(at))
-            && self
-                .word
-                .as_ref()
-                .is_none_or(|word| *word == self.spelling(path))
-            && self
-                .a_multiple
-                .is_none_or(|k| self.spelling(path).matches('a').count() % k == 0)
+            && self.word.as_ref().is_none_or(|word| *word == self.spelling(path))
+            && self.a_multiple.is_none_or(|k| self.spelling(path).matches('a').count() % k == 0)
             && (!self.cycles || closes())
             && (!self.hamiltonian || path.len() == self.passable_cells().len())
     }
@@ -180,9 +131,7 @@ impl Case {
             let on_board = self.wrap || (row, col) == (to.0 as isize, to.1 as isize);
             if on_board
                 && self.is_passable(to)
-                && self
-                    .rule
-                    .is_none_or(|rule| rule(self.at(from), self.at(to)))
+                && self.rule.is_none_or(|rule| rule(self.at(from), self.at(to)))
             {
                 found.push(to);
             }
@@ -193,24 +142,15 @@ impl Case {
     }
 
     fn moves_in_row(&self, row: usize) -> Vec<(isize, isize)> {
-        let side = if self.mirrored_rows && row % 2 == 1 {
-            -1
-        } else {
-            1
-        };
-        self.moves
-            .iter()
-            .map(|&(down, right)| (down, side * right))
-            .collect()
+        let side = if self.mirrored_rows && row % 2 == 1 { -1 } else { 1 };
+        self.moves.iter().map(|&(down, right)| (down, side * right)).collect()
     }
 
     fn is_passable(&self, at: At) -> bool {
         let diagonal = at.1 as i64 - at.0 as i64;
         self.at(at) != '#'
             && !self.avoid.contains(&at)
-            && self
-                .band
-                .is_none_or(|(low, high)| low <= diagonal && diagonal <= high)
+            && self.band.is_none_or(|(low, high)| low <= diagonal && diagonal <= high)
     }
 
     pub fn passable_cells(&self) -> Vec<At> {
@@ -221,9 +161,7 @@ impl Case {
 
     pub fn steps_of(&self, path: &[At]) -> impl Iterator<Item = (At, At)> {
         let closing = self.cycles.then(|| (path[path.len() - 1], path[0]));
-        path.windows(2)
-            .map(|step| (step[0], step[1]))
-            .chain(closing)
+        path.windows(2).map(|step| (step[0], step[1])).chain(closing)
     }
 
     pub fn spelling(&self, path: &[At]) -> String {
@@ -249,24 +187,17 @@ impl Case {
         query = self.starts.iter().fold(query, Query::starts);
         query = self.ends.iter().fold(query, Query::ends);
         query = self.via.iter().fold(query, Query::via);
+        query = self.band.iter().fold(query, |query, &(low, high)| query.band(low..=high));
+        query = self.steps.iter().fold(query, |query, &(least, most)| query.steps(least..=most));
+        query = self.word.iter().fold(query, |query, word| query.spelling(word.chars()));
         query = self
-            .band
+            .rule
             .iter()
-            .fold(query, |query, &(low, high)| query.band(low..=high));
+            .fold(query, |query, rule| query.step_if(|from, to| rule(*from.value(), *to.value())));
         query = self
-            .steps
+            .cheapest
             .iter()
-            .fold(query, |query, &(least, most)| query.steps(least..=most));
-        query = self
-            .word
-            .iter()
-            .fold(query, |query, word| query.spelling(word.chars()));
-        query = self.rule.iter().fold(query, |query, rule| {
-            query.step_if(|from, to| rule(*from.value(), *to.value()))
-        });
-        query = self.cheapest.iter().fold(query, |query, cost| {
-            query.cheapest(|from, to| cost(*from.value(), *to.value()))
-        });
+            .fold(query, |query, cost| query.cheapest(|from, to| cost(*from.value(), *to.value())));
         if let Some(k) = self.a_multiple {
             let add =
                 move |seen: usize, letter: &char| Some((seen + usize::from(*letter == 'a')) % k);
@@ -281,19 +212,14 @@ impl Case {
                 .path_if(move |path| test(&path.iter().map(|&pos| pos.into()).collect::<Vec<_>>()));
         }
         let switches: [(bool, fn(Query<'a, char>) -> _); 6] = [
-            (grid.find(&'#').is_some(), |query| {
-                query.passable(|&cell| cell != '#')
-            }),
+            (grid.find(&'#').is_some(), |query| query.passable(|&cell| cell != '#')),
             (self.wrap, Query::wrapping),
             (self.self_avoiding, Query::self_avoiding),
             (self.hamiltonian, Query::hamiltonian),
             (self.cycles, Query::cycles),
             (self.shortest, Query::shortest),
         ];
-        switches
-            .into_iter()
-            .filter(|(on, _)| *on)
-            .fold(query, |query, (_, apply)| apply(query))
+        switches.into_iter().filter(|(on, _)| *on).fold(query, |query, (_, apply)| apply(query))
     }
 }
 

@@ -113,11 +113,7 @@ impl Factors {
     const LEAF_BITS: u64 = 2048 - 72;
 
     fn new() -> Self {
-        Self {
-            word: 1,
-            leaf: 1u32.into(),
-            leaves: Vec::new(),
-        }
+        Self { word: 1, leaf: 1u32.into(), leaves: Vec::new() }
     }
 
     #[inline]
@@ -131,8 +127,7 @@ impl Factors {
     fn push_wide(&mut self, factor: u128) {
         self.leaf *= factor;
         if self.leaf.bits() > Self::LEAF_BITS {
-            self.leaves
-                .push(std::mem::replace(&mut self.leaf, 1u32.into()));
+            self.leaves.push(std::mem::replace(&mut self.leaf, 1u32.into()));
         }
     }
 

@@ -54,12 +54,7 @@ where
             inverse = modulus.mul(inverse, first * second);
             pace.tick(2)?;
         }
-        Ok(Self {
-            part,
-            units,
-            inverses,
-            exponents,
-        })
+        Ok(Self { part, units, inverses, exponents })
     }
 
     /// The sum of `weight · C(a + b, a)` over `(weight, a, b)`, where the weights are residues.

@@ -64,10 +64,7 @@ impl LocalBinomials {
                 Ok((modulus.mul(n.0, modulus.mul(k.1, rest.1)), 1))
             }),
             Method::Ranges(units) => self.by_digits(a, b, |[n, k, rest]| {
-                Ok((
-                    units.product(rest, n, budget)?,
-                    units.product(0, k, budget)?,
-                ))
+                Ok((units.product(rest, n, budget)?, units.product(0, k, budget)?))
             }),
         }
     }
@@ -92,10 +89,7 @@ impl LocalBinomials {
         }
         for numbers in digits_dropped {
             let fraction = units(numbers)?;
-            (above, below) = (
-                modulus.mul(above, fraction.0),
-                modulus.mul(below, fraction.1),
-            );
+            (above, below) = (modulus.mul(above, fraction.0), modulus.mul(below, fraction.1));
         }
         Ok(modulus.mul(above, modulus.inverse(below)))
     }
@@ -127,13 +121,7 @@ fn plan(demand: Demand, part: PrimePower, budget: &Budget) -> (Option<usize>, Co
     let (len, range_calls) = ranges(demand, part);
     let digits = digits(n, part);
     let nanoseconds = calls * (100.0 + 30.0 * digits) + Units::nanoseconds(part, len, range_calls);
-    let mut best = (
-        None,
-        Cost {
-            nanoseconds,
-            bytes: 0.0,
-        },
-    );
+    let mut best = (None, Cost { nanoseconds, bytes: 0.0 });
     let lookup = if digits > 1.0 { 12.0 } else { 3.0 };
     for (len, each) in [(n + 1, lookup), (part.modulus.get().into(), 100.0 * digits)] {
         let cost = Cost {
@@ -171,17 +159,7 @@ mod tests {
     fn every_method_matches_pascals_triangle() {
         const ROWS: usize = 90;
         let budget = Budget::ample();
-        let small = [
-            (2, 1),
-            (2, 2),
-            (2, 3),
-            (2, 6),
-            (3, 1),
-            (3, 3),
-            (5, 2),
-            (13, 1),
-            (89, 1),
-        ];
+        let small = [(2, 1), (2, 2), (2, 3), (2, 6), (3, 1), (3, 3), (5, 2), (13, 1), (89, 1)];
         let large = [(2, 63), (1_000_000_007, 1), (u64::MAX - 58, 1)];
         for (prime, exponent) in small.into_iter().chain(large) {
             let part = PrimePower::new(prime, exponent);
@@ -197,10 +175,7 @@ mod tests {
             if modulus.get() < 100 {
                 methods.push(Method::Period(table(modulus.get() as usize)));
             }
-            for binomials in methods
-                .into_iter()
-                .map(|method| LocalBinomials { part, method })
-            {
+            for binomials in methods.into_iter().map(|method| LocalBinomials { part, method }) {
                 let mut row = vec![1];
                 for n in 0..ROWS {
                     for (k, &expected) in row.iter().enumerate() {

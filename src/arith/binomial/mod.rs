@@ -40,16 +40,10 @@ impl Demand {
                 let costs = parts.map(|part| LocalBinomials::cost(self, part, budget));
                 return costs.fold(Cost::default(), Cost::beside);
             }
-            _ if self.is_small() => Cost {
-                nanoseconds: 30.0 + 5.0 * self.k as f64,
-                bytes: 0.0,
-            },
+            _ if self.is_small() => Cost { nanoseconds: 30.0 + 5.0 * self.k as f64, bytes: 0.0 },
             _ => exact::cost(self.n, self.k),
         };
-        Cost {
-            nanoseconds: each.nanoseconds * self.calls,
-            ..each
-        }
+        Cost { nanoseconds: each.nanoseconds * self.calls, ..each }
     }
 
     /// Whether a few machine steps will do, so that factoring a modulus would be a waste.
@@ -80,9 +74,7 @@ impl Binomials {
     pub(crate) fn new(demand: Demand, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
         let prepare = |modulus| {
             let parts = prime_powers(modulus).into_iter();
-            parts
-                .map(|part| LocalBinomials::new(demand, part, budget))
-                .collect()
+            parts.map(|part| LocalBinomials::new(demand, part, budget)).collect()
         };
         let parts = modulus.map(prepare).transpose()?;
         Ok(Self { parts })
@@ -100,9 +92,7 @@ impl Binomials {
             None => exact::binomial(n, k.min(n - k), budget),
             Some([part]) => Ok(residue(part)?.into()),
             Some(parts) => {
-                let residues = parts
-                    .iter()
-                    .map(|part| Ok((residue(part)?, part.modulus())));
+                let residues = parts.iter().map(|part| Ok((residue(part)?, part.modulus())));
                 combine_residues(residues.collect::<Result<Vec<_>>>()?)
             }
         }
@@ -154,14 +144,8 @@ mod tests {
         for modulus in [1 << 32, 1 << 63, 3u64.pow(40), 10u64.pow(18)] {
             let choose = |n, k| binomial(n, k, Some(modulus), &budget).unwrap();
             assert_ne!(choose(n, k), BigUint::ZERO);
-            assert_eq!(
-                (choose(n - 1, k - 1) + choose(n - 1, k)) % modulus,
-                choose(n, k)
-            );
+            assert_eq!((choose(n - 1, k - 1) + choose(n - 1, k)) % modulus, choose(n, k));
         }
-        assert!(matches!(
-            binomial(n, k, None, &budget),
-            Err(Error::Memory { .. })
-        ));
+        assert!(matches!(binomial(n, k, None, &budget), Err(Error::Memory { .. })));
     }
 }

@@ -22,9 +22,7 @@ pub(super) fn side(count: u64, part: PrimePower, budget: &Budget) -> Option<usiz
     if part.exponent > 1 || count < (SIDES[0] as u64).pow(2) {
         return None;
     }
-    let sides = (SIDES[0].ilog2()..=SIDES[1].ilog2())
-        .rev()
-        .map(|bits| 1 << bits);
+    let sides = (SIDES[0].ilog2()..=SIDES[1].ilog2()).rev().map(|bits| 1 << bits);
     sides.into_iter().find(|&side| {
         let bytes = 2.0 * Polynomials::bytes(side as f64 + 1.0, part.prime);
         side as u64 * (side as u64 + 2) <= count && bytes < budget.available() as f64
@@ -54,10 +52,7 @@ pub(super) fn square_product(
         let later = samples.moved_to(degree + 1)?;
         let next = samples.moved_to(offset)?;
         let later_next = samples.moved_to(prime.add(offset, degree + 1))?;
-        let halves = rows
-            .iter()
-            .chain(later.iter())
-            .zip(next.iter().chain(later_next.iter()));
+        let halves = rows.iter().chain(later.iter()).zip(next.iter().chain(later_next.iter()));
         let doubled = halves.map(|(&a, &b)| prime.mul(a, b));
         rows = Buffer::collect(doubled.take(2 * degree as usize + 1), budget)?;
     }
@@ -78,11 +73,7 @@ impl<'a> Samples<'a> {
         let [_, inverses] = running_products(1, degree, prime, budget)?;
         let weighted = values.iter().enumerate().map(|(at, &value)| {
             let size = prime.mul(value, prime.mul(inverses[at], inverses[degree - at]));
-            if (degree - at) % 2 == 1 {
-                prime.neg(size)
-            } else {
-                size
-            }
+            if (degree - at) % 2 == 1 { prime.neg(size) } else { size }
         });
         Ok(Self {
             weighted: Buffer::collect(weighted, budget)?,
@@ -99,14 +90,9 @@ impl<'a> Samples<'a> {
         let [products, inverses] = running_products(least_gap, 2 * degree + 1, prime, budget)?;
         let reciprocals = (0..=2 * degree).map(|at| prime.mul(products[at], inverses[at + 1]));
         let reciprocals = Buffer::collect(reciprocals, budget)?;
-        let sums = self
-            .ring
-            .product(&self.weighted, &reciprocals, degree..=2 * degree)?;
+        let sums = self.ring.product(&self.weighted, &reciprocals, degree..=2 * degree)?;
         let all_gaps = |at: usize| prime.mul(products[at + degree + 1], inverses[at]);
-        Buffer::collect(
-            (0..=degree).map(|at| prime.mul(sums[at], all_gaps(at))),
-            budget,
-        )
+        Buffer::collect((0..=degree).map(|at| prime.mul(sums[at], all_gaps(at))), budget)
     }
 }
 
@@ -123,9 +109,7 @@ fn running_products(
         Some(*product)
     };
     let products = Buffer::collect(once(1).chain(factors.clone()).scan(1, times), budget)?;
-    let downwards = once(1)
-        .chain(factors.rev())
-        .scan(prime.inverse(products[count]), times);
+    let downwards = once(1).chain(factors.rev()).scan(prime.inverse(products[count]), times);
     let mut inverses = Buffer::collect(downwards, budget)?;
     inverses.reverse();
     Ok([products, inverses])
@@ -138,20 +122,11 @@ mod tests {
 
     #[test]
     fn squares_match_a_loop() {
-        for (prime, side) in [
-            (11, 2),
-            (29, 4),
-            (83, 8),
-            (66_067, 256),
-            (u64::MAX - 58, 512),
-        ] {
+        for (prime, side) in [(11, 2), (29, 4), (83, 8), (66_067, 256), (u64::MAX - 58, 512)] {
             let (modulus, area) = (Modulus::new(prime), (side * side) as u64);
             for after in [0, 3, prime - area - 1] {
                 let expected = (after + 1..=after + area).fold(1, |a, b| modulus.mul(a, b));
-                assert_eq!(
-                    square_product(after, side, modulus, &Budget::ample()),
-                    Ok(expected)
-                );
+                assert_eq!(square_product(after, side, modulus, &Budget::ample()), Ok(expected));
             }
         }
     }
@@ -159,12 +134,7 @@ mod tests {
     #[test]
     fn the_row_before_a_prime_alternates() {
         let prime = 1_000_000_007;
-        let middle = binomial(
-            u128::from(prime) - 1,
-            50_000_001,
-            Some(prime),
-            &Budget::ample(),
-        );
+        let middle = binomial(u128::from(prime) - 1, 50_000_001, Some(prime), &Budget::ample());
         assert_eq!(middle, Ok((prime - 1).into()));
     }
 }

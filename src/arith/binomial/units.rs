@@ -41,9 +41,7 @@ impl Units {
             1 => calls * samples::nanoseconds(len.min(prime), part.prime),
             _ => f64::INFINITY,
         };
-        by_runs
-            .min(by_samples)
-            .min(plain_nanoseconds(part, len, calls))
+        by_runs.min(by_samples).min(plain_nanoseconds(part, len, calls))
     }
 
     /// The product of the units above `after` and up to `last`.

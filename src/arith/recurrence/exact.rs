@@ -81,20 +81,11 @@ fn least_denominator(terms: &[BigUint], budget: &Budget) -> Result<Vec<BigInt>> 
         let stride = BigInt::from(period);
         for (coefficient, &residue) in denominator.iter_mut().zip(found.iter()) {
             let size = modulus.reduce_big(coefficient.magnitude());
-            let known = if *coefficient < BigInt::ZERO {
-                modulus.neg(size)
-            } else {
-                size
-            };
+            let known = if *coefficient < BigInt::ZERO { modulus.neg(size) } else { size };
             // Digits of either sign keep the coefficient as near to 0 as it can be.
             let digit = modulus.mul(modulus.sub(residue, known), inverse) as i64;
-            *coefficient += &stride
-                * (digit
-                    - if digit > prime as i64 / 2 {
-                        prime as i64
-                    } else {
-                        0
-                    });
+            *coefficient +=
+                &stride * (digit - if digit > prime as i64 / 2 { prime as i64 } else { 0 });
         }
         period = stride.into_parts().1 * prime;
         let error_bits = term_bits + most_bits(&denominator) + u64::from(found.len().ilog2()) + 1;

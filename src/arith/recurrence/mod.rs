@@ -38,13 +38,7 @@ pub(crate) fn nth_term(
     by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
         let residues = residues(terms, part.modulus, budget)?;
         let denominator = shortest_denominator(&residues, part, &budget.stage(0.0, 0.5))?;
-        jump(
-            &residues,
-            denominator,
-            index,
-            part.modulus,
-            &budget.stage(0.5, 1.0),
-        )
+        jump(&residues, denominator, index, part.modulus, &budget.stage(0.5, 1.0))
     })
 }
 
@@ -164,10 +158,7 @@ mod tests {
         let residue = nth_term(&terms, 10u64.pow(18), Some(1_000_000_007), &budget);
         assert_eq!(residue, Ok(209_783_453u32.into()));
         let exact = nth_term(&terms, 1_000_000, None, &budget).unwrap();
-        assert_eq!(
-            (exact.bits(), exact % 100_000u32),
-            (694_241, 46_875u32.into())
-        );
+        assert_eq!((exact.bits(), exact % 100_000u32), (694_241, 46_875u32.into()));
         let Err(Error::Memory { needed, .. }) = nth_term(&terms, u64::MAX, None, &budget) else {
             panic!("the term has 10^19 bits");
         };
@@ -176,9 +167,7 @@ mod tests {
 
     #[test]
     fn slow_growth_is_exact_at_any_index() {
-        let terms: Vec<_> = (0..12u32)
-            .map(|n| BigUint::from(n.pow(3) + n % 2))
-            .collect();
+        let terms: Vec<_> = (0..12u32).map(|n| BigUint::from(n.pow(3) + n % 2)).collect();
         let term = nth_term(&terms, u64::MAX, None, &Budget::ample());
         assert_eq!(term, Ok(BigUint::from(u64::MAX).pow(3) + 1u32));
     }

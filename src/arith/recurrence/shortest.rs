@@ -76,10 +76,7 @@ pub(super) fn shortest_denominator(
         }
         for failure in fresh.drain(..) {
             let best = &mut failures[failure.valuation as usize];
-            if best
-                .as_ref()
-                .is_none_or(|best| failure.len_at(index) < best.len_at(index))
-            {
+            if best.as_ref().is_none_or(|best| failure.len_at(index) < best.len_at(index)) {
                 *best = Some(failure);
             }
         }
@@ -94,22 +91,15 @@ mod tests {
 
     /// The `len` digits of `code` in base `radix`.
     fn digits(code: u64, radix: u64, len: usize) -> Vec<u64> {
-        (0..len as u32)
-            .map(|at| code / radix.pow(at) % radix)
-            .collect()
+        (0..len as u32).map(|at| code / radix.pow(at) % radix).collect()
     }
 
     #[test]
     fn no_short_sequence_has_a_shorter_recurrence() {
         let budget = Budget::ample();
-        for (prime, exponent, len) in [
-            (2, 1, 10),
-            (3, 1, 6),
-            (2, 2, 7),
-            (2, 3, 5),
-            (3, 2, 4),
-            (2, 4, 4),
-        ] {
+        for (prime, exponent, len) in
+            [(2, 1, 10), (3, 1, 6), (2, 2, 7), (2, 3, 5), (3, 2, 4), (2, 4, 4)]
+        {
             let part = PrimePower::new(prime, exponent);
             let radix = part.modulus.get();
             for terms in (0..radix.pow(len as u32)).map(|code| digits(code, radix, len)) {

@@ -45,12 +45,7 @@ impl Counter for ClosedForm {
     }
 
     fn features(&self) -> &[Feature] {
-        &[
-            Feature::Starts,
-            Feature::Ends,
-            Feature::Band,
-            Feature::Length,
-        ]
+        &[Feature::Starts, Feature::Ends, Feature::Band, Feature::Length]
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -67,9 +62,7 @@ impl Counter for ClosedForm {
                 (a.beside(b), "two binomials")
             }
         };
-        Ok(Estimate::new(20.0 + cost.nanoseconds)
-            .with_memory(cost.bytes)
-            .with_method(method))
+        Ok(Estimate::new(20.0 + cost.nanoseconds).with_memory(cost.bytes).with_method(method))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
@@ -78,10 +71,7 @@ impl Counter for ClosedForm {
             Shape::Unreachable => Ok(BigUint::ZERO),
             Shape::Staircase(paths) => paths.count(modulus, budget),
             Shape::Delannoy(a, b) => delannoy(a, b, modulus, budget),
-            Shape::FreeWalk {
-                steps,
-                forwards: [a, b],
-            } => {
+            Shape::FreeWalk { steps, forwards: [a, b] } => {
                 let factors = vec![
                     binomial(steps, a, modulus, &budget.stage(0.0, 0.4))?,
                     binomial(steps, b, modulus, &budget.stage(0.4, 0.8))?,
@@ -120,11 +110,7 @@ impl Shape {
         let paths = quadrant.staircase(Pos::default(), end);
         if !quadrant.has_diagonal {
             let fits = allows_steps(problem, paths.steps());
-            Ok(if fits {
-                Self::Staircase(paths)
-            } else {
-                Self::Unreachable
-            })
+            Ok(if fits { Self::Staircase(paths) } else { Self::Unreachable })
         } else if !paths.is_free() {
             Err(Decline::Moves("right/down moves within a band"))
         } else if allows_steps(problem, end.row.max(end.col) as u128)
@@ -132,9 +118,7 @@ impl Shape {
         {
             Ok(Self::Delannoy(end.row as u64, end.col as u64))
         } else {
-            Err(Decline::Length(
-                "every length where there is a diagonal move",
-            ))
+            Err(Decline::Length("every length where there is a diagonal move"))
         }
     }
 
@@ -146,10 +130,7 @@ impl Shape {
         let steps = u128::from(steps.ok_or(Decline::Length("one length for orthogonal walks"))?);
         let [rows, cols] =
             [start.row.abs_diff(end.row), start.col.abs_diff(end.col)].map(|gap| gap as u128);
-        let Some(spare) = steps
-            .checked_sub(rows + cols)
-            .filter(|spare| spare % 2 == 0)
-        else {
+        let Some(spare) = steps.checked_sub(rows + cols).filter(|spare| spare % 2 == 0) else {
             return Ok(Self::Unreachable);
         };
         // Leaving the box between the ends by one cell costs two of the spare steps.

@@ -31,31 +31,20 @@ impl Quadrant {
     ) -> Option<Self> {
         let along = |part: fn(&Offset) -> isize| offsets.iter().map(part).find(|&step| step != 0);
         let heading = Offset::new(along(|o| o.row)?.signum(), along(|o| o.col)?.signum());
-        let moves = [
-            Offset::new(heading.row, 0),
-            Offset::new(0, heading.col),
-            heading,
-        ];
+        let moves = [Offset::new(heading.row, 0), Offset::new(0, heading.col), heading];
         let expected = moves.get(..offsets.len().max(2))?;
-        expected
-            .iter()
-            .all(|step| offsets.contains(step))
-            .then_some(Self {
-                start,
-                heading,
-                has_diagonal: offsets.len() == 3,
-                band,
-            })
+        expected.iter().all(|step| offsets.contains(step)).then_some(Self {
+            start,
+            heading,
+            has_diagonal: offsets.len() == 3,
+            band,
+        })
     }
 
     /// The steps down and right that lead to `pos`, if it lies ahead and within the band.
     pub(in crate::counters) fn place(&self, pos: Pos) -> Option<Pos> {
         let ahead = |from: usize, to: usize, step: isize| {
-            if step > 0 {
-                to.checked_sub(from)
-            } else {
-                from.checked_sub(to)
-            }
+            if step > 0 { to.checked_sub(from) } else { from.checked_sub(to) }
         };
         let row = ahead(self.start.row, pos.row, self.heading.row)?;
         let col = ahead(self.start.col, pos.col, self.heading.col)?;
@@ -67,22 +56,14 @@ impl Quadrant {
     pub(in crate::counters) fn staircase(&self, from: Pos, to: Pos) -> Staircase {
         let (downs, rights) = ((to.row - from.row) as u128, (to.col - from.col) as u128);
         let origin = self.start.diagonal() + self.heading.col as i128 * from.diagonal();
-        let (low, high) = (
-            self.band.start().abs_diff(origin),
-            self.band.end().abs_diff(origin),
-        );
+        let (low, high) = (self.band.start().abs_diff(origin), self.band.end().abs_diff(origin));
         let (below, above) = match (self.heading.row, self.heading.col) {
             (1, 1) => (low, high),
             (-1, -1) => (high, low),
             // Every step crosses the diagonals the same way, so a path stays between its ends.
             _ => (downs, rights),
         };
-        Staircase {
-            downs,
-            rights,
-            below: below.min(downs),
-            above: above.min(rights),
-        }
+        Staircase { downs, rights, below: below.min(downs), above: above.min(rights) }
     }
 }
 

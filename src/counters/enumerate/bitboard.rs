@@ -31,10 +31,7 @@ impl Bitboard {
     pub(super) fn new(course: &Course<'_>) -> Self {
         let graph = &course.graph;
         let set = |test: &dyn Fn(u32) -> bool| {
-            graph
-                .nodes()
-                .filter(|&node| test(node))
-                .fold(0, |set, node| set | 1 << node)
+            graph.nodes().filter(|&node| test(node)).fold(0, |set, node| set | 1 << node)
         };
         let (mut successors, mut into, mut later) = ([0; 64], [0; 64], [0; 64]);
         for (from, to) in graph.steps().pairs() {
@@ -67,9 +64,7 @@ impl Bitboard {
     /// The number of paths that begin with `prefix` and are longer.
     pub(super) fn count_longer(&self, prefix: &[u32], budget: &Budget) -> Result<u64> {
         let (first, last) = (prefix[0] as usize, prefix[prefix.len() - 1] as usize);
-        let unused = prefix
-            .iter()
-            .fold(u64::MAX, |free, node| free & !(1 << node));
+        let unused = prefix.iter().fold(u64::MAX, |free, node| free & !(1 << node));
         match prefix.get(1) {
             _ if !self.closed => self.count_from(last, prefix.len(), unused, self.ends, budget),
             // A cycle is listed from its least cell, and ends on a later neighbour than it begins with.
@@ -80,9 +75,7 @@ impl Bitboard {
             None => {
                 let seconds = (0..64)
                     .filter(|node| (self.successors[first] & self.later[first]) >> node & 1 == 1);
-                seconds
-                    .map(|second| self.count_longer(&[prefix[0], second], budget))
-                    .sum()
+                seconds.map(|second| self.count_longer(&[prefix[0], second], budget)).sum()
             }
         }
     }

@@ -46,11 +46,7 @@ impl<'a> Course<'a> {
         };
         if let Some(walks) = problem.exact_walks(budget)? {
             let (graph, lengths) = (Arc::clone(walks.shared_graph()), walks.lengths());
-            let least = if walks.order().is_some() {
-                0
-            } else {
-                lengths.min()
-            };
+            let least = if walks.order().is_some() { 0 } else { lengths.min() };
             let horizon = Horizon::new(&graph, least, lengths.limit(), budget)?;
             return Ok(Self {
                 graph,
@@ -63,10 +59,8 @@ impl<'a> Course<'a> {
             });
         }
         let graph = Arc::clone(problem.cell_graph(budget)?);
-        let (self_avoiding, closed) = (
-            problem.has(Feature::SelfAvoiding),
-            problem.has(Feature::Cycles),
-        );
+        let (self_avoiding, closed) =
+            (problem.has(Feature::SelfAvoiding), problem.has(Feature::Cycles));
         let mut lengths = problem.lengths_over(graph.len());
         if closed {
             lengths = lengths.and(3..).cells_to_steps();
@@ -87,15 +81,7 @@ impl<'a> Course<'a> {
         ]);
         let horizon = Horizon::new(&graph, 0, lengths.limit(), budget)?;
         let rules = has_rules.then(|| problem.spec().clone());
-        Ok(Self {
-            graph,
-            lengths,
-            horizon,
-            self_avoiding,
-            closed,
-            rules,
-            optima: Vec::new(),
-        })
+        Ok(Self { graph, lengths, horizon, self_avoiding, closed, rules, optima: Vec::new() })
     }
 
     /// The nodes on which a path may begin, in order.
@@ -116,9 +102,7 @@ impl<'a> Course<'a> {
 
     /// Whether words are wanted, and two paths may spell the same one.
     pub(super) fn repeats_words(&self) -> bool {
-        self.rules
-            .as_ref()
-            .is_some_and(|rules| rules.alphabet.is_some())
+        self.rules.as_ref().is_some_and(|rules| rules.alphabet.is_some())
     }
 
     pub(super) fn objectives(&self) -> &[Objective] {
@@ -144,11 +128,7 @@ fn next_optimum(course: &Arc<Course<'_>>, budget: &Budget) -> Result<Option<u128
         }
         match walker.referee().least_excess() {
             Some(excess) if best.is_none() => {
-                bound = if is_tight {
-                    excess
-                } else {
-                    excess.max(bound + bound / 4)
-                }
+                bound = if is_tight { excess } else { excess.max(bound + bound / 4) }
             }
             _ => return Ok(best),
         }

@@ -20,17 +20,8 @@ pub(super) struct Escape {
 impl Escape {
     /// For a graph of `nodes` nodes. With none, it never suspects a trap.
     pub(super) fn new(nodes: usize, budget: &Budget) -> Self {
-        let patience = if nodes == 0 {
-            usize::MAX
-        } else {
-            nodes.saturating_mul(4)
-        };
-        Self {
-            nodes,
-            detours: 0,
-            patience,
-            budget: budget.clone(),
-        }
+        let patience = if nodes == 0 { usize::MAX } else { nodes.saturating_mul(4) };
+        Self { nodes, detours: 0, patience, budget: budget.clone() }
     }
 
     #[inline]
@@ -61,19 +52,13 @@ impl Escape {
         // A trap stays one as the path grows, so its beginning can be found by halving.
         while found && free_below < trapped {
             let middle = free_below.midpoint(trapped);
-            if is_trapped(middle)? {
-                trapped = middle
-            } else {
-                free_below = middle + 1
-            }
+            if is_trapped(middle)? { trapped = middle } else { free_below = middle + 1 }
         }
         self.detours = 0;
         self.patience = if found {
             self.nodes
         } else {
-            self.patience
-                .saturating_mul(2)
-                .min(self.nodes.saturating_mul(32))
+            self.patience.saturating_mul(2).min(self.nodes.saturating_mul(32))
         };
         Ok(found.then_some(trapped))
     }
@@ -94,11 +79,7 @@ impl Escape {
             places[to] as usize > index && !std::mem::replace(&mut seen[to], true)
         })?;
         let is_goal = |&node: &u32| {
-            if course.closed {
-                graph.has_step(node, first)
-            } else {
-                graph.is_end(node)
-            }
+            if course.closed { graph.has_step(node, first) } else { graph.is_end(node) }
         };
         let free = &reached[1..];
         Ok(((index + free.len()) as u64) < course.lengths.min() || !free.iter().any(is_goal))

@@ -18,13 +18,7 @@ pub(super) struct Horizon {
 impl Horizon {
     pub(super) fn new(graph: &Graph, least: u64, most: u64, budget: &Budget) -> Result<Self> {
         let (to_end, words) = (graph.distances_to_ends(budget)?, graph.len().div_ceil(64));
-        let mut horizon = Self {
-            to_end,
-            least,
-            most,
-            early: Buffer::new(budget),
-            words,
-        };
+        let mut horizon = Self { to_end, least, most, early: Buffer::new(budget), words };
         if least == 0 || least > most || words == 0 {
             horizon.least = 0;
             return Ok(horizon);
@@ -37,10 +31,7 @@ impl Horizon {
                 pace.tick(2)?;
                 let finishes = match short {
                     0 => horizon.allows(node, least),
-                    _ => graph
-                        .successors(node)
-                        .iter()
-                        .any(|&to| horizon.holds(first - words, to)),
+                    _ => graph.successors(node).iter().any(|&to| horizon.holds(first - words, to)),
                 };
                 horizon.early[first + node as usize / 64] |= u64::from(finishes) << (node % 64);
             }
@@ -57,15 +48,8 @@ impl Horizon {
         if taken >= self.least {
             return taken + self.to_end(node) <= self.most;
         }
-        let (short, last) = (
-            self.least - taken,
-            (self.early.len() / self.words - 1) as u64,
-        );
-        let set = if short <= last {
-            short
-        } else {
-            last - (short - last) % 2
-        };
+        let (short, last) = (self.least - taken, (self.early.len() / self.words - 1) as u64);
+        let set = if short <= last { short } else { last - (short - last) % 2 };
         self.holds(set as usize * self.words, node)
     }
 

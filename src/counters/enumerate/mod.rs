@@ -95,9 +95,7 @@ impl Counter for Enumerate {
         let closing = usize::from(problem.has(Feature::Cycles));
         let steps = |walker: &Walker<'_>| walker.path().len() - 1 + closing;
         let counts = match SeenWords::of(&course, budget) {
-            None => tally(&course, budget, |walker, counts| {
-                bump(counts, steps(walker))
-            })?,
+            None => tally(&course, budget, |walker, counts| bump(counts, steps(walker)))?,
             Some(mut seen) => {
                 let (mut walker, mut counts) = (Walker::new(&course, budget)?, Buffer::new(budget));
                 while walker.advance()? {
@@ -128,15 +126,10 @@ impl Counter for Enumerate {
 fn per_cell(problem: &Problem<'_>, budget: &Budget, last: usize) -> Result<Vec<(Pos, BigUint)>> {
     let course = Course::new(problem, budget)?;
     let counts = tally(&course, budget, |walker, counts| {
-        walker
-            .nodes()
-            .rev()
-            .take(last)
-            .try_for_each(|node| bump(counts, node as usize))
+        walker.nodes().rev().take(last).try_for_each(|node| bump(counts, node as usize))
     })?;
-    let cells = (0..)
-        .zip(counts.iter())
-        .map(|(node, &count)| (course.graph.pos(node), count.into()));
+    let cells =
+        (0..).zip(counts.iter()).map(|(node, &count)| (course.graph.pos(node), count.into()));
     Buffer::collect(cells, budget).map(Buffer::into_vec)
 }
 
@@ -149,10 +142,7 @@ fn tally(
     let mut total = Buffer::new(budget);
     for part in prefixes::visit_all(course, budget, || Buffer::new(budget), note)? {
         total.resize(total.len().max(part.len()), 0)?;
-        total
-            .iter_mut()
-            .zip(part.iter())
-            .for_each(|(total, part)| *total += part);
+        total.iter_mut().zip(part.iter()).for_each(|(total, part)| *total += part);
     }
     Ok(total)
 }

@@ -55,9 +55,7 @@ pub(super) fn count(course: &Arc<Course<'_>>, budget: &Budget) -> Result<u128> {
         *total += u128::from(longer) * u128::from(prefix.weight);
         Ok(())
     };
-    Ok(search(course, &symmetries, budget, || 0, note, finish)?
-        .into_iter()
-        .sum())
+    Ok(search(course, &symmetries, budget, || 0, note, finish)?.into_iter().sum())
 }
 
 /// Shows every path to `note`, with one of several accumulators, and returns those.
@@ -73,14 +71,7 @@ pub(super) fn visit_all<A: Send>(
         }
         Ok(())
     };
-    search(
-        course,
-        &Symmetries::none(),
-        budget,
-        empty,
-        |walker, _, sum| note(walker, sum),
-        finish,
-    )
+    search(course, &Symmetries::none(), budget, empty, |walker, _, sum| note(walker, sum), finish)
 }
 
 /// Shows `note` the paths that are no longer than the prefixes, with their weights. Then has
@@ -94,24 +85,14 @@ fn search<'a, A: Send>(
     finish: impl Fn(&mut Walker<'a>, &Prefix, &mut A) -> Result<()> + Sync,
 ) -> Result<Vec<A>> {
     let is_small = probe::partial_paths(course, budget)? < SMALL_SEARCH;
-    let (enough, workers) = if is_small {
-        (16, 1)
-    } else {
-        (1024, budget.threads())
-    };
+    let (enough, workers) = if is_small { (16, 1) } else { (1024, budget.threads()) };
 
     let (mut walker, mut short) = (Walker::new(course, budget)?, empty());
-    let root = Prefix {
-        nodes: [0; Prefix::LONGEST],
-        len: 0,
-        weight: 1,
-        stabiliser: symmetries.all(),
-    };
+    let root =
+        Prefix { nodes: [0; Prefix::LONGEST], len: 0, weight: 1, stabiliser: symmetries.all() };
     let mut prefixes = Buffer::collect([root], budget)?;
     while prefixes.len() < enough
-        && prefixes
-            .first()
-            .is_some_and(|prefix| prefix.len < Prefix::LONGEST)
+        && prefixes.first().is_some_and(|prefix| prefix.len < Prefix::LONGEST)
     {
         let mut longer = Buffer::new(budget);
         for prefix in prefixes.iter() {

@@ -33,12 +33,7 @@ impl<'a> Referee<'a> {
             automata: Automata::of(rules, budget)?,
             tests: rules.path_tests.clone(),
             closed: course.closed,
-            bounds: rules
-                .objectives
-                .iter()
-                .copied()
-                .zip(course.optima.iter().copied())
-                .collect(),
+            bounds: rules.objectives.iter().copied().zip(course.optima.iter().copied()).collect(),
             states: Buffer::new(budget),
             values: Buffer::new(budget),
             accepted_value: 0,
@@ -67,10 +62,7 @@ impl<'a> Referee<'a> {
     /// Takes in the last cell of `path`, which is `to_end` steps from an end, if it is allowed.
     pub(super) fn enter(&mut self, path: &[Pos], to_end: u64) -> Result<bool> {
         self.pace.tick(16 + self.tests.len() * path.len())?;
-        let (to, from) = (
-            path[path.len() - 1],
-            path.len().checked_sub(2).map(|index| path[index]),
-        );
+        let (to, from) = (path[path.len() - 1], path.len().checked_sub(2).map(|index| path[index]));
         let state = match (&mut self.automata, self.states.last().zip(from)) {
             (None, _) => Some(0),
             (Some(automata), None) => automata.start(to)?,
@@ -81,11 +73,8 @@ impl<'a> Referee<'a> {
         };
         for index in 0..self.bounds.len() {
             let value = from.map_or(0, |from| self.value_after(index, from, to));
-            let still_to_come = if self.bounds[index].0 == Objective::Steps {
-                to_end.into()
-            } else {
-                0
-            };
+            let still_to_come =
+                if self.bounds[index].0 == Objective::Steps { to_end.into() } else { 0 };
             if !self.is_within(index, value + still_to_come) {
                 self.values.truncate(self.states.len() * self.bounds.len());
                 return Ok(false);

@@ -34,30 +34,16 @@ impl Symmetries {
                 .keys()
                 .iter()
                 .map(part)
-                .fold((usize::MAX, 0), |(low, high), at| {
-                    (low.min(at), high.max(at))
-                })
+                .fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)))
         };
         let ((top, bottom), (left, right)) = (span(|pos| pos.row), span(|pos| pos.col));
 
         let mut found = Vec::new();
         for kind in 1..8 {
             let image = |pos: &Pos| {
-                let row = if kind & 1 == 0 {
-                    pos.row - top
-                } else {
-                    bottom - pos.row
-                };
-                let col = if kind & 2 == 0 {
-                    pos.col - left
-                } else {
-                    right - pos.col
-                };
-                let (row, col) = if kind & 4 == 0 {
-                    (row, col)
-                } else {
-                    (col, row)
-                };
+                let row = if kind & 1 == 0 { pos.row - top } else { bottom - pos.row };
+                let col = if kind & 2 == 0 { pos.col - left } else { right - pos.col };
+                let (row, col) = if kind & 4 == 0 { (row, col) } else { (col, row) };
                 nodes.find(&Pos::new(top.checked_add(row)?, left.checked_add(col)?))
             };
             let images = Buffer::collect(nodes.keys().iter().map_while(image), budget)?;
@@ -77,11 +63,8 @@ impl Symmetries {
     /// and which of those symmetries keep it in place.
     pub(super) fn orbit_led_by(&self, node: u32, among: u8) -> Option<(u8, u8)> {
         let mut stabiliser = 0u8;
-        for (index, images) in self
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| among >> index & 1 == 1)
+        for (index, images) in
+            self.0.iter().enumerate().filter(|(index, _)| among >> index & 1 == 1)
         {
             let image = images[node as usize];
             if image < node {
@@ -97,18 +80,10 @@ impl Symmetries {
 fn preserves(graph: &Graph, images: &[u32], budget: &Budget) -> Result<bool> {
     let image = |node: u32| images[node as usize];
     let is_start = |node: u32| {
-        graph
-            .starts()
-            .binary_search_by_key(&graph.pos(node), |&start| graph.pos(start))
-            .is_ok()
+        graph.starts().binary_search_by_key(&graph.pos(node), |&start| graph.pos(start)).is_ok()
     };
     budget.check()?;
     Ok(graph.starts().iter().all(|&start| is_start(image(start)))
-        && graph
-            .nodes()
-            .all(|node| graph.is_end(node) == graph.is_end(image(node)))
-        && graph
-            .steps()
-            .pairs()
-            .all(|(from, to)| graph.has_step(image(from), image(to))))
+        && graph.nodes().all(|node| graph.is_end(node) == graph.is_end(image(node)))
+        && graph.steps().pairs().all(|(from, to)| graph.has_step(image(from), image(to))))
 }

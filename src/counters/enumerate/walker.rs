@@ -67,14 +67,10 @@ impl<'a> Walker<'a> {
     pub(crate) fn advance(&mut self) -> Result<bool> {
         loop {
             let next = match self.frames.last_mut() {
-                Some(frame) => frame
-                    .untried
-                    .next()
-                    .map(|step| self.course.graph.steps().target(step)),
-                None => self
-                    .untried_starts
-                    .next()
-                    .map(|index| self.course.starts()[index]),
+                Some(frame) => {
+                    frame.untried.next().map(|step| self.course.graph.steps().target(step))
+                }
+                None => self.untried_starts.next().map(|index| self.course.starts()[index]),
             };
             match next {
                 Some(node) if self.enter(node)? => {
@@ -135,11 +131,7 @@ impl<'a> Walker<'a> {
             self.ends_left -= usize::from(course.graph.is_end(node));
         }
         let goes_on = (steps as u64) < course.lengths.limit() && self.ends_left > 0;
-        let untried = if goes_on {
-            course.graph.steps().numbers(node)
-        } else {
-            0..0
-        };
+        let untried = if goes_on { course.graph.steps().numbers(node) } else { 0..0 };
         self.frames.push(Frame { node, untried })?;
         Ok(true)
     }
@@ -200,10 +192,7 @@ impl<'a> Walker<'a> {
     fn back_out_of_trap(&mut self) -> Result<()> {
         let node_at = |index: usize| self.frames[index].node;
         let unsure = self.floor.saturating_sub(1)..self.frames.len();
-        if let Some(index) = self
-            .escape
-            .first_trap(&self.course, &self.places, unsure, node_at)?
-        {
+        if let Some(index) = self.escape.first_trap(&self.course, &self.places, unsure, node_at)? {
             while self.frames.len() > index + 1 {
                 self.leave();
             }

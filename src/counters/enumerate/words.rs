@@ -30,12 +30,8 @@ impl<'a> SeenWords<'a> {
 
     /// Whether `path` spells a new word.
     pub(crate) fn insert(&mut self, path: &[Pos]) -> Result<bool> {
-        let shared = self
-            .trail
-            .iter()
-            .zip(path)
-            .take_while(|((known, _), pos)| known == *pos)
-            .count();
+        let shared =
+            self.trail.iter().zip(path).take_while(|((known, _), pos)| known == *pos).count();
         self.trail.truncate(shared);
         let mut node = self.trail.last().map_or(u32::MAX, |&(_, node)| node);
         for &pos in &path[shared..] {

@@ -48,10 +48,7 @@ impl Rulers {
     /// The fewest steps that could lead from a start to an end; 0 for cycles.
     pub(super) fn shortest(&self, network: &Network) -> u32 {
         let starts = (0..network.cells() as u32).filter(|&cell| network.cell(cell).is_start);
-        starts
-            .map(|cell| self.0[0].0[cell as usize])
-            .min()
-            .unwrap_or(0)
+        starts.map(|cell| self.0[0].0[cell as usize]).min().unwrap_or(0)
     }
 
     /// The bound for the states on the current frontier.
@@ -86,10 +83,7 @@ impl Ruler {
         }
         let (of_cells, of_terminals) = heights.split_at_mut(network.cells());
         // Cells that the landmarks do not reach are level with each other.
-        of_cells
-            .iter_mut()
-            .filter(|height| **height == NO_HEIGHT)
-            .for_each(|height| *height = 0);
+        of_cells.iter_mut().filter(|height| **height == NO_HEIGHT).for_each(|height| *height = 0);
         for (terminal, height) in (of_cells.len() as u32..).zip(of_terminals) {
             let mut around = (0..)
                 .zip(&*of_cells)
@@ -104,19 +98,15 @@ impl Ruler {
     }
 
     fn scale(&self, stages: &Stages<'_>) -> Scale {
-        let heights = stages
-            .frontier()
-            .map(|(slot, node)| (self.0[node as usize], slot));
+        let heights = stages.frontier().map(|(slot, node)| (self.0[node as usize], slot));
         let (placed, loose): (Vec<_>, Vec<_>) =
             heights.partition(|&(height, _)| height != NO_HEIGHT);
         // A scale says the same upside down, so two that mirror each other should come out equal.
         let extremes =
             [placed.iter().min(), placed.iter().max()].map(|mark| mark.map_or(0, |mark| mark.0));
         let [upwards, downwards] = extremes.map(|zero| {
-            let mut marks: Vec<_> = placed
-                .iter()
-                .map(|&(height, slot)| (height.abs_diff(zero), slot))
-                .collect();
+            let mut marks: Vec<_> =
+                placed.iter().map(|&(height, slot)| (height.abs_diff(zero), slot)).collect();
             marks.sort_unstable();
             marks
         });
@@ -125,12 +115,8 @@ impl Ruler {
         let (mut above, mut below) = (bits(&placed), 0);
         let marks = placed.iter().enumerate().map(|(place, &(height, slot))| {
             above ^= 1 << slot;
-            let mark = Mark {
-                slot,
-                rise: height - placed[place.saturating_sub(1)].0,
-                below,
-                above,
-            };
+            let mark =
+                Mark { slot, rise: height - placed[place.saturating_sub(1)].0, below, above };
             below |= 1 << slot;
             mark
         });
@@ -169,10 +155,7 @@ impl Scale {
     #[inline]
     fn steps_needed<K: Key>(&self, key: &K) -> u64 {
         // Until a loose terminal is full, the fragments need only be joined in a line.
-        let in_a_line = self
-            .loose_slots
-            .iter()
-            .any(|&slot| key.mate(slot) != K::FULL);
+        let in_a_line = self.loose_slots.iter().any(|&slot| key.mate(slot) != K::FULL);
         let (if_unjoined, if_odd) = if in_a_line { (1, 0) } else { (2, 1) };
 
         // Only the levels between the first open end and the last count.
@@ -197,10 +180,6 @@ pub(crate) struct Gauge(Vec<Scale>);
 impl Gauge {
     #[inline]
     pub(super) fn steps_needed(&self, key: &impl Key) -> u64 {
-        self.0
-            .iter()
-            .map(|scale| scale.steps_needed(key))
-            .max()
-            .unwrap_or(0)
+        self.0.iter().map(|scale| scale.steps_needed(key)).max().unwrap_or(0)
     }
 }

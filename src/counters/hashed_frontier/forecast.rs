@@ -80,17 +80,9 @@ struct Shape {
 
 impl Shape {
     fn of(network: &Network, stages: &Stages<'_>) -> Self {
-        let edges = |node| {
-            (
-                network.degree(node) - stages.undecided(node),
-                stages.undecided(node),
-            )
-        };
+        let edges = |node| (network.degree(node) - stages.undecided(node), stages.undecided(node));
         let mut shape = Self::default();
-        for (_, cell) in stages
-            .frontier()
-            .filter(|&(_, node)| !network.is_terminal(node))
-        {
+        for (_, cell) in stages.frontier().filter(|&(_, node)| !network.is_terminal(node)) {
             match edges(cell) {
                 (2.., 2..) => shape.double += 1,
                 _ => shape.simple += 1,
@@ -108,11 +100,7 @@ impl Shape {
             }
             Terminals::Pair => {
                 let (start, end) = (terminal(0), terminal(1));
-                [
-                    start.1 * end.1,
-                    start.0 * end.1 + start.1 * end.0,
-                    start.0 * end.0,
-                ]
+                [start.1 * end.1, start.0 * end.1 + start.1 * end.0, start.0 * end.0]
             }
         };
         shape
@@ -185,10 +173,7 @@ impl Model {
 /// Row `n` of Pascal's triangle.
 fn binomials(n: usize) -> impl Iterator<Item = f64> {
     (0..=n).scan(1.0, move |next: &mut f64, k| {
-        Some(std::mem::replace(
-            next,
-            *next * (n - k) as f64 / (k + 1) as f64,
-        ))
+        Some(std::mem::replace(next, *next * (n - k) as f64 / (k + 1) as f64))
     })
 }
 

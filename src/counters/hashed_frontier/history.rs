@@ -50,9 +50,8 @@ impl History {
     /// Each layer from the last, with the tally after it.
     pub(super) fn backwards(&self) -> impl Iterator<Item = (&Layer, &Tally)> {
         let layers = self.layers.iter().rev();
-        layers.scan(&self.last, |after, layer| {
-            Some((layer, std::mem::replace(after, &layer.tally)))
-        })
+        layers
+            .scan(&self.last, |after, layer| Some((layer, std::mem::replace(after, &layer.tally))))
     }
 
     /// How many paths visit each cell that any does, in the order of their positions.
@@ -71,16 +70,13 @@ impl History {
             let mut earlier = Counts::new(layer.tally.counts.len(), None, budget)?;
             let mut tours_by_edge = vec![BigUint::ZERO; layer.targets.len()];
             for link in layer.links.iter() {
-                for (from, to) in after
-                    .flows(&layer.tally, link)
-                    .filter(|&(_, to)| !onward.is_zero(to))
+                for (from, to) in
+                    after.flows(&layer.tally, link).filter(|&(_, to)| !onward.is_zero(to))
                 {
                     earlier.add(from, onward.words(to))?;
                     if link.choice.targets().next().is_some() {
                         let tours = layer.tally.counts.get(from) * onward.get(to);
-                        link.choice
-                            .targets()
-                            .for_each(|edge| tours_by_edge[edge] += &tours);
+                        link.choice.targets().for_each(|edge| tours_by_edge[edge] += &tours);
                     }
                     pace.tick(8 * onward.width())?;
                 }
@@ -105,11 +101,7 @@ impl History {
 
 /// A counting sort of the links by the state that they lead to.
 fn by_destination(links: &[Link], budget: &Budget) -> Result<Buffer<Link>> {
-    let states = links
-        .iter()
-        .map(|link| link.to as usize + 1)
-        .max()
-        .unwrap_or(0);
+    let states = links.iter().map(|link| link.to as usize + 1).max().unwrap_or(0);
     let mut firsts = Buffer::filled(states + 1, 0usize, budget)?;
     let mut pace = budget.pace();
     for link in links {

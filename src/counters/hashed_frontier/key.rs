@@ -39,9 +39,8 @@ pub(super) trait Key: Copy + Eq + 'static {
     fn hash(&self) -> u64;
 
     fn pack(mates: &Mates) -> Self {
-        (0..Self::SLOTS as u8).fold(Self::ZERO, |key, slot| {
-            key.with(slot, mates[usize::from(slot)].min(Self::FULL))
-        })
+        (0..Self::SLOTS as u8)
+            .fold(Self::ZERO, |key, slot| key.with(slot, mates[usize::from(slot)].min(Self::FULL)))
     }
 
     #[inline]

@@ -107,9 +107,8 @@ impl Counter for HashedFrontier {
         check(problem)?;
         // With no bound on the length, a frontier too wide for a key has too many states for any memory.
         let states = 2f64.powi(MOST_SLOTS as i32);
-        let too_wide = Estimate::new(states)
-            .with_memory(states)
-            .with_method("a very wide frontier");
+        let too_wide =
+            Estimate::new(states).with_memory(states).with_method("a very wide frontier");
         if is_plainly_too_wide(problem) {
             return Ok(too_wide);
         }
@@ -125,11 +124,9 @@ impl Counter for HashedFrontier {
         };
         let keeps_layers = context.answer() == Answer::Visits;
         let modulus = plan.lengths.modulus(context).filter(|_| !keeps_layers);
-        Ok(
-            Estimate::new(problem.graph_cost() + plan.cost(modulus, keeps_layers).nanoseconds)
-                .with_memory(plan.least_memory(modulus, keeps_layers))
-                .with_method(plan.order.description()),
-        )
+        Ok(Estimate::new(problem.graph_cost() + plan.cost(modulus, keeps_layers).nanoseconds)
+            .with_memory(plan.least_memory(modulus, keeps_layers))
+            .with_method(plan.order.description()))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
@@ -162,21 +159,11 @@ fn check(problem: &Problem<'_>) -> Result<()> {
 fn is_plainly_too_wide(problem: &Problem<'_>) -> bool {
     use Feature::{Cycles, Ends, Hamiltonian, SelfAvoiding, Starts, Visiting, Wrap};
     let has_step = |step: (isize, isize)| {
-        problem
-            .offsets()
-            .is_some_and(|offsets| offsets.contains(&step.into()))
+        problem.offsets().is_some_and(|offsets| offsets.contains(&step.into()))
     };
     let is_a_point = problem.only_start().is_some() && problem.only_start() == problem.only_end();
     problem.rows().min(problem.cols()) > MOST_SLOTS
-        && problem.has_only(&[
-            Starts,
-            Ends,
-            Wrap,
-            Visiting,
-            SelfAvoiding,
-            Hamiltonian,
-            Cycles,
-        ])
+        && problem.has_only(&[Starts, Ends, Wrap, Visiting, SelfAvoiding, Hamiltonian, Cycles])
         && problem.has_symmetric_offsets()
         && has_step((0, 1))
         && has_step((1, 0))
@@ -188,7 +175,5 @@ fn sweep(problem: &Problem<'_>, context: &Context<'_>) -> Result<BTreeMap<u64, B
     let plan = Plan::new(problem, context)?;
     let last = Sweep::new(&plan, plan.lengths.modulus(context), context.budget())?.finish()?;
     let accepted = plan.lengths.accepted(&last);
-    Ok(accepted
-        .map(|(length, _, count)| (length.into(), count))
-        .collect())
+    Ok(accepted.map(|(length, _, count)| (length.into(), count)).collect())
 }

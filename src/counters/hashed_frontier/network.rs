@@ -97,13 +97,7 @@ impl Network {
             }
             firsts.push(neighbours.len())?;
         }
-        Ok(Self {
-            cells,
-            terminals,
-            terminal_degrees,
-            neighbours,
-            firsts,
-        })
+        Ok(Self { cells, terminals, terminal_degrees, neighbours, firsts })
     }
 
     pub(super) fn cells(&self) -> usize {
@@ -136,14 +130,10 @@ impl Network {
         let has_one_colour = |role: fn(&Cell) -> bool| {
             let mut colours = self.cells.iter().filter(|cell| role(cell)).map(colour);
             self.terminals == Terminals::Absent
-                || colours
-                    .next()
-                    .is_none_or(|first| colours.all(|other| other == first))
+                || colours.next().is_none_or(|first| colours.all(|other| other == first))
         };
-        let alternates = |from| {
-            self.steps_from(from)
-                .all(|to| colour(self.cell(from)) != colour(self.cell(to)))
-        };
+        let alternates =
+            |from| self.steps_from(from).all(|to| colour(self.cell(from)) != colour(self.cell(to)));
         has_one_colour(|cell| cell.is_start)
             && has_one_colour(|cell| cell.is_end)
             && (0..self.cells() as u32).all(alternates)
@@ -162,9 +152,7 @@ impl Network {
     }
 
     pub(super) fn is_required(&self, node: u32) -> bool {
-        self.cells
-            .get(node as usize)
-            .is_none_or(|cell| cell.is_required)
+        self.cells.get(node as usize).is_none_or(|cell| cell.is_required)
     }
 
     /// A cell's neighbours, terminals last.

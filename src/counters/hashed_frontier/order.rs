@@ -37,10 +37,7 @@ impl Order {
     ];
 
     pub(super) fn is_straight(self) -> bool {
-        matches!(
-            self,
-            Self::Rows | Self::Columns | Self::RowsBackwards | Self::ColumnsBackwards
-        )
+        matches!(self, Self::Rows | Self::Columns | Self::RowsBackwards | Self::ColumnsBackwards)
     }
 
     pub(super) fn description(self) -> &'static str {
@@ -87,9 +84,7 @@ fn greedy(network: &Network, prefers_new: bool, budget: &Budget) -> Result<Buffe
         loop {
             for cell in arrivals.drain(..) {
                 if !std::mem::replace(&mut is_met[cell as usize], true) {
-                    network
-                        .steps_from(cell)
-                        .for_each(|next| strangers[next as usize] -= 1);
+                    network.steps_from(cell).for_each(|next| strangers[next as usize] -= 1);
                     frontier.push(cell);
                 }
             }
@@ -98,10 +93,7 @@ fn greedy(network: &Network, prefers_new: bool, budget: &Budget) -> Result<Buffe
             }
             pace.tick(8 + frontier.len())?;
             let growth = |&place: &usize| {
-                (
-                    strangers[frontier[place] as usize],
-                    Reverse(prefers_new.then_some(place)),
-                )
+                (strangers[frontier[place] as usize], Reverse(prefers_new.then_some(place)))
             };
             let Some(place) = (0..frontier.len()).min_by_key(growth) else {
                 break;

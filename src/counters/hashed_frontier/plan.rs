@@ -39,10 +39,7 @@ impl Plan {
         let budget = context.budget();
         let network = Network::of(problem, budget)?;
         let lengths = LengthRule::new(problem, &network, context.answer());
-        let rulers = lengths
-            .most
-            .map(|_| Rulers::new(&network, budget))
-            .transpose()?;
+        let rulers = lengths.most.map(|_| Rulers::new(&network, budget)).transpose()?;
         let bound = lengths.most.zip(rulers.as_ref());
         let slack = bound.map(|(most, rulers)| most.saturating_sub(rulers.shortest(&network)));
         // A detour of two steps crosses the frontier twice. The steps that an open end stands for
@@ -52,15 +49,7 @@ impl Plan {
             slack.min(most / steps_an_end) + 1
         });
         let (order, cells, forecast) = best_order(&network, most_used, budget)?;
-        Ok(Self {
-            network,
-            order,
-            cells,
-            forecast,
-            lengths,
-            rulers,
-            slack,
-        })
+        Ok(Self { network, order, cells, forecast, lengths, rulers, slack })
     }
 
     /// The cost of a sweep, which may keep all its layers.
@@ -69,29 +58,19 @@ impl Plan {
         let steps = self.lengths.most.map_or(cells, f64::from);
         // The edges outside a spanning tree decide a tour.
         let bits = (self.network.edges() as f64 - cells).clamp(0.0, 1.5 * steps);
-        let words = if modulus.is_some() {
-            1.0
-        } else {
-            1.0 + bits / 128.0
-        };
+        let words = if modulus.is_some() { 1.0 } else { 1.0 + bits / 128.0 };
         let window = if self.lengths.resolution == Resolution::None {
             0.0
         } else if self.lengths.keeps_least {
             1.0
         } else {
-            1.0 + self
-                .slack
-                .map_or(steps, f64::from)
-                .min(self.lengths.resolution.ceiling().into())
+            1.0 + self.slack.map_or(steps, f64::from).min(self.lengths.resolution.ceiling().into())
                 / 4.0
         };
         let mut cost = self.forecast.cost(words * window.max(1.0));
         if window > 0.0 {
-            let gauging = if self.rulers.is_some() {
-                3.0 * self.forecast.width as f64
-            } else {
-                0.0
-            };
+            let gauging =
+                if self.rulers.is_some() { 3.0 * self.forecast.width as f64 } else { 0.0 };
             cost.nanoseconds += self.forecast.links * (5.0 + 2.0 * window + gauging);
         }
         let state_bytes =
@@ -105,8 +84,7 @@ impl Plan {
     }
 
     pub(super) fn least_memory(&self, modulus: Option<u64>, keeps_layers: bool) -> f64 {
-        self.forecast
-            .least_memory(self.cost(modulus, keeps_layers).bytes)
+        self.forecast.least_memory(self.cost(modulus, keeps_layers).bytes)
     }
 }
 
@@ -143,15 +121,8 @@ fn best_order(
         };
         // Forecasts are rough, so a less likely order must win clearly.
         // Rulers prune far better along a straight frontier.
-        let margin = if most_used.is_some() && !order.is_straight() {
-            20.0
-        } else {
-            1.1
-        };
-        if best
-            .as_ref()
-            .is_none_or(|(.., best)| margin * time(&forecast) < time(best))
-        {
+        let margin = if most_used.is_some() && !order.is_straight() { 20.0 } else { 1.1 };
+        if best.as_ref().is_none_or(|(.., best)| margin * time(&forecast) < time(best)) {
             best = Some((order, cells, forecast));
         }
         if time(&forecast) <= enough {
@@ -196,9 +167,7 @@ impl LengthRule {
             };
         }
         let least = lengths.min().min(u64::from(longest) + 1) as u32;
-        let most = u32::try_from(lengths.limit())
-            .ok()
-            .filter(|&most| most < longest);
+        let most = u32::try_from(lengths.limit()).ok().filter(|&most| most < longest);
         let shortest = problem.has(Feature::Shortest);
         let needs_all = most.is_some() || shortest || answer == Answer::ByLength;
         let resolution = match needs_all {

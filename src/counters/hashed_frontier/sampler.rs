@@ -25,11 +25,7 @@ impl FrontierSampler {
     /// Sweeps once and keeps every layer. It declines what [`HashedFrontier`] does, and a sweep
     /// that would take longer than the context's cost to beat.
     pub(crate) fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
-        if let Some(feature) = problem
-            .spec()
-            .features
-            .first_outside(HashedFrontier.features())
-        {
+        if let Some(feature) = problem.spec().features.first_outside(HashedFrontier.features()) {
             return Err(Decline::Feature(feature).into());
         }
         super::check(problem)?;
@@ -37,9 +33,7 @@ impl FrontierSampler {
         if plan.cost(None, true).nanoseconds > context.cost_to_beat() {
             return Err(Decline::Board("a board on which a sweep is the quicker way").into());
         }
-        context
-            .budget()
-            .afford(plan.least_memory(None, true) as u128)?;
+        context.budget().afford(plan.least_memory(None, true) as u128)?;
         let history = History::new(plan, context.budget())?;
         let accepted = history.plan.lengths.accepted(&history.last);
         let total = accepted.map(|(.., count)| count).sum();
@@ -75,11 +69,7 @@ impl FrontierSampler {
             let first = layer.links.partition_point(|link| link.to < state);
             let (link, from) = layer.links[first..]
                 .iter()
-                .flat_map(|link| {
-                    after
-                        .flows(&layer.tally, link)
-                        .map(move |flow| (link, flow))
-                })
+                .flat_map(|link| after.flows(&layer.tally, link).map(move |flow| (link, flow)))
                 .find(|&(_, (from, to))| to == place && falls_in(layer.tally.counts.get(from)))
                 .map(|(link, (from, _))| (link, from))
                 .expect(TOO_GREAT);
@@ -119,10 +109,7 @@ impl Tour {
             (least, std::cmp::min_by_key(one, other, |&cell| pos(cell)))
         } else {
             let terminal = network.cells() as u32;
-            (
-                terminal,
-                self.neighbours[&terminal][usize::from(self.reversed)],
-            )
+            (terminal, self.neighbours[&terminal][usize::from(self.reversed)])
         };
         let (mut previous, mut node) = (first, second);
         while node != first && !network.is_terminal(node) {

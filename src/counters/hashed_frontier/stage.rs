@@ -125,34 +125,20 @@ impl<'a> Stages<'a> {
             self.meet(node);
             self.undecided[node as usize] -= 1;
             let is_terminal = network.is_terminal(node);
-            self.stage.targets.push(Target {
-                node,
-                slot,
-                is_terminal,
-            });
+            self.stage.targets.push(Target { node, slot, is_terminal });
         }
         self.stage.may_close = self.unmet == 0;
-        self.stage.required_slots = self
-            .frontier()
-            .map(|(slot, node)| u64::from(network.is_required(node)) << slot)
-            .sum();
+        self.stage.required_slots =
+            self.frontier().map(|(slot, node)| u64::from(network.is_required(node)) << slot).sum();
 
         for index in 0..self.stage.targets.len() {
-            let Target {
-                node,
-                slot,
-                is_terminal,
-            } = self.stage.targets[index];
+            let Target { node, slot, is_terminal } = self.stage.targets[index];
             let leaves = self.undecided(node) == 0;
             // The edge between a cell and a hub can be taken twice, by a path of no steps.
             let may_double = is_terminal || self.stage.both_ways && network.cell(node).is_start;
             if leaves || self.undecided(node) == 1 && !may_double {
                 let required = network.is_required(node);
-                self.stage.cornered.push(Cornered {
-                    slot,
-                    required,
-                    leaves,
-                });
+                self.stage.cornered.push(Cornered { slot, required, leaves });
             }
             if leaves {
                 self.leave(node);

@@ -84,12 +84,7 @@ impl<K: Key> States for Keyed<K> {
     }
 
     fn advance(&mut self, stage: &Stage, doomed: &[bool], links: &mut Buffer<Link>) -> Result<()> {
-        let Self {
-            keys,
-            next,
-            batch,
-            budget,
-        } = self;
+        let Self { keys, next, batch, budget } = self;
         let mut pace = budget.pace();
         links.clear();
         links.push(Link::new(CLOSED, CLOSED))?;
@@ -103,9 +98,7 @@ impl<K: Key> States for Keyed<K> {
             let states = first..keys.len().min(first + sources);
             batch.sort(stage, keys, states, doomed);
             let made = batch.choose_edges(stage);
-            next.number(&made.keys[..made.len], |place, to| {
-                made.links[place].to = to
-            })?;
+            next.number(&made.keys[..made.len], |place, to| made.links[place].to = to)?;
             links.extend_from_slice(&made.links[..made.len])?;
             links.extend_from_slice(&made.closing)?;
             pace.tick(sources * most_links)?;

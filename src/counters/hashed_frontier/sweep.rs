@@ -43,16 +43,11 @@ impl<'a> Sweep<'a> {
         if !self.stages.advance()? {
             return Ok(false);
         }
-        self.states
-            .advance(self.stages.stage(), &self.doomed, &mut self.links)?;
+        self.states.advance(self.stages.stage(), &self.doomed, &mut self.links)?;
         std::mem::swap(&mut self.before, &mut self.tally);
 
         let (rule, cells_left) = (self.plan.lengths, self.stages.cells_left());
-        let gauge = self
-            .plan
-            .rulers
-            .as_ref()
-            .map(|rulers| rulers.gauge(&self.stages));
+        let gauge = self.plan.rulers.as_ref().map(|rulers| rulers.gauge(&self.stages));
         let states = &*self.states;
         let trim = |state: usize, window: &mut Window| {
             let is_open = state != CLOSED as usize;
@@ -62,25 +57,18 @@ impl<'a> Sweep<'a> {
                 window.until = window.until.min(window.from.saturating_add(1));
             }
             if let (Some(most), Some(gauge)) = (rule.most, &gauge) {
-                let needed = if is_open {
-                    states.steps_needed(state, gauge)
-                } else {
-                    0
-                };
-                window.until = window
-                    .until
-                    .min((u64::from(most) + 1).saturating_sub(needed) as u32);
+                let needed = if is_open { states.steps_needed(state, gauge) } else { 0 };
+                window.until =
+                    window.until.min((u64::from(most) + 1).saturating_sub(needed) as u32);
             }
         };
-        self.tally
-            .follow(&self.before, &self.links, states.len(), trim, self.budget)?;
+        self.tally.follow(&self.before, &self.links, states.len(), trim, self.budget)?;
 
         self.doomed.resize(self.tally.doomed().len(), false)?;
         for (flag, is_doomed) in self.doomed.iter_mut().zip(self.tally.doomed()) {
             *flag = is_doomed;
         }
-        self.budget
-            .progress(1.0 - cells_left as f64 / self.plan.cells.len() as f64)?;
+        self.budget.progress(1.0 - cells_left as f64 / self.plan.cells.len() as f64)?;
         Ok(true)
     }
 

@@ -22,11 +22,7 @@ pub(super) struct Table<K> {
 
 impl<K: Key> Table<K> {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self {
-            keys: Buffer::new(budget),
-            buckets: Buffer::new(budget),
-            budget: budget.clone(),
-        }
+        Self { keys: Buffer::new(budget), buckets: Buffer::new(budget), budget: budget.clone() }
     }
 
     /// Forgets every key, and makes room for about `expected` new ones.
@@ -103,9 +99,5 @@ fn home<K: Key>(key: &K, buckets: &[u32]) -> usize {
 
 #[inline(always)]
 fn next(bucket: usize, buckets: &[u32]) -> usize {
-    if bucket + 1 == buckets.len() {
-        0
-    } else {
-        bucket + 1
-    }
+    if bucket + 1 == buckets.len() { 0 } else { bucket + 1 }
 }

@@ -58,19 +58,11 @@ pub(super) struct Window {
 }
 
 impl Window {
-    const EMPTY: Self = Self {
-        first: 0,
-        from: u32::MAX,
-        until: 0,
-    };
+    const EMPTY: Self = Self { first: 0, from: u32::MAX, until: 0 };
 
     /// The window of the one count at `place`.
     fn single(place: usize) -> Self {
-        Self {
-            first: place,
-            from: 0,
-            until: 1,
-        }
+        Self { first: place, from: 0, until: 1 }
     }
 
     fn is_empty(self) -> bool {
@@ -115,9 +107,7 @@ impl Tally {
     ) -> Result<Self> {
         let mut tally = Self::new(resolution, modulus, budget)?;
         if resolution != Resolution::None {
-            tally
-                .windows
-                .extend_from_slice(&[Window::EMPTY, Window::single(1)])?;
+            tally.windows.extend_from_slice(&[Window::EMPTY, Window::single(1)])?;
         }
         tally.counts.resize(2)?;
         tally.counts.add_one(1)?;
@@ -141,10 +131,8 @@ impl Tally {
         let places = self.lay_out(before, links, states, trim, budget)?;
         clear(&mut self.counts, places, budget)?;
         for link in links {
-            let (source, target) = (
-                before.windows[link.from as usize],
-                self.windows[link.to as usize],
-            );
+            let (source, target) =
+                (before.windows[link.from as usize], self.windows[link.to as usize]);
             let steps = u32::from(link.choice.steps);
             let lengths = source.overlap(steps, target);
             pace.tick(2 + lengths.len() * self.counts.width())?;
@@ -155,8 +143,7 @@ impl Tally {
             } else if !lengths.is_empty() {
                 let from = resolution.place(source, lengths.start);
                 let to = resolution.place(target, lengths.start + steps);
-                self.counts
-                    .add_run(to, &before.counts, from, resolution.count(lengths))?;
+                self.counts.add_run(to, &before.counts, from, resolution.count(lengths))?;
             }
         }
         Ok(())
@@ -176,10 +163,8 @@ impl Tally {
         self.windows.clear();
         self.windows.resize(states, Window::EMPTY)?;
         for link in links {
-            let (source, steps) = (
-                before.windows[link.from as usize],
-                u32::from(link.choice.steps),
-            );
+            let (source, steps) =
+                (before.windows[link.from as usize], u32::from(link.choice.steps));
             if !source.is_empty() {
                 let window = &mut self.windows[link.to as usize];
                 window.from = window.from.min(ceiling.min(source.from + steps));
@@ -215,19 +200,13 @@ impl Tally {
         }
         resolution.each(lengths).map(move |length| {
             let longer = resolution.ceiling().min(length + steps);
-            (
-                resolution.place(source, length),
-                resolution.place(target, longer),
-            )
+            (resolution.place(source, length), resolution.place(target, longer))
         })
     }
 
     fn window(&self, state: u32) -> Window {
         let state = state as usize;
-        self.windows
-            .get(state)
-            .copied()
-            .unwrap_or(Window::single(state))
+        self.windows.get(state).copied().unwrap_or(Window::single(state))
     }
 
     /// For each state, whether it has no length left. Empty if lengths are not told apart.
@@ -238,12 +217,10 @@ impl Tally {
     /// The closed tours of each length: the length, the count's place, and the count.
     pub(super) fn closed(&self) -> impl Iterator<Item = (u32, usize, BigUint)> {
         let window = self.window(CLOSED);
-        self.resolution
-            .each(window.from..window.until)
-            .map(move |length| {
-                let place = self.resolution.place(window, length);
-                (length, place, self.counts.get(place))
-            })
+        self.resolution.each(window.from..window.until).map(move |length| {
+            let place = self.resolution.place(window, length);
+            (length, place, self.counts.get(place))
+        })
     }
 }
 

@@ -20,11 +20,7 @@ pub(crate) struct Link {
 impl Link {
     /// A link that takes no edge.
     pub(crate) fn new(from: u32, to: u32) -> Self {
-        Self {
-            from,
-            to,
-            choice: Choice::default(),
-        }
+        Self { from, to, choice: Choice::default() }
     }
 }
 
@@ -36,10 +32,7 @@ pub(super) struct Choice {
     targets: [u8; 2],
     pub(super) steps: u8,
     /// Marks the second of two links that close the same tour, once for each direction.
-    #[cfg_attr(
-        not(feature = "rand"),
-        allow(dead_code, reason = "only sampling reads it")
-    )]
+    #[cfg_attr(not(feature = "rand"), allow(dead_code, reason = "only sampling reads it"))]
     pub(super) reversed: bool,
 }
 
@@ -55,9 +48,7 @@ impl Choice {
 
     /// The places of its edges among the stage's targets.
     pub(super) fn targets(self) -> impl Iterator<Item = usize> {
-        self.targets
-            .into_iter()
-            .filter_map(|place| usize::from(place).checked_sub(1))
+        self.targets.into_iter().filter_map(|place| usize::from(place).checked_sub(1))
     }
 }
 
@@ -92,21 +83,12 @@ impl<K: Key> Batch<K> {
         Self {
             sorted: Default::default(),
             lens: [0; 3],
-            made: Made {
-                keys: Vec::new(),
-                links: Vec::new(),
-                len: 0,
-                closing: Vec::new(),
-            },
+            made: Made { keys: Vec::new(), links: Vec::new(), len: 0, closing: Vec::new() },
         }
     }
 
     pub(super) fn make_room(&mut self, sources: usize, links_each: usize) {
-        let blank = Source {
-            key: K::ZERO,
-            state: 0,
-            far_end: 0,
-        };
+        let blank = Source { key: K::ZERO, state: 0, far_end: 0 };
         for list in &mut self.sorted {
             list.resize(list.len().max(sources), blank);
         }
@@ -130,11 +112,7 @@ impl<K: Key> Batch<K> {
                 edges = usize::from(far_end != slot) + usize::from(far_end == K::FULL);
                 key = key.with(slot, slot);
             }
-            self.sorted[edges][lens[edges]] = Source {
-                key,
-                state: state as u32,
-                far_end,
-            };
+            self.sorted[edges][lens[edges]] = Source { key, state: state as u32, far_end };
             lens[edges] += usize::from(doomed.get(state) != Some(&true));
         }
         self.lens = lens;
@@ -162,12 +140,7 @@ impl<K: Key> Batch<K> {
             });
             let twice = usize::from(stage.both_ways && target.is_terminal);
             for (other, second) in stage.targets[..place + twice].iter().enumerate() {
-                made.attach(
-                    started.clone(),
-                    second.slot,
-                    choice.and(other, stage),
-                    stage,
-                );
+                made.attach(started.clone(), second.slot, choice.and(other, stage), stage);
             }
         }
         for &node in &stage.cornered {
@@ -180,9 +153,7 @@ impl<K: Key> Batch<K> {
 impl<K: Key> Made<K> {
     /// Takes no edge.
     fn pass(&mut self, sources: &[Source<K>]) {
-        let places = self.keys[self.len..]
-            .iter_mut()
-            .zip(&mut self.links[self.len..]);
+        let places = self.keys[self.len..].iter_mut().zip(&mut self.links[self.len..]);
         for (source, (key, link)) in sources.iter().zip(places) {
             *key = source.key;
             *link = Link::new(source.state, CLOSED);
@@ -200,17 +171,8 @@ impl<K: Key> Made<K> {
         stage: &Stage,
     ) {
         let (keys, links, mut len) = (&mut self.keys[..], &mut self.links[..], self.len);
-        for Source {
-            key,
-            state,
-            far_end,
-        } in sources
-        {
-            let link = Link {
-                from: state,
-                to: CLOSED,
-                choice,
-            };
+        for Source { key, state, far_end } in sources {
+            let link = Link { from: state, to: CLOSED, choice };
             let other_end = key.mate(slot);
             let key = key.with(slot, K::FULL);
             if stage.may_close && far_end == slot && is_whole(key, stage) {
@@ -224,14 +186,7 @@ impl<K: Key> Made<K> {
     }
 
     /// Drops the states that strand a node, and merges those that differ only in why it is spent.
-    fn settle(
-        &mut self,
-        Cornered {
-            slot,
-            required,
-            leaves,
-        }: Cornered,
-    ) {
+    fn settle(&mut self, Cornered { slot, required, leaves }: Cornered) {
         let mut kept = 0;
         for place in 0..self.len {
             let key = self.keys[place];
@@ -262,10 +217,7 @@ fn close(link: Link, stage: &Stage, closing: &mut Vec<Link>) {
     closing.push(link);
     let [first, second] = link.choice.targets;
     if stage.both_ways && first != second {
-        let choice = Choice {
-            reversed: true,
-            ..link.choice
-        };
+        let choice = Choice { reversed: true, ..link.choice };
         closing.push(Link { choice, ..link });
     }
 }

@@ -65,9 +65,9 @@ impl Completions {
         let Some(mut node) = graph.starts().get(index).copied() else {
             return Ok(None);
         };
-        let mut to_skip = index.checked_sub(1).map_or(number.clone(), |before| {
-            number - &self.running_totals[before]
-        });
+        let mut to_skip = index
+            .checked_sub(1)
+            .map_or(number.clone(), |before| number - &self.running_totals[before]);
         let mut path = Buffer::new(&self.budget);
         loop {
             path.push(graph.pos(node))?;

@@ -67,21 +67,14 @@ impl<'p, 'a> Flood<'p, 'a> {
                 .map(|counts| (Buffer::<u32>::new(budget), counts))
         };
         let (mut layer, mut next) = (new_layer()?, new_layer()?);
-        let mut search = Search {
-            marks: &mut marks,
-            first_number: 1,
-            ends: Buffer::new(budget),
-        };
+        let mut search = Search { marks: &mut marks, first_number: 1, ends: Buffer::new(budget) };
         layout.each_in(&spec.starts, budget, |_, index| {
             let slot = search.slot(layout.reach + index, &mut layer)?;
             slot.map_or(Ok(()), |slot| layer.1.add_one(slot))
         })?;
 
-        let shifts: Vec<isize> = layout
-            .offsets
-            .iter()
-            .map(|&offset| layout.distance(offset))
-            .collect();
+        let shifts: Vec<isize> =
+            layout.offsets.iter().map(|&offset| layout.distance(offset)).collect();
         let (mut steps_left, mut pace) = (self.problem.lengths().limit(), budget.pace());
         while search.ends.is_empty() && !layer.0.is_empty() && steps_left > 0 {
             steps_left -= 1;
@@ -103,10 +96,7 @@ impl<'p, 'a> Flood<'p, 'a> {
             std::mem::swap(&mut layer, &mut next);
         }
         let mut total = Counts::new(1, context.modulus(), budget)?;
-        search
-            .ends
-            .iter()
-            .try_for_each(|&slot| total.add(0, layer.1.words(slot)))?;
+        search.ends.iter().try_for_each(|&slot| total.add(0, layer.1.words(slot)))?;
         Ok(total.get(0))
     }
 }
@@ -136,8 +126,6 @@ impl Search<'_> {
             cells.push(cell as u32)?;
             counts.push_zero()?;
         }
-        Ok(mark
-            .checked_sub(self.first_number)
-            .map(|slot| slot as usize))
+        Ok(mark.checked_sub(self.first_number).map(|slot| slot as usize))
     }
 }

@@ -29,11 +29,7 @@ impl<'p, 'a> Layout<'p, 'a> {
             .filter(|&offset| window.spans(offset))
             .collect();
         let gap = |part: fn(&Offset) -> isize| {
-            offsets
-                .iter()
-                .map(|offset| part(offset).unsigned_abs())
-                .max()
-                .unwrap_or(0)
+            offsets.iter().map(|offset| part(offset).unsigned_abs()).max().unwrap_or(0)
         };
         // Short lines keep the moves short. Rows are quicker to fill, so they win a near tie.
         let (row_stride, col_stride, len) = if window.width() / 4 <= window.height() {
@@ -46,14 +42,7 @@ impl<'p, 'a> Layout<'p, 'a> {
         if len > usize::MAX / 16 {
             return None;
         }
-        let mut layout = Self {
-            problem,
-            offsets,
-            row_stride,
-            col_stride,
-            len,
-            reach: 0,
-        };
+        let mut layout = Self { problem, offsets, row_stride, col_stride, len, reach: 0 };
         layout.reach = layout
             .offsets
             .iter()
@@ -86,17 +75,13 @@ impl<'p, 'a> Layout<'p, 'a> {
         for (first, len) in self.problem.terrain().runs(self.problem.window()) {
             pace.tick(len + 8)?;
             test(first, &mut flags[..len]);
-            let (entries, set) = (
-                &mut entries[self.index(first)..],
-                |(entry, &flag): (&mut E, &bool)| *entry = value(*entry, flag),
-            );
+            let (entries, set) =
+                (&mut entries[self.index(first)..], |(entry, &flag): (&mut E, &bool)| {
+                    *entry = value(*entry, flag)
+                });
             match self.col_stride {
                 1 => entries.iter_mut().zip(&flags[..len]).for_each(set),
-                stride => entries
-                    .iter_mut()
-                    .step_by(stride)
-                    .zip(&flags[..len])
-                    .for_each(set),
+                stride => entries.iter_mut().step_by(stride).zip(&flags[..len]).for_each(set),
             }
         }
         Ok(())
@@ -109,10 +94,8 @@ impl<'p, 'a> Layout<'p, 'a> {
         budget: &Budget,
         mut visit: impl FnMut(Pos, usize) -> Result<()>,
     ) -> Result<()> {
-        self.problem
-            .terrain()
-            .scan(self.problem.window(), set, budget, |pos| {
-                visit(pos, self.index(pos)).map(|()| true)
-            })
+        self.problem.terrain().scan(self.problem.window(), set, budget, |pos| {
+            visit(pos, self.index(pos)).map(|()| true)
+        })
     }
 }

@@ -69,12 +69,9 @@ impl<'p, 'a> Engine<'p, 'a> {
         let Some((engine, estimate)) = flat.next() else {
             return Ok((Self::Graph, spread::estimate(problem, context)?));
         };
-        let (engine, estimate) = if fits(&estimate) {
-            None
-        } else {
-            flat.find(|(_, other)| fits(other))
-        }
-        .unwrap_or((engine, estimate));
+        let (engine, estimate) =
+            if fits(&estimate) { None } else { flat.find(|(_, other)| fits(other)) }
+                .unwrap_or((engine, estimate));
 
         // The flat engines pay for the whole window, and the graph only for what walks can use.
         let is_dear = estimate.nanoseconds() > WORTH_A_LOOK * problem.graph_cost();
@@ -167,22 +164,15 @@ impl Counter for Layered {
         context: &Context<'_>,
     ) -> Result<BTreeMap<u64, BigUint>> {
         let (lengths, counts) = match Engine::choose(problem, Answer::ByLength, context)?.0 {
-            Engine::Stencil(stencil) => (
-                problem.lengths(),
-                stencil.by_length(problem.lengths().limit(), context)?,
-            ),
+            Engine::Stencil(stencil) => {
+                (problem.lengths(), stencil.by_length(problem.lengths().limit(), context)?)
+            }
             _ => {
                 let walks = walks(problem, context)?;
-                (
-                    walks.lengths(),
-                    spread::by_length(walks, walks.lengths().limit(), context)?,
-                )
+                (walks.lengths(), spread::by_length(walks, walks.lengths().limit(), context)?)
             }
         };
-        Ok((0..)
-            .zip(counts)
-            .filter(|&(steps, _)| lengths.contains(steps))
-            .collect())
+        Ok((0..).zip(counts).filter(|&(steps, _)| lengths.contains(steps)).collect())
     }
 
     fn by_end(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
@@ -203,9 +193,7 @@ impl Counter for Layered {
 }
 
 fn walks<'p>(problem: &'p Problem<'_>, context: &Context<'_>) -> Result<&'p Walks> {
-    Ok(problem
-        .exact_walks(context.budget())?
-        .ok_or(Decline::Revisits)?)
+    Ok(problem.exact_walks(context.budget())?.ok_or(Decline::Revisits)?)
 }
 
 /// The number of walks of each length below `len`, whatever the least length of the problem.

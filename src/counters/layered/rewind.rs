@@ -24,22 +24,13 @@ pub(super) fn rewind<L>(
                 between.push(blank()?);
             }
             let (made, rest) = between.split_at_mut(index);
-            step(
-                base + index as u64 + 1,
-                made.last().unwrap_or(from),
-                &mut rest[0],
-            )?;
+            step(base + index as u64 + 1, made.last().unwrap_or(from), &mut rest[0])?;
         }
         Ok(())
     };
     let too_many = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
     for base in (0..last / gap).map(|block| block * gap) {
-        run(
-            base,
-            &checkpoints[checkpoints.len() - 1],
-            too_many(gap),
-            &mut between,
-        )?;
+        run(base, &checkpoints[checkpoints.len() - 1], too_many(gap), &mut between)?;
         checkpoints.extend(between.pop());
     }
     while let Some(checkpoint) = checkpoints.pop() {

@@ -16,37 +16,23 @@ pub(super) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<E
     if setup > context.cost_to_beat() && !problem.has(Feature::SelfAvoiding) {
         return Ok(Estimate::new(setup).with_method("a graph that takes at least"));
     }
-    let walks = problem
-        .exact_walks(context.budget())?
-        .ok_or(Decline::Revisits)?;
+    let walks = problem.exact_walks(context.budget())?.ok_or(Decline::Revisits)?;
     let (graph, most) = (walks.graph(), walks.lengths().limit() as f64);
     let (nodes, steps) = (graph.len() as f64, graph.steps().count() as f64);
     let growth = (steps / nodes.max(1.0)).max(1.0).log2();
-    let words = if context.modulus().is_some() {
-        1.0
-    } else {
-        1.0 + most * growth / 64.0
-    };
+    let words = if context.modulus().is_some() { 1.0 } else { 1.0 + most * growth / 64.0 };
     let addition = 1.5 + words / 2.0;
-    let passes = if context.answer() == Answer::Visits {
-        4.0
+    let passes = if context.answer() == Answer::Visits { 4.0 } else { 1.0 };
+    Ok(if walks.order().is_some() && context.answer() != Answer::ByLength {
+        Estimate::new(setup.min(100.0 * steps) + passes * steps * addition)
+            .with_method("a graph in topological order")
     } else {
-        1.0
-    };
-    Ok(
-        if walks.order().is_some() && context.answer() != Answer::ByLength {
-            Estimate::new(setup.min(100.0 * steps) + passes * steps * addition)
-                .with_method("a graph in topological order")
-        } else {
-            // Counts on a graph that is nearly a ring may grow far less than `growth` suggests.
-            let least_memory = 16.0 * nodes * words.min(1.0 + words / 64.0);
-            let time = setup.min(100.0 * steps)
-                + passes * most * (steps * addition + if nodes > 0.0 { 20.0 } else { 0.0 });
-            Estimate::new(time)
-                .with_memory(least_memory)
-                .with_method("a graph, step by step")
-        },
-    )
+        // Counts on a graph that is nearly a ring may grow far less than `growth` suggests.
+        let least_memory = 16.0 * nodes * words.min(1.0 + words / 64.0);
+        let time = setup.min(100.0 * steps)
+            + passes * most * (steps * addition + if nodes > 0.0 { 20.0 } else { 0.0 });
+        Estimate::new(time).with_memory(least_memory).with_method("a graph, step by step")
+    })
 }
 
 pub(super) fn total(walks: &Walks, context: &Context<'_>) -> Result<BigUint> {
@@ -57,9 +43,7 @@ pub(super) fn total(walks: &Walks, context: &Context<'_>) -> Result<BigUint> {
 
 pub(super) fn by_end(walks: &Walks, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
     let mut ended = Counts::new(walks.graph().len(), context.modulus(), context.budget())?;
-    arrivals(walks, context, |node, count| {
-        ended.add(node as usize, count)
-    })?;
+    arrivals(walks, context, |node, count| ended.add(node as usize, count))?;
     on_cells(walks.graph(), &ended)
 }
 
@@ -91,9 +75,7 @@ pub(super) fn visits(walks: &Walks, context: &Context<'_>) -> Result<Vec<(Pos, B
     };
     if let Some(order) = walks.order() {
         let onward = completions::in_order(walks, order, modulus, budget)?;
-        in_order(graph, order, context, |node, arrivals| {
-            note(node, arrivals, &onward)
-        })?;
+        in_order(graph, order, context, |node, arrivals| note(node, arrivals, &onward))?;
     } else if !graph.is_empty() {
         let (most, mut last) = (walks.lengths().limit(), blank()?);
         budget.afford(16 * u128::from(most.isqrt()) * graph.len() as u128)?;
@@ -103,10 +85,7 @@ pub(super) fn visits(walks: &Walks, context: &Context<'_>) -> Result<Vec<(Pos, B
             completions::step_back(walks, most - left, Some(later), ways, budget)
         };
         rewind(last, most, blank, step, |left, onward| {
-            front
-                .layer
-                .iter()
-                .try_for_each(|(node, arrivals)| note(node, arrivals, onward))?;
+            front.layer.iter().try_for_each(|(node, arrivals)| note(node, arrivals, onward))?;
             budget.progress(1.0 - left as f64 / (most as f64 + 1.0))?;
             front.advance()
         })?;
@@ -127,11 +106,7 @@ fn arrivals(
 ) -> Result<()> {
     let (graph, lengths) = (walks.graph(), walks.lengths());
     let mut on_end = |node: u32, count: &[u64]| {
-        if graph.is_end(node) {
-            note(node, count)
-        } else {
-            Ok(())
-        }
+        if graph.is_end(node) { note(node, count) } else { Ok(()) }
     };
     match walks.order() {
         Some(order) => in_order(graph, order, context, on_end),
@@ -154,10 +129,8 @@ fn in_order(
 ) -> Result<()> {
     let budget = context.budget();
     let mut counts = Counts::new(0, context.modulus(), budget)?;
-    let (mut slots, mut spare) = (
-        Buffer::filled(graph.len(), FAR, budget)?,
-        Buffer::<u32>::new(budget),
-    );
+    let (mut slots, mut spare) =
+        (Buffer::filled(graph.len(), FAR, budget)?, Buffer::<u32>::new(budget));
     let mut made = 0;
     let mut slot_of = |node: u32, counts: &mut Counts, spare: &mut Buffer<u32>| -> Result<usize> {
         let slot = &mut slots[node as usize];
@@ -217,10 +190,7 @@ struct Layer {
 
 impl Layer {
     fn iter(&self) -> impl Iterator<Item = (u32, &[u64])> {
-        self.nodes
-            .iter()
-            .enumerate()
-            .map(|(index, &node)| (node, self.counts.words(index)))
+        self.nodes.iter().enumerate().map(|(index, &node)| (node, self.counts.words(index)))
     }
 }
 
@@ -239,10 +209,7 @@ impl<'g> Front<'g> {
         let budget = context.budget();
         let layer_of = |nodes: &[u32]| -> Result<Layer> {
             let counts = Counts::new(nodes.len(), context.modulus(), budget)?;
-            Ok(Layer {
-                nodes: Buffer::collect(nodes.iter().copied(), budget)?,
-                counts,
-            })
+            Ok(Layer { nodes: Buffer::collect(nodes.iter().copied(), budget)?, counts })
         };
         let (mut layer, next) = (layer_of(graph.starts())?, layer_of(&[])?);
         (0..layer.nodes.len()).try_for_each(|index| layer.counts.add_one(index))?;
@@ -256,13 +223,7 @@ impl<'g> Front<'g> {
     }
 
     fn advance(&mut self) -> Result<()> {
-        let Self {
-            graph,
-            layer,
-            next,
-            slots,
-            pace,
-        } = self;
+        let Self { graph, layer, next, slots, pace } = self;
         next.nodes.clear();
         next.counts.resize(0)?;
         for (node, count) in layer.iter() {
@@ -277,9 +238,7 @@ impl<'g> Front<'g> {
                 next.counts.add(*slot as usize, count)?;
             }
         }
-        next.nodes
-            .iter()
-            .for_each(|&node| slots[node as usize] = FAR);
+        next.nodes.iter().for_each(|&node| slots[node as usize] = FAR);
         std::mem::swap(layer, next);
         Ok(())
     }

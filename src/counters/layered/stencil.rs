@@ -59,20 +59,13 @@ impl<'p, 'a> Stenciled<'p, 'a> {
             && !problem.lengths().is_empty()
             && (answer != Answer::Visits || modulus.is_some() && !problem.has(Word));
         let layout = suits.then(|| Layout::of(problem))??;
-        (layout.offsets.len() <= MOST_MOVES).then_some(Self {
-            problem,
-            layout,
-            most,
-        })
+        (layout.offsets.len() <= MOST_MOVES).then_some(Self { problem, layout, most })
     }
 
     pub(super) fn estimate(&self, context: &Context<'_>) -> Estimate {
         let (problem, layout, window) = (self.problem, &self.layout, self.problem.window());
-        let (cells, steps, moves) = (
-            self.len() as f64,
-            self.most as f64,
-            layout.offsets.len() as f64,
-        );
+        let (cells, steps, moves) =
+            (self.len() as f64, self.most as f64, layout.offsets.len() as f64);
         let share = |step: isize, size: usize| 1.0 - step.unsigned_abs() as f64 / size as f64;
         let degree: f64 = layout
             .offsets
@@ -91,17 +84,10 @@ impl<'p, 'a> Stenciled<'p, 'a> {
         let (each, bytes) = match context.modulus() {
             Some(modulus) if Narrow::new(modulus).is_some() => (0.04, 4.0),
             Some(_) => (0.2, 8.0),
-            None => (
-                0.035 * (1.0 + planes),
-                8.0 * if is_open { planes } else { 1.0 },
-            ),
+            None => (0.035 * (1.0 + planes), 8.0 * if is_open { planes } else { 1.0 }),
         };
         let (gates, letters) = (
-            if problem.has(Feature::StepRule) {
-                moves
-            } else {
-                0.0
-            },
+            if problem.has(Feature::StepRule) { moves } else { 0.0 },
             problem.spec().words.len() as f64,
         );
         let (passes, layers) = match context.answer() {
@@ -118,31 +104,17 @@ impl<'p, 'a> Stenciled<'p, 'a> {
     }
 
     pub(super) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
-        with_lanes!(context.modulus(), |lanes| Run::new(
-            self,
-            lanes,
-            context.budget()
-        )?
-        .total())
+        with_lanes!(context.modulus(), |lanes| Run::new(self, lanes, context.budget())?.total())
     }
 
     pub(super) fn by_end(&self, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
-        with_lanes!(context.modulus(), |lanes| Run::new(
-            self,
-            lanes,
-            context.budget()
-        )?
-        .by_end())
+        with_lanes!(context.modulus(), |lanes| Run::new(self, lanes, context.budget())?.by_end())
     }
 
     /// The walks of each length up to `most`, whatever the least length. Residues are not reduced.
     pub(super) fn by_length(&self, most: u64, context: &Context<'_>) -> Result<Vec<BigUint>> {
-        with_lanes!(context.modulus(), |lanes| Run::new(
-            self,
-            lanes,
-            context.budget()
-        )?
-        .by_length(most))
+        with_lanes!(context.modulus(), |lanes| Run::new(self, lanes, context.budget())?
+            .by_length(most))
     }
 
     pub(super) fn visits(&self, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
@@ -165,10 +137,7 @@ impl<'p, 'a> Stenciled<'p, 'a> {
         test: impl FnMut(Pos, &mut [bool]),
     ) -> Result<Buffer<i8>> {
         let mut flags = Buffer::filled(self.len() + 2 * margin, 0, budget)?;
-        self.layout
-            .write(&mut flags[margin..], budget, test, |_, flag| {
-                -i8::from(flag)
-            })?;
+        self.layout.write(&mut flags[margin..], budget, test, |_, flag| -i8::from(flag))?;
         Ok(flags)
     }
 
@@ -177,11 +146,7 @@ impl<'p, 'a> Stenciled<'p, 'a> {
         self.flags(0, budget, |first, flags| {
             self.problem.terrain().passable(first, flags);
             set.retain(first, flags);
-            self.problem
-                .spec()
-                .words
-                .iter()
-                .for_each(|word| (word.test)(letter, first, flags));
+            self.problem.spec().words.iter().for_each(|word| (word.test)(letter, first, flags));
         })
     }
 }
@@ -197,13 +162,8 @@ struct Run<'r, 'a, A: Lanes> {
 
 impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
     fn new(plan: &'r Stenciled<'r, 'a>, lanes: A, budget: &'r Budget) -> Result<Self> {
-        let Stenciled {
-            problem, layout, ..
-        } = plan;
-        let gated = layout
-            .offsets
-            .iter()
-            .filter(|_| problem.has(Feature::StepRule));
+        let Stenciled { problem, layout, .. } = plan;
+        let gated = layout.offsets.iter().filter(|_| problem.has(Feature::StepRule));
         let gates = gated.map(|&offset| {
             plan.flags(layout.reach, budget, |first, flags| {
                 problem.steps_into(first, offset, false, flags)
@@ -219,24 +179,17 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
 
     fn total(&self) -> Result<BigUint> {
         let mut words = Vec::new();
-        self.stepper
-            .sum(&self.all_lengths()?, &self.ends()?, &mut words);
+        self.stepper.sum(&self.all_lengths()?, &self.ends()?, &mut words);
         Ok(from_words(&words))
     }
 
     fn by_end(&self) -> Result<Vec<(Pos, BigUint)>> {
         let (layer, mut words) = (self.all_lengths()?, Vec::new());
         let mut counts = Numbers::new(self.budget);
-        self.plan
-            .layout
-            .each_in(&self.plan.problem.spec().ends, self.budget, |pos, index| {
-                self.stepper.sum(
-                    &layer,
-                    std::slice::from_ref(&(index..index + 1)),
-                    &mut words,
-                );
-                counts.push(pos, &words)
-            })?;
+        self.plan.layout.each_in(&self.plan.problem.spec().ends, self.budget, |pos, index| {
+            self.stepper.sum(&layer, std::slice::from_ref(&(index..index + 1)), &mut words);
+            counts.push(pos, &words)
+        })?;
         Ok(counts.into_vec())
     }
 
@@ -246,22 +199,13 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
             self.stepper.sum(layer, &ends, &mut words);
             counts.push((), &words)
         })?;
-        Ok(counts
-            .into_vec()
-            .into_iter()
-            .map(|((), count)| count)
-            .collect())
+        Ok(counts.into_vec().into_iter().map(|((), count)| count).collect())
     }
 
     /// For each cell, the walks of any allowed length that stop there.
     fn all_lengths(&self) -> Result<Layer<A>> {
         let most = self.plan.most;
-        self.walk(
-            most,
-            most - self.plan.problem.lengths().min(),
-            u64::MAX,
-            |_| Ok(()),
-        )
+        self.walk(most, most - self.plan.problem.lengths().min(), u64::MAX, |_| Ok(()))
     }
 
     /// Takes `steps` steps from the starts, and feeds those in again at the first `fed` of them.
@@ -274,10 +218,7 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
         mut note: impl FnMut(&Layer<A>) -> Result<()>,
     ) -> Result<Layer<A>> {
         let (plan, spec, everywhere) = (self.plan, self.plan.problem.spec(), CellSet::default());
-        let (starts, sources) = (
-            plan.cells(&spec.starts, 0, self.budget)?,
-            self.sources(false),
-        );
+        let (starts, sources) = (plan.cells(&spec.starts, 0, self.budget)?, self.sources(false));
         let (mut layer, mut next) = (self.stepper.layer(&starts)?, self.stepper.layer(&[])?);
         let (mut done, mut open) = (0, plan.cells(&everywhere, 0, self.budget)?);
         note(&layer)?;
@@ -287,11 +228,8 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
             if !spec.words.is_empty() {
                 (open, most) = (plan.cells(&everywhere, done as usize + 1, self.budget)?, 1);
             }
-            let stencil = Stencil {
-                sources: &sources,
-                open: &open,
-                feed: (done < fed).then_some(&starts),
-            };
+            let stencil =
+                Stencil { sources: &sources, open: &open, feed: (done < fed).then_some(&starts) };
             done += self.stepper.advance(stencil, &layer, &mut next, most)?;
             std::mem::swap(&mut layer, &mut next);
             note(&layer)?;
@@ -306,11 +244,7 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
         let source = |(index, &offset)| {
             let distance = layout.distance(offset);
             // A gate belongs to the cell that a move enters, which walking backwards is the far one.
-            let (shift, gate_shift) = if backward {
-                (distance, distance)
-            } else {
-                (-distance, 0)
-            };
+            let (shift, gate_shift) = if backward { (distance, distance) } else { (-distance, 0) };
             let gate = self
                 .gates
                 .get(index)
@@ -322,22 +256,18 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
 
     /// The runs of entries that hold the ends, and perhaps some walls.
     fn ends(&self) -> Result<Buffer<Range<usize>>> {
-        let (ends, mut runs) = (
-            &self.plan.problem.spec().ends,
-            Buffer::<Range<usize>>::new(self.budget),
-        );
+        let (ends, mut runs) =
+            (&self.plan.problem.spec().ends, Buffer::<Range<usize>>::new(self.budget));
         if ends.is_all() {
             return runs.push(0..self.plan.len()).map(|()| runs);
         }
-        self.plan
-            .layout
-            .each_in(ends, self.budget, |_, index| match runs.last_mut() {
-                Some(run) if run.end == index => {
-                    run.end += 1;
-                    Ok(())
-                }
-                _ => runs.push(index..index + 1),
-            })?;
+        self.plan.layout.each_in(ends, self.budget, |_, index| match runs.last_mut() {
+            Some(run) if run.end == index => {
+                run.end += 1;
+                Ok(())
+            }
+            _ => runs.push(index..index + 1),
+        })?;
         Ok(runs)
     }
 }
@@ -345,22 +275,14 @@ impl<'r, 'a, A: Lanes> Run<'r, 'a, A> {
 impl<A: Residues> Run<'_, '_, A> {
     /// Sums, over each number of steps, the ways to arrive times the ways to finish.
     fn visits(&self) -> Result<Vec<(Pos, BigUint)>> {
-        let (plan, spec, stepper, budget) = (
-            self.plan,
-            self.plan.problem.spec(),
-            &self.stepper,
-            self.budget,
-        );
+        let (plan, spec, stepper, budget) =
+            (self.plan, self.plan.problem.spec(), &self.stepper, self.budget);
         let everywhere = CellSet::default();
         let [open, starts, ends] =
             [&everywhere, &spec.starts, &spec.ends].map(|set| plan.cells(set, 0, budget));
         let (open, starts, ends) = (open?, starts?, ends?);
         let (along, against) = (self.sources(false), self.sources(true));
-        let forward = Stencil {
-            sources: &along,
-            open: &open,
-            feed: None,
-        };
+        let forward = Stencil { sources: &along, open: &open, feed: None };
 
         let mut sums = Buffer::filled(plan.len(), 0, budget)?;
         let (mut onward, mut next) = (stepper.layer(&ends)?, stepper.layer(&[])?);
@@ -385,9 +307,7 @@ impl<A: Residues> Run<'_, '_, A> {
             },
         )?;
         let mut counts = Numbers::new(budget);
-        plan.layout.each_in(&everywhere, budget, |pos, index| {
-            counts.push(pos, &[sums[index]])
-        })?;
+        plan.layout.each_in(&everywhere, budget, |pos, index| counts.push(pos, &[sums[index]]))?;
         Ok(counts.into_vec())
     }
 }

@@ -32,9 +32,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
             .filter(|&offset| problem.window().spans(offset))
             .collect();
         let upward = offsets.iter().any(|offset| offset.row < 0);
-        let leftward = offsets
-            .iter()
-            .any(|offset| offset.row == 0 && offset.col < 0);
+        let leftward = offsets.iter().any(|offset| offset.row == 0 && offset.col < 0);
         let leads_on = |offset: &Offset| {
             if offset.row == 0 {
                 offset.col != 0 && (offset.col < 0) == leftward
@@ -42,22 +40,13 @@ impl<'p, 'a> Sweep<'p, 'a> {
                 (offset.row < 0) == upward
             }
         };
-        offsets.iter().all(leads_on).then_some(Self {
-            problem,
-            offsets,
-            upward,
-            leftward,
-        })
+        offsets.iter().all(leads_on).then_some(Self { problem, offsets, upward, leftward })
     }
 
     pub(super) fn estimate(&self, context: &Context<'_>) -> Estimate {
         let (window, moves) = (self.problem.window(), self.offsets.len() as f64);
         let bits = window.height().min(window.width()) as f64 * moves.max(1.0).log2();
-        let words = if context.modulus().is_some() {
-            1.0
-        } else {
-            1.0 + bits / 64.0
-        };
+        let words = if context.modulus().is_some() { 1.0 } else { 1.0 + bits / 64.0 };
         let (passes, kept) = match context.answer() {
             Answer::Visits => (3.0, window.area()),
             _ => (1.0, self.rows_kept() as f64 * window.width() as f64),
@@ -73,30 +62,32 @@ impl<'p, 'a> Sweep<'p, 'a> {
 
     pub(super) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
         let mut total = Counts::new(1, context.modulus(), context.budget())?;
-        self.run(false, context, |_, is_goal, count| {
-            if is_goal { total.add(0, count) } else { Ok(()) }
-        })?;
+        self.run(
+            false,
+            context,
+            |_, is_goal, count| {
+                if is_goal { total.add(0, count) } else { Ok(()) }
+            },
+        )?;
         Ok(total.get(0))
     }
 
     pub(super) fn by_end(&self, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
         let mut table = self.table(context)?;
-        self.run(false, context, |index, is_goal, count| {
-            if is_goal {
-                table.add(index, count)
-            } else {
-                Ok(())
-            }
-        })?;
+        self.run(
+            false,
+            context,
+            |index, is_goal, count| {
+                if is_goal { table.add(index, count) } else { Ok(()) }
+            },
+        )?;
         self.on_cells(&table)
     }
 
     /// The ways to a cell from the starts, times the ways to it backwards from the ends.
     pub(super) fn visits(&self, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
         let (mut arrivals, mut visits) = (self.table(context)?, self.table(context)?);
-        self.run(false, &context.stage(0.0, 0.4), |index, _, count| {
-            arrivals.add(index, count)
-        })?;
+        self.run(false, &context.stage(0.0, 0.4), |index, _, count| arrivals.add(index, count))?;
         let mut pace = context.budget().pace();
         self.run(true, &context.stage(0.4, 1.0), |index, _, count| {
             pace.tick(count.len() * arrivals.width())?;
@@ -116,21 +107,14 @@ impl<'p, 'a> Sweep<'p, 'a> {
     ) -> Result<()> {
         let (spec, window, budget) = (self.problem.spec(), self.problem.window(), context.budget());
         let (height, width, kept) = (window.height(), window.width(), self.rows_kept());
-        let (origins, goals) = if backward {
-            (&spec.ends, &spec.starts)
-        } else {
-            (&spec.starts, &spec.ends)
-        };
+        let (origins, goals) =
+            if backward { (&spec.ends, &spec.starts) } else { (&spec.starts, &spec.ends) };
         let mut counts = Counts::new(kept.saturating_mul(width), context.modulus(), budget)?;
         let flags = |rows: usize| Buffer::filled(width.saturating_mul(rows), false, budget);
         let (mut open, mut is_origin, mut is_goal, mut gates) =
             (flags(1)?, flags(1)?, flags(1)?, flags(self.offsets.len())?);
         let ordered = |index: usize, len: usize, reversed: bool| {
-            if reversed != backward {
-                len - 1 - index
-            } else {
-                index
-            }
+            if reversed != backward { len - 1 - index } else { index }
         };
         let (mut sources, mut pace) = (Vec::new(), budget.pace());
 
@@ -145,11 +129,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
             sources.clear();
             for (&offset, gate) in self.offsets.iter().zip(gates.chunks_mut(width.max(1))) {
                 self.problem.steps_into(first, offset, backward, gate);
-                let back = if backward {
-                    offset
-                } else {
-                    Offset::new(-offset.row, -offset.col)
-                };
+                let back = if backward { offset } else { Offset::new(-offset.row, -offset.col) };
                 sources.push(
                     (row.wrapping_add_signed(back.row) % kept * width)
                         .wrapping_add_signed(back.col),
@@ -178,12 +158,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
 
     /// The rows that a move can span.
     fn rows_kept(&self) -> usize {
-        1 + self
-            .offsets
-            .iter()
-            .map(|offset| offset.row.unsigned_abs())
-            .max()
-            .unwrap_or(0)
+        1 + self.offsets.iter().map(|offset| offset.row.unsigned_abs()).max().unwrap_or(0)
     }
 
     fn table(&self, context: &Context<'_>) -> Result<Counts> {
@@ -198,9 +173,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
     fn on_cells(&self, table: &Counts) -> Result<Vec<(Pos, BigUint)>> {
         let cells = self.problem.window().cells().enumerate();
         table.to_numbers(
-            cells
-                .filter(|&(index, _)| !table.is_zero(index))
-                .map(|(index, pos)| (pos, index)),
+            cells.filter(|&(index, _)| !table.is_zero(index)).map(|(index, pos)| (pos, index)),
         )
     }
 }

@@ -42,13 +42,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             && problem.is_passable(end)
             && window.contains(start)
             && window.height().max(window.width()) < usize::MAX / 4;
-        suits.then(|| Self {
-            problem,
-            start,
-            end,
-            height: window.height(),
-            width: window.width(),
-        })
+        suits.then(|| Self { problem, start, end, height: window.height(), width: window.width() })
     }
 
     pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {
@@ -69,10 +63,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
 
     pub(super) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
         let (len, budget) = (self.height, context.budget());
-        match context
-            .modulus()
-            .map(|modulus| (modulus, Narrow::new(modulus)))
-        {
+        match context.modulus().map(|modulus| (modulus, Narrow::new(modulus))) {
             Some((_, Some(lanes))) => self.meet(context, || LaneLine::new(lanes, len, budget)),
             Some((modulus, None)) => {
                 self.meet(context, || LaneLine::new(Wide(modulus), len, budget))
@@ -93,30 +84,16 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             self.estimate(context.modulus()).nanoseconds() > SMALL && budget.threads() > 1;
         let wave = |(from, to, steps, progress): (Pos, Pos, usize, Range<f64>)| {
             let mut line = new_line()?;
-            self.spread(
-                &mut line,
-                from,
-                to,
-                steps,
-                &budget.stage(progress.start, progress.end),
-            )?;
+            self.spread(&mut line, from, to, steps, &budget.stage(progress.start, progress.end))?;
             Ok(line)
         };
-        let (forward, backward) = (
-            (self.start, self.end, middle),
-            (self.end, self.start, steps - middle),
-        );
+        let (forward, backward) =
+            ((self.start, self.end, middle), (self.end, self.start, steps - middle));
         let with = |(from, to, steps), progress| (from, to, steps, progress);
         let lines = if is_shared {
-            budget.map(
-                vec![with(forward, 0.0..1.0), with(backward, 0.0..1.0)],
-                wave,
-            )?
+            budget.map(vec![with(forward, 0.0..1.0), with(backward, 0.0..1.0)], wave)?
         } else {
-            vec![
-                wave(with(forward, 0.0..0.5))?,
-                wave(with(backward, 0.5..1.0))?,
-            ]
+            vec![wave(with(forward, 0.0..0.5))?, wave(with(backward, 0.5..1.0))?]
         };
 
         let (mut total, mut pace) = (Counts::new(1, context.modulus(), budget)?, budget.pace());
@@ -156,10 +133,8 @@ impl<'p, 'a> Wavefront<'p, 'a> {
                     continue;
                 }
                 pace.tick(8 + cols.len() / 8)?;
-                let (stride, lead) = (
-                    (row + cols.start - first) / STRIDE,
-                    (row + cols.start - first) % STRIDE,
-                );
+                let (stride, lead) =
+                    ((row + cols.start - first) / STRIDE, (row + cols.start - first) % STRIDE);
                 let flags = &mut flags[..(lead + cols.len()).next_multiple_of(STRIDE)];
                 let leftward = to.col < from.col;
                 let (skip, col) = if leftward {
@@ -170,17 +145,9 @@ impl<'p, 'a> Wavefront<'p, 'a> {
                 let last_stride = flags.len() - STRIDE;
                 flags[..STRIDE].fill(false);
                 flags[last_stride..].fill(false);
-                let pos = Pos::new(
-                    if to.row < from.row {
-                        from.row - row
-                    } else {
-                        from.row + row
-                    },
-                    col,
-                );
-                self.problem
-                    .terrain()
-                    .passable(pos, &mut flags[skip..][..cols.len()]);
+                let pos =
+                    Pos::new(if to.row < from.row { from.row - row } else { from.row + row }, col);
+                self.problem.terrain().passable(pos, &mut flags[skip..][..cols.len()]);
                 kernels::pack(
                     level,
                     flags,

@@ -49,11 +49,7 @@ impl Board {
         required: Option<&[Pos]>,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut board = Self {
-            layout,
-            passable: None,
-            required: None,
-        };
+        let mut board = Self { layout, passable: None, required: None };
         if let Some(cells) = passable {
             let mut rows = Buffer::filled(layout.height, 0, budget)?;
             for cell in cells.map(|cell| layout.place(cell)) {
@@ -86,12 +82,7 @@ impl Board {
                 down |= 1 << lead.col;
             }
         }
-        Row {
-            right,
-            down,
-            required: self.required(row),
-            closing: right & self.closing(row),
-        }
+        Row { right, down, required: self.required(row), closing: right & self.closing(row) }
     }
 
     fn leads(&self) -> impl Iterator<Item = Lead> {

@@ -50,10 +50,7 @@ impl Cost {
         let layout = &board.layout;
         let rows = (0..layout.height).step_by(layout.height.div_ceil(SAMPLED_ROWS));
         let share = 1.0 / rows.len() as f64;
-        let mut load = Load {
-            states: 0.0,
-            forks: 0.0,
-        };
+        let mut load = Load { states: 0.0, forks: 0.0 };
         for row in rows.map(|row| board.row(row)) {
             load.states += share * states(row.down.count_ones() as usize, layout);
             // Half a fork more for each row fits narrow boards as well as wide ones.

@@ -17,10 +17,7 @@ pub(super) struct Headroom {
 impl Headroom {
     /// For counts that sum to 1.
     pub(super) fn new(modulus: Option<u64>) -> Self {
-        Self {
-            format: modulus.map_or(Format::Words(1), Format::Residues),
-            sum_bits: 1,
-        }
+        Self { format: modulus.map_or(Format::Words(1), Format::Residues), sum_bits: 1 }
     }
 
     pub(super) fn format(&self) -> Format {

@@ -85,11 +85,7 @@ impl Layout {
     /// Where a cell of the rectangle lies in the sweep.
     pub(super) fn place(&self, pos: Pos) -> Pos {
         let (row, col) = (pos.row - self.origin.row, pos.col - self.origin.col);
-        let (row, col) = if self.transposed {
-            (col, row)
-        } else {
-            (row, col)
-        };
+        let (row, col) = if self.transposed { (col, row) } else { (row, col) };
         Pos::new(row, col + self.margin)
     }
 

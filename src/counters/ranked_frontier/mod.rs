@@ -70,17 +70,7 @@ impl Counter for RankedFrontier {
 
     fn features(&self) -> &[Feature] {
         use Feature::*;
-        &[
-            Starts,
-            Ends,
-            Walls,
-            Avoid,
-            Band,
-            Visiting,
-            SelfAvoiding,
-            Hamiltonian,
-            Cycles,
-        ]
+        &[Starts, Ends, Walls, Avoid, Band, Visiting, SelfAvoiding, Hamiltonian, Cycles]
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -134,10 +124,7 @@ impl Work {
         let live = graph.map(|graph| (0..graph.len() as u32).map(|node| graph.pos(node)));
         let corners = match live.clone() {
             Some(cells) => bounding_box(cells),
-            None => Some((
-                Pos::new(0, 0),
-                Pos::new(problem.rows() - 1, problem.cols() - 1),
-            )),
+            None => Some((Pos::new(0, 0), Pos::new(problem.rows() - 1, problem.cols() - 1))),
         };
         let Some((first, last)) = corners else {
             return Ok(Self::Known(0));
@@ -184,12 +171,10 @@ fn check(problem: &Problem<'_>) -> Result<Option<[Pos; 2]>, Decline> {
 
 /// The first and last corner of the smallest rectangle around the cells.
 fn bounding_box(cells: impl Iterator<Item = Pos>) -> Option<(Pos, Pos)> {
-    cells
-        .map(|cell| (cell, cell))
-        .reduce(|(first, last), (cell, _)| {
-            (
-                Pos::new(first.row.min(cell.row), first.col.min(cell.col)),
-                Pos::new(last.row.max(cell.row), last.col.max(cell.col)),
-            )
-        })
+    cells.map(|cell| (cell, cell)).reduce(|(first, last), (cell, _)| {
+        (
+            Pos::new(first.row.min(cell.row), first.col.min(cell.col)),
+            Pos::new(last.row.max(cell.row), last.col.max(cell.col)),
+        )
+    })
 }

@@ -75,12 +75,7 @@ impl Splice {
                 _ => join.push((rank, rest))?,
             }
         }
-        Ok(Self {
-            small: small.len(),
-            large: large.len(),
-            open,
-            join,
-        })
+        Ok(Self { small: small.len(), large: large.len(), open, join })
     }
 }
 

@@ -96,12 +96,8 @@ impl Table {
             blocks.extend(parts.into_iter().flatten());
             Ok(blocks)
         };
-        let mut table = Self {
-            plain: blocks(sets)?,
-            full: blocks(sets / 2)?,
-            tail,
-            _handles: handles,
-        };
+        let mut table =
+            Self { plain: blocks(sets)?, full: blocks(sets / 2)?, tail, _handles: handles };
         table.plain[entries as usize >> 1].set_one(format)?;
         Ok(table)
     }

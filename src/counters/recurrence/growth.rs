@@ -24,10 +24,7 @@ pub(super) struct Growth {
 }
 
 impl Growth {
-    pub(super) const NONE: Self = Self {
-        period: 1,
-        bits_per_step: 0.0,
-    };
+    pub(super) const NONE: Self = Self { period: 1, bits_per_step: 0.0 };
 
     /// The growth on a graph in which every node lies on a walk from a start to an end.
     pub(super) fn of(graph: &Graph, lengths: RangeInclusive<u64>, budget: &Budget) -> Result<Self> {
@@ -58,10 +55,7 @@ impl Growth {
         } else {
             0.0
         };
-        Ok(Self {
-            period,
-            bits_per_step,
-        })
+        Ok(Self { period, bits_per_step })
     }
 }
 
@@ -73,15 +67,10 @@ fn passes_rich(
     lengths: RangeInclusive<u64>,
     budget: &Budget,
 ) -> Result<bool> {
-    let (first, spread) = (
-        lengths.start() % period,
-        lengths.end().saturating_sub(*lengths.start()),
-    );
+    let (first, spread) =
+        (lengths.start() % period, lengths.end().saturating_sub(*lengths.start()));
     let mut seen = Buffer::filled(graph.len() * period as usize, [false; 2], budget)?;
-    let mut open = Buffer::collect(
-        graph.starts().iter().map(|&start| (start, 0, false)),
-        budget,
-    )?;
+    let mut open = Buffer::collect(graph.starts().iter().map(|&start| (start, 0, false)), budget)?;
     let mut pace = budget.pace();
     while let Some((node, phase, passed)) = open.pop() {
         let passed = passed || is_rich(node as usize);
@@ -152,10 +141,7 @@ impl Components {
 
     /// The successors of a node within its component.
     fn successors(&self, graph: &Graph, node: usize) -> impl Iterator<Item = usize> {
-        let all = graph
-            .successors(node as u32)
-            .iter()
-            .map(|&next| next as usize);
+        let all = graph.successors(node as u32).iter().map(|&next| next as usize);
         all.filter(move |&next| self.roots[next] == self.roots[node])
     }
 

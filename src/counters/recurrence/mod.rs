@@ -69,13 +69,7 @@ impl Counter for Recurrence {
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         let longest = longest(problem.lengths())? as f64;
         let cells = problem.window().area();
-        let setup = 5000.0
-            + cells
-                * if context.modulus().is_some() {
-                    100.0
-                } else {
-                    600.0
-                };
+        let setup = 5000.0 + cells * if context.modulus().is_some() { 100.0 } else { 600.0 };
         // Studying the graph must not slow down a query that is cheap anyway. With lengths this
         // short it is seldom of use: only if most of the cells turn out not to matter.
         let least_to_gain = setup * if longest < cells { 100.0 } else { 10.0 };
@@ -96,18 +90,11 @@ impl Counter for Recurrence {
         let stepping = setup + steps * (50.0 + plan.edges as f64 * words / 2.0);
         let held = words * (8.0 * steps + 24.0 * nodes) + 24.0 * steps;
         let Some(method) = plan.jump_method() else {
-            return Ok(Estimate::new(stepping)
-                .with_memory(held)
-                .with_method("first terms"));
+            return Ok(Estimate::new(stepping).with_memory(held).with_method("first terms"));
         };
         let stride = plan.stride() as f64;
         let cost = |order: f64| {
-            nth_term_cost(
-                order.ceil(),
-                plan.max / plan.stride(),
-                bits_per_step * stride,
-                modulus,
-            )
+            nth_term_cost(order.ceil(), plan.max / plan.stride(), bits_per_step * stride, modulus)
         };
         // A symmetric board has a far lower order than its size. The count refuses early if the
         // true order needs too much, so memory is judged by the lower figure.
@@ -132,10 +119,8 @@ impl Counter for Recurrence {
         if plan.is_narrow() {
             let stride = plan.stride();
             let windows = terms[(min % stride) as usize..].windows((max - min) as usize + 1);
-            let sums: Vec<_> = windows
-                .step_by(stride as usize)
-                .map(|window| window.iter().sum())
-                .collect();
+            let sums: Vec<_> =
+                windows.step_by(stride as usize).map(|window| window.iter().sum()).collect();
             return nth_term(&sums, min / stride, modulus, budget);
         }
         for length in 1..terms.len() {
@@ -178,9 +163,7 @@ impl Plan {
         };
         Ok(Self {
             nodes: graph.len(),
-            edges: (0..graph.len() as u32)
-                .map(|node| graph.successors(node).len())
-                .sum(),
+            edges: (0..graph.len() as u32).map(|node| graph.successors(node).len()).sum(),
             min,
             max,
             growth,
@@ -192,11 +175,7 @@ impl Plan {
     }
 
     fn stride(self) -> u64 {
-        if self.is_narrow() {
-            self.growth.period
-        } else {
-            1
-        }
+        if self.is_narrow() { self.growth.period } else { 1 }
     }
 
     /// How many counts by length the DP must give.

@@ -35,20 +35,12 @@ impl Miniature {
     pub(super) fn of(problem: &Problem<'_>, budget: &Budget) -> Result<Self> {
         let is_upright = problem.rows() > problem.cols();
         let turned = |pos: Pos| {
-            if is_upright {
-                Pos::new(pos.col, pos.row)
-            } else {
-                pos
-            }
+            if is_upright { Pos::new(pos.col, pos.row) } else { pos }
         };
         let size = turned(Pos::new(problem.rows(), problem.cols()));
         let (across, along) = (size.row, size.col);
         let moves = moves_that_fit(problem, is_upright, size)?;
-        let reach = moves
-            .iter()
-            .map(|step| step.col.unsigned_abs())
-            .max()
-            .unwrap_or(0);
+        let reach = moves.iter().map(|step| step.col.unsigned_abs()).max().unwrap_or(0);
         if across.saturating_mul(reach.max(1)) > MOST_SLOTS {
             return Err(TOO_WIDE.into());
         }
@@ -93,17 +85,11 @@ impl Miniature {
         let steps_from = |cell: u32| {
             let (from, numbers) = (positions[cell as usize], &numbers);
             moves.iter().filter_map(move |step| {
-                let row = from
-                    .row
-                    .checked_add_signed(step.row)
-                    .filter(|&row| row < across)?;
+                let row = from.row.checked_add_signed(step.row).filter(|&row| row < across)?;
                 *numbers.get(from.col.checked_add_signed(step.col)? * across + row)?
             })
         };
-        let gaps = cuts.iter().map(|&(col, columns)| Gap {
-            cell: firsts[col],
-            columns,
-        });
+        let gaps = cuts.iter().map(|&(col, columns)| Gap { cell: firsts[col], columns });
         Ok(Self {
             across,
             order: Buffer::collect(0..cells.len() as u32, budget)?,
@@ -115,30 +101,16 @@ impl Miniature {
 
 /// The moves that fit on a board of `size`, with columns running along the strip.
 fn moves_that_fit(problem: &Problem<'_>, is_upright: bool, size: Pos) -> Result<Vec<Offset>> {
-    let offsets = problem
-        .offsets()
-        .ok_or(Decline::Feature(Feature::VariableMoves))?;
+    let offsets = problem.offsets().ok_or(Decline::Feature(Feature::VariableMoves))?;
     let mut moves: Vec<_> = offsets
         .iter()
-        .map(|&step| {
-            if is_upright {
-                Offset::new(step.col, step.row)
-            } else {
-                step
-            }
-        })
+        .map(|&step| if is_upright { Offset::new(step.col, step.row) } else { step })
         .filter(|step| step.row.unsigned_abs() < size.row && step.col.unsigned_abs() < size.col)
         .collect();
     moves.sort_unstable();
-    let goes_back = |step: &Offset| {
-        step.reversed()
-            .is_some_and(|back| moves.binary_search(&back).is_ok())
-    };
-    if moves.iter().all(goes_back) {
-        Ok(moves)
-    } else {
-        Err(ONE_WAY.into())
-    }
+    let goes_back =
+        |step: &Offset| step.reversed().is_some_and(|back| moves.binary_search(&back).is_ok());
+    if moves.iter().all(goes_back) { Ok(moves) } else { Err(ONE_WAY.into()) }
 }
 
 /// The starts or ends that make their columns differ from the rest.

@@ -53,15 +53,7 @@ impl Counter for Strip {
 
     fn features(&self) -> &[Feature] {
         use Feature::*;
-        &[
-            Starts,
-            Ends,
-            Avoid,
-            Visiting,
-            SelfAvoiding,
-            Hamiltonian,
-            Cycles,
-        ]
+        &[Starts, Ends, Avoid, Visiting, SelfAvoiding, Hamiltonian, Cycles]
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -73,10 +65,8 @@ impl Counter for Strip {
         let strip = Miniature::of(problem, context.budget())?;
         let forecast = Forecast::of(&strip.network, &strip.order, None, context.budget())?;
         let sweep = forecast.cost(1.0);
-        let (states, links) = (
-            forecast.most_states + 1.0,
-            forecast.most_links * strip.across as f64,
-        );
+        let (states, links) =
+            (forecast.most_states + 1.0, forecast.most_links * strip.across as f64);
         let (mut time, mut method) = (20_000.0 + ROUNDS * sweep.nanoseconds, "column by column");
         for (place, gap) in strip.gaps.iter().enumerate() {
             let is_last = place + 1 == strip.gaps.len();
@@ -130,14 +120,8 @@ impl Counter for Strip {
             }
 
             let order = vector.counts.len() as f64;
-            let crossing = Crossing::new(
-                problem,
-                context,
-                order,
-                matrix.links(),
-                gap.columns,
-                is_last,
-            );
+            let crossing =
+                Crossing::new(problem, context, order, matrix.links(), gap.columns, is_last);
             let share = |gaps: usize| gaps as f64 / strip.gaps.len() as f64;
             let budget = &budget.stage(share(place), share(place + 1));
             match (crossing.jumps(), is_last) {
@@ -176,11 +160,8 @@ impl Crossing {
             bits_per_column = 0.0;
         }
         let stepping = |columns: f64| {
-            let words = if context.modulus().is_some() {
-                0.0
-            } else {
-                columns * bits_per_column / 128.0
-            };
+            let words =
+                if context.modulus().is_some() { 0.0 } else { columns * bits_per_column / 128.0 };
             columns * (30.0 * across + links * (2.0 + words))
         };
         let jump = jump_cost(bits_per_column).nanoseconds;
@@ -189,10 +170,7 @@ impl Crossing {
             true => 5.0 * stepping(2.0 * states) + jump,
             false => stepping(2.0 * states) + states * jump,
         };
-        Self {
-            stepping: stepping(columns as f64),
-            jumping,
-        }
+        Self { stepping: stepping(columns as f64), jumping }
     }
 
     fn jumps(self) -> bool {

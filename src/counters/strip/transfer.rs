@@ -17,10 +17,7 @@ pub(super) struct Transfer {
 impl Transfer {
     /// The matrix that changes nothing.
     pub(super) fn new(budget: &Budget) -> Self {
-        Self {
-            factors: Buffer::new(budget),
-            budget: budget.clone(),
-        }
+        Self { factors: Buffer::new(budget), budget: budget.clone() }
     }
 
     /// The square matrix of a column of `stages`, which `renaming` brings back to the slots that it
@@ -75,10 +72,7 @@ impl Transfer {
 
     /// The additions that [`apply`](Self::apply) takes.
     pub(super) fn links(&self) -> f64 {
-        self.factors
-            .iter()
-            .map(|(links, _)| links.len() as f64)
-            .sum()
+        self.factors.iter().map(|(links, _)| links.len() as f64).sum()
     }
 }
 

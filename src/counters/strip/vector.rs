@@ -51,15 +51,10 @@ impl Vector {
         let order = self.counts.len();
         let mut table = Counts::new(order.saturating_mul(2 * order), self.modulus, budget)?;
         let mut row = 0;
-        self.step(
-            matrix,
-            2 * order as u64,
-            &budget.stage(0.0, 0.1),
-            |counts| {
-                row += order;
-                (0..order).try_for_each(|state| table.add(row - order + state, counts.words(state)))
-            },
-        )?;
+        self.step(matrix, 2 * order as u64, &budget.stage(0.0, 0.1), |counts| {
+            row += order;
+            (0..order).try_for_each(|state| table.add(row - order + state, counts.words(state)))
+        })?;
         self.counts = Counts::new(order, self.modulus, budget)?;
         for state in 0..order {
             let share = |states: usize| 0.1 + 0.9 * states as f64 / order as f64;
@@ -88,19 +83,14 @@ impl Vector {
         let order = self.counts.len();
         let mut terms = Counts::new(0, self.modulus, budget)?;
         let mut copy = Self::new(0, self.modulus, budget)?;
-        self.step(
-            matrix,
-            2 * order as u64,
-            &budget.stage(0.0, 0.5),
-            |counts| {
-                copy.counts.resize(0)?;
-                copy.counts.resize(order)?;
-                (0..order).try_for_each(|state| copy.counts.add(state, counts.words(state)))?;
-                copy.apply(rest)?;
-                terms.resize(terms.len() + 1)?;
-                terms.add(terms.len() - 1, copy.counts.words(CLOSED as usize))
-            },
-        )?;
+        self.step(matrix, 2 * order as u64, &budget.stage(0.0, 0.5), |counts| {
+            copy.counts.resize(0)?;
+            copy.counts.resize(order)?;
+            (0..order).try_for_each(|state| copy.counts.add(state, counts.words(state)))?;
+            copy.apply(rest)?;
+            terms.resize(terms.len() + 1)?;
+            terms.add(terms.len() - 1, copy.counts.words(CLOSED as usize))
+        })?;
         self.far_term(&terms, 0..terms.len(), times, &budget.stage(0.5, 1.0))
     }
 

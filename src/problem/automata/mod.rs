@@ -44,32 +44,19 @@ pub(crate) struct Automata<'a> {
 impl<'a> Automata<'a> {
     /// `None` if the query has no constraint along the path.
     pub(crate) fn of(spec: &Spec<'a>, budget: &Budget) -> Result<Option<Self>> {
-        let mut runs = spec
-            .machines
-            .iter()
-            .map(|machine| machine(budget))
-            .collect::<Result<Vec<_>>>()?;
-        runs.extend(
-            spec.words
-                .iter()
-                .map(|word| Box::new(word.clone()) as Box<dyn Run>),
-        );
+        let mut runs =
+            spec.machines.iter().map(|machine| machine(budget)).collect::<Result<Vec<_>>>()?;
+        runs.extend(spec.words.iter().map(|word| Box::new(word.clone()) as Box<dyn Run>));
         if !spec.waypoints.is_empty() {
             runs.push(Box::new(sequences::Waypoints(Arc::clone(&spec.waypoints))));
         }
         if !spec.visiting.is_empty() {
-            runs.push(Box::new(sequences::Visiting::new(
-                Arc::clone(&spec.visiting),
-                budget,
-            )));
+            runs.push(Box::new(sequences::Visiting::new(Arc::clone(&spec.visiting), budget)));
         }
-        let priced = spec
-            .objectives
-            .iter()
-            .filter_map(|objective| match *objective {
-                Objective::Steps => None,
-                Objective::Cost(machine) => Some(machine),
-            });
+        let priced = spec.objectives.iter().filter_map(|objective| match *objective {
+            Objective::Steps => None,
+            Objective::Cost(machine) => Some(machine),
+        });
         let automata = Self {
             runs,
             priced: priced.collect(),
@@ -111,11 +98,7 @@ impl<'a> Automata<'a> {
     }
 
     fn part(&self, state: u32, index: usize) -> u32 {
-        if self.runs.len() == 1 {
-            state
-        } else {
-            self.joint.get(state)[index]
-        }
+        if self.runs.len() == 1 { state } else { self.joint.get(state)[index] }
     }
 
     /// The joint state of the parts that `part_of` gives for each run.

@@ -34,17 +34,13 @@ pub(crate) fn pattern_machine<'a>(
     let nfa = thompson::Config::new()
         .which_captures(WhichCaptures::None)
         .nfa_size_limit(Some(MOST_COMPILED));
-    let dfa = DFA::builder()
-        .configure(config)
-        .thompson(nfa)
-        .build(pattern)
-        .map_err(|error| {
-            let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
-            Error::Pattern {
-                pattern: pattern.to_owned(),
-                reason: cause.map_or(error.to_string(), ToString::to_string),
-            }
-        })?;
+    let dfa = DFA::builder().configure(config).thompson(nfa).build(pattern).map_err(|error| {
+        let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
+        Error::Pattern {
+            pattern: pattern.to_owned(),
+            reason: cause.map_or(error.to_string(), ToString::to_string),
+        }
+    })?;
     let compiled = Arc::new((pattern.to_owned(), dfa));
     Ok(Arc::new(move |budget: &Budget| {
         Ok(Box::new(Matcher {
@@ -76,14 +72,10 @@ impl<L: Fn(Pos) -> char> Matcher<L> {
             state = self.paid_for(next)?;
             if state.is_quit() {
                 let reason = r"`\b` works on ASCII letters only; use `(?-u:\b)`".to_owned();
-                return Err(Error::Pattern {
-                    pattern: self.compiled.0.clone(),
-                    reason,
-                });
+                return Err(Error::Pattern { pattern: self.compiled.0.clone(), reason });
             }
         }
-        self.states
-            .number(Some(state).filter(|state| !state.is_dead()))
+        self.states.number(Some(state).filter(|state| !state.is_dead()))
     }
 
     /// Charges the budget for what the cache has grown by in finding `state`.
@@ -112,10 +104,7 @@ impl<L: Fn(Pos) -> char + Send> Run for Matcher<L> {
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
-        let last = self
-            .compiled
-            .1
-            .next_eoi_state(&mut self.cache, self.states[state]);
+        let last = self.compiled.1.next_eoi_state(&mut self.cache, self.states[state]);
         Ok(self.paid_for(last)?.is_match())
     }
 }

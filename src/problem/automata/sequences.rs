@@ -55,12 +55,7 @@ pub(super) struct Visiting {
 
 impl Visiting {
     pub(super) fn new(cells: Arc<Vec<Pos>>, budget: &Budget) -> Self {
-        Self {
-            cells,
-            sets: ListInterner::new(budget),
-            next: Vec::new(),
-            budget: budget.clone(),
-        }
+        Self { cells, sets: ListInterner::new(budget), next: Vec::new(), budget: budget.clone() }
     }
 }
 

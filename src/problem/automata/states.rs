@@ -15,10 +15,7 @@ pub(crate) struct StateTable<S> {
 
 impl<S: Hash + Eq> StateTable<S> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self {
-            states: Interner::new(budget),
-            heap: budget.reserve_nothing(),
-        }
+        Self { states: Interner::new(budget), heap: budget.reserve_nothing() }
     }
 
     pub(crate) fn number(&mut self, state: Option<S>) -> Result<Option<u32>> {

@@ -21,20 +21,12 @@ impl Builder {
     pub(crate) fn new(costs: usize, limit: u64, budget: &Budget) -> Self {
         let graph = Graph {
             positions: Buffer::new(budget),
-            steps: Steps {
-                firsts: Buffer::new(budget),
-                targets: Buffer::new(budget),
-            },
+            steps: Steps { firsts: Buffer::new(budget), targets: Buffer::new(budget) },
             starts: Buffer::new(budget),
             ends: Buffer::new(budget),
             costs: (0..costs).map(|_| Buffer::new(budget)).collect(),
         };
-        Self {
-            graph,
-            steps_left: limit,
-            next_depth_from: None,
-            pace: budget.pace(),
-        }
+        Self { graph, steps_left: limit, next_depth_from: None, pace: budget.pace() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -98,8 +90,6 @@ impl Builder {
 
     fn begin_steps(&mut self) -> Result<()> {
         let steps = &mut self.graph.steps;
-        steps
-            .firsts
-            .push(Buffer::<u32>::number(steps.targets.len())?)
+        steps.firsts.push(Buffer::<u32>::number(steps.targets.len())?)
     }
 }

@@ -82,19 +82,13 @@ impl Graph {
 
     /// The most steps that leave a node.
     pub(crate) fn degree(&self) -> usize {
-        self.nodes()
-            .map(|node| self.successors(node).len())
-            .max()
-            .unwrap_or(0)
+        self.nodes().map(|node| self.successors(node).len()).max().unwrap_or(0)
     }
 
     /// A step that cannot be taken backwards, if there is one.
     pub(crate) fn one_way_step(&self) -> Option<(Pos, Pos)> {
         self.nodes().find_map(|from| {
-            let &to = self
-                .successors(from)
-                .iter()
-                .find(|&&to| !self.has_step(to, from))?;
+            let &to = self.successors(from).iter().find(|&&to| !self.has_step(to, from))?;
             Some((self.pos(from), self.pos(to)))
         })
     }
@@ -120,10 +114,8 @@ impl Graph {
     /// The part that walks of at most `limit` steps can use. With `whole_steps`, every step
     /// between two nodes that are kept stays, so that two-way steps remain so.
     pub(super) fn trimmed(&self, limit: u64, whole_steps: bool, budget: &Budget) -> Result<Self> {
-        let (before, after) = (
-            self.distances_from_starts(budget)?,
-            self.distances_to_ends(budget)?,
-        );
+        let (before, after) =
+            (self.distances_from_starts(budget)?, self.distances_to_ends(budget)?);
         let fits = |from: u32, steps: u64, to: u32| {
             let (before, after) = (before[from as usize], after[to as usize]);
             before != FAR && after != FAR && u64::from(before) + steps + u64::from(after) <= limit

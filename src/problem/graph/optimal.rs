@@ -56,9 +56,7 @@ impl Graph {
             left -= 1;
             let repeats = earlier.len() == reached.len()
                 && earlier.iter().all(|&node: &u32| is_reached[node as usize]);
-            reached
-                .iter()
-                .for_each(|&node| is_reached[node as usize] = false);
+            reached.iter().for_each(|&node| is_reached[node as usize] = false);
             match earlier_left {
                 Some(earlier_left) if repeats => left %= earlier_left - left,
                 _ if (steps - left).is_power_of_two() => {
@@ -95,11 +93,8 @@ impl Graph {
     fn cheapest_of_any_length(&self, cost: usize, budget: &Budget) -> Result<Self> {
         let costs = &self.costs[cost];
         let least = self.least_costs(costs, budget)?;
-        let best = self
-            .nodes()
-            .filter(|&node| self.is_end(node))
-            .map(|node| least[node as usize])
-            .min();
+        let best =
+            self.nodes().filter(|&node| self.is_end(node)).map(|node| least[node as usize]).min();
         let is_tight = |from: u32, step: usize, to: u32| {
             least[from as usize].checked_add(costs[step].into()) == Some(least[to as usize])
         };

@@ -25,15 +25,7 @@ impl Graph {
         budget: &Budget,
     ) -> Result<Self> {
         let builder = Builder::new(automata.priced().len(), limit, budget);
-        self.accompanied(
-            Reader {
-                graph: self,
-                automata,
-            },
-            builder,
-            most_nodes,
-            budget,
-        )
+        self.accompanied(Reader { graph: self, automata }, builder, most_nodes, budget)
     }
 
     /// The graph whose walks, of any length, are this one's walks of the given lengths.
@@ -44,15 +36,7 @@ impl Graph {
         budget: &Budget,
     ) -> Result<Self> {
         let builder = Builder::new(self.costs.len(), lengths.limit(), budget);
-        self.accompanied(
-            Odometer {
-                graph: self,
-                lengths,
-            },
-            builder,
-            most_nodes,
-            budget,
-        )
+        self.accompanied(Odometer { graph: self, lengths }, builder, most_nodes, budget)
     }
 
     fn accompanied<C: Companion>(
@@ -70,10 +54,7 @@ impl Graph {
                     companion: &mut C| {
             let (pair, is_new) = pairs.intern((node, state))?;
             if is_new {
-                builder.add_node(
-                    self.pos(node),
-                    self.is_end(node) && companion.accepts(state)?,
-                )?;
+                builder.add_node(self.pos(node), self.is_end(node) && companion.accepts(state)?)?;
             }
             if builder.len() > most_nodes {
                 Err(Decline::Revisits.into())
@@ -117,8 +98,7 @@ impl Companion for Reader<'_, '_> {
     }
 
     fn step(&mut self, state: u32, from: u32, to: u32) -> Result<Option<u32>> {
-        self.automata
-            .step(state, self.graph.pos(from), self.graph.pos(to))
+        self.automata.step(state, self.graph.pos(from), self.graph.pos(to))
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
@@ -126,10 +106,7 @@ impl Companion for Reader<'_, '_> {
     }
 
     fn costs(&self, state: u32, from: u32, step: usize) -> impl Iterator<Item = u64> {
-        let (from, to) = (
-            self.graph.pos(from),
-            self.graph.pos(self.graph.steps.target(step)),
-        );
+        let (from, to) = (self.graph.pos(from), self.graph.pos(self.graph.steps.target(step)));
         self.automata
             .priced()
             .iter()

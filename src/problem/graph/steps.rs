@@ -70,11 +70,7 @@ impl Steps {
     }
 
     pub(crate) fn reversed(&self, budget: &Budget) -> Result<Self> {
-        Self::from_pairs(
-            self.nodes(),
-            self.pairs().map(|(from, to)| (to, from)),
-            budget,
-        )
+        Self::from_pairs(self.nodes(), self.pairs().map(|(from, to)| (to, from)), budget)
     }
 
     /// The fewest steps from any of `sources`, which are distinct, to each node.
@@ -85,9 +81,7 @@ impl Steps {
     ) -> Result<Buffer<u32>> {
         let mut distances = Buffer::filled(self.nodes(), FAR, budget)?;
         let mut queue = Buffer::collect(sources, budget)?;
-        queue
-            .iter()
-            .for_each(|&source| distances[source as usize] = 0);
+        queue.iter().for_each(|&source| distances[source as usize] = 0);
         self.spread(&mut queue, budget, |from, to| {
             let is_new = distances[to] == FAR;
             if is_new {

@@ -53,19 +53,13 @@ impl Graph {
                 return builder.finish();
             };
             reached.clear();
-            for &to in sets
-                .get(set)
-                .iter()
-                .flat_map(|&member| self.successors(member))
-            {
+            for &to in sets.get(set).iter().flat_map(|&member| self.successors(member)) {
                 pace.tick(8)?;
                 if !std::mem::replace(&mut is_reached[to as usize], true) {
                     reached.push(to)?;
                 }
             }
-            reached
-                .iter()
-                .for_each(|&node| is_reached[node as usize] = false);
+            reached.iter().for_each(|&node| is_reached[node as usize] = false);
         }
     }
 }
