@@ -9,7 +9,7 @@ use super::Numbered;
 use crate::counters::{Counter, Enumerate, FrontierSampler};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Pos;
-use crate::problem::{Context, Estimate, Problem};
+use crate::problem::{Context, Problem};
 
 /// Draws the paths of a query uniformly at random. Needs the feature `rand`.
 ///
@@ -76,7 +76,7 @@ fn frontier(problem: &Problem<'_>, context: &Context<'_>) -> Result<Option<Front
     const TOLERABLE_SEARCH: f64 = 60e9;
     let search = Enumerate.estimate(problem, context)?.nanoseconds();
     let mut context = context.clone();
-    context.note_rival(&Estimate::new(MOMENT + SEARCHES * search));
+    context.lower_cost_to_beat(MOMENT + SEARCHES * search);
     match FrontierSampler::new(problem, &context) {
         Err(Error::Declined(_)) => Ok(None),
         Err(error) if error.kind() == ErrorKind::Memory && search < TOLERABLE_SEARCH => Ok(None),

@@ -18,6 +18,12 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     /// The sum of two counts.
     fn add<S: Simd>(self, simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
 
+    /// The running sum of two counts.
+    #[inline(always)]
+    fn begin<S: Simd>(self, simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S> {
+        self.add(simd, a, b)
+    }
+
     /// Adds two counts to a running sum, which may be left for [`finish`](Self::finish) to reduce.
     #[inline(always)]
     fn add_two<S: Simd>(
@@ -81,6 +87,11 @@ impl Lanes for Narrow {
         take(simd, a + b, self.0)
     }
 
+    #[inline(always)]
+    fn begin<S: Simd>(self, _: S, a: S::u32s, b: S::u32s) -> S::u32s {
+        a + b
+    }
+
     /// A running sum stays below twice the modulus.
     #[inline(always)]
     fn add_two<S: Simd>(self, simd: S, sum: S::u32s, a: S::u32s, b: S::u32s) -> S::u32s {
@@ -100,7 +111,7 @@ impl Residues for Narrow {
         let relief = (1 << 62) / u64::from(self.0) * u64::from(self.0);
         for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
             let total = *sum + u64::from(a) * u64::from(b);
-            *sum = if total >> 63 == 1 { total - relief } else { total };
+            *sum = total - ((total as i64 >> 63) as u64 & relief);
         }
     }
 }

@@ -4,11 +4,13 @@
 
 pub(crate) mod transform;
 
+mod aligned;
 mod lanes;
 mod pascal;
 mod planes;
 mod stencil;
 
+pub(crate) use aligned::ALIGNMENT;
 pub(crate) use fearless_simd::Level;
 pub(crate) use lanes::{Digits, Lanes, Narrow, Residues, Wide};
 pub(crate) use pascal::{ExactLine, LaneLine, Line, OVERRUN, STRIDE, Stretch, pack};
@@ -21,6 +23,12 @@ fn noise(seed: u64, len: usize) -> impl Iterator<Item = bool> {
     use rand::{RngExt, SeedableRng, rngs::StdRng};
     let mut rng = StdRng::seed_from_u64(seed);
     (0..len).map(move |_| rng.random_ratio(9, 10))
+}
+
+/// Runs `work`, compiled for the widest vectors that the CPU has as far as it is inlined.
+#[inline]
+pub(crate) fn vectorised(work: impl FnOnce()) {
+    fearless_simd::dispatch!(Level::new(), _ => work());
 }
 
 /// Every level that this CPU can run, scalar code first.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u64x4};
 
+use super::aligned::{ALIGNMENT, Aligned};
 use super::lanes::{Lanes, join_digits};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
@@ -13,8 +14,9 @@ use crate::limits::{Budget, Buffer};
 /// The steps whose flags fit one word.
 pub(crate) const STRIDE: usize = 32;
 
-/// How far a kernel may read past the last entry of a stretch. Those words must be zero or true.
-pub(crate) const OVERRUN: usize = 16;
+/// The entries that a kernel takes at once, and so how far it may go past the last of a stretch.
+/// The words there must be zero or true.
+pub(crate) const OVERRUN: usize = 32;
 
 /// Up to [`STRIDE`] steps over the entries that they can change.
 pub(crate) struct Stretch<'w> {
@@ -57,37 +59,40 @@ pub(crate) fn pack(level: Level, flags: &[bool], reversed: bool, words: &mut [u3
 /// A [`Line`] with a lane for each entry.
 pub(crate) struct LaneLine<A: Lanes> {
     lanes: A,
-    /// A zero, and then the entries.
-    entries: Buffer<A::Lane>,
+    /// [`ALIGNMENT`] zeros, and then the entries.
+    entries: Aligned<A::Lane>,
 }
 
 impl<A: Lanes> LaneLine<A> {
     pub(crate) fn new(lanes: A, len: usize, budget: &Budget) -> Result<Self> {
-        let mut entries =
-            Buffer::filled(len.saturating_add(1 + OVERRUN), A::Lane::default(), budget)?;
-        entries[1] = lanes.one();
+        let mut entries = Aligned::zeros(len.saturating_add(ALIGNMENT + OVERRUN), budget)?;
+        entries[ALIGNMENT] = lanes.one();
         Ok(Self { lanes, entries })
     }
 
     #[inline(always)]
     fn advance_with<S: Simd>(&mut self, simd: S, stretch: &Stretch<'_>) {
         let width = A::Vector::<S>::LEN;
-        let len = stretch.entries.len().next_multiple_of(width);
-        let (entries, open) =
-            (&mut self.entries[stretch.entries.start..][..=len], &stretch.open[..len]);
+        let len = stretch.entries.len().next_multiple_of(OVERRUN);
+        let (entries, open) = (
+            &mut self.entries[ALIGNMENT - 1 + stretch.entries.start..][..=len],
+            &stretch.open[..len],
+        );
         let zero = A::Vector::splat(simd, A::Lane::default());
         for step in 0..stretch.steps {
             let bit = A::Vector::splat(simd, A::lane(1 << step));
             // From the far end, so that each entry is read before it changes.
-            for (index, open) in open.chunks_exact(width).enumerate().rev() {
-                let both = &mut entries[index * width..][..=width];
-                let sum = self.lanes.add(
-                    simd,
-                    A::Vector::from_slice(simd, &both[..width]),
-                    A::Vector::from_slice(simd, &both[1..]),
-                );
-                let open = A::Vector::from_fn(simd, |lane| A::lane(open[lane].into()));
-                (open & bit).simd_eq(zero).select(zero, sum).store_slice(&mut both[1..]);
+            for (block, open) in open.as_chunks::<OVERRUN>().0.iter().enumerate().rev() {
+                let entries = &mut entries[block * OVERRUN..][..=OVERRUN];
+                for at in (0..OVERRUN / width).rev().map(|vector| vector * width) {
+                    let load = |at: usize| A::Vector::from_slice(simd, &entries[at..][..width]);
+                    let sum = self.lanes.add(simd, load(at), load(at + 1));
+                    let open = A::Vector::from_fn(simd, |lane| A::lane(open[at + lane].into()));
+                    (open & bit)
+                        .simd_eq(zero)
+                        .select(zero, sum)
+                        .store_slice(&mut entries[at + 1..][..width]);
+                }
             }
         }
     }
@@ -101,7 +106,7 @@ impl<A: Lanes> Line for LaneLine<A> {
 
     fn read(&self, entry: usize, words: &mut Vec<u64>) {
         words.clear();
-        words.push(self.entries[entry + 1].into());
+        words.push(self.entries[ALIGNMENT + entry].into());
     }
 }
 
@@ -133,14 +138,14 @@ pub(crate) struct ExactLine {
 
 /// Four digits of every entry.
 struct Plane {
-    digits: Buffer<[u64; 4]>,
+    digits: Aligned<[u64; 4]>,
     /// The entries outside this are zero, or closed for good.
     live: Range<usize>,
 }
 
 impl ExactLine {
     pub(crate) fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let mut digits = Buffer::filled(len, [0; 4], budget)?;
+        let mut digits = Aligned::<[u64; 4]>::zeros(len, budget)?;
         digits[0][0] = 1;
         Ok(Self {
             planes: vec![Plane { digits, live: 0..1 }],
@@ -163,7 +168,7 @@ impl ExactLine {
                     break;
                 }
                 self.planes.push(Plane {
-                    digits: Buffer::filled(self.carries.len(), [0; 4], &self.budget)?,
+                    digits: Aligned::zeros(self.carries.len(), &self.budget)?,
                     live: 0..0,
                 });
             }

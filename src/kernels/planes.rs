@@ -9,13 +9,14 @@ use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::{Level, dispatch};
 
+use super::aligned::Aligned;
 use super::lanes::{Lanes, Residues, join_digits};
 use super::stencil::{BLOCK, Flags, Stencil};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
 
 /// The entries in a band that suits the cache.
-const BAND: usize = 1 << 17;
+const BAND: usize = 1 << 14;
 const LONGEST_ROUND: usize = 32;
 /// The work on a band's margins is kept to about one part in this many.
 const MARGIN_SHARE: usize = 16;
@@ -25,7 +26,7 @@ const SMALL_ROUND: usize = 1 << 20;
 /// The counts after some number of steps.
 pub(crate) struct Layer<A: Lanes> {
     /// Least significant first. Each has a margin of zeros at both ends.
-    planes: Vec<Buffer<A::Lane>>,
+    planes: Vec<Aligned<A::Lane>>,
     /// Entries outside this are zero.
     span: Range<usize>,
 }
@@ -44,7 +45,7 @@ pub(crate) struct Stepper<A: Lanes> {
 }
 
 struct Scratch<A: Lanes> {
-    copies: [Buffer<A::Lane>; 2],
+    copies: [Aligned<A::Lane>; 2],
     carries: Buffer<u64>,
 }
 
@@ -120,7 +121,7 @@ impl<A: Lanes> Stepper<A> {
 
     /// Sets `words` to the sum of the entries in `runs`. For residues it is not reduced.
     pub(crate) fn sum(&self, layer: &Layer<A>, runs: &[Range<usize>], words: &mut Vec<u64>) {
-        let total = |plane: &Buffer<A::Lane>| -> u128 {
+        let total = |plane: &Aligned<A::Lane>| -> u128 {
             let entries = &plane[self.margin()..];
             runs.iter()
                 .flat_map(|run| &entries[run.clone()])
@@ -187,15 +188,19 @@ impl<A: Lanes> Stepper<A> {
 
     /// Copies of `len` entries between margins of zeros, and zero carries for a band.
     fn scratch(&self, len: usize, band_len: usize) -> Result<Scratch<A>> {
-        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let new = || Scratch {
-            copies: [(); 2].map(|()| Buffer::new(&self.budget)),
-            carries: Buffer::new(&self.budget),
+        let (spare, whole) = (
+            self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop(),
+            len + 2 * self.margin(),
+        );
+        let mut scratch = match spare.filter(|spare| spare.copies[0].len() >= whole) {
+            Some(spare) => spare,
+            None => {
+                let copy = || Aligned::zeros(whole + whole / 8, &self.budget);
+                Scratch { copies: [copy()?, copy()?], carries: Buffer::new(&self.budget) }
+            }
         };
-        let mut scratch = spare.unwrap_or_else(new);
         for copy in scratch.copies.iter_mut().filter(|_| len > 0) {
-            copy.resize(copy.len().max(len + 2 * self.margin()), A::Lane::default())?;
-            copy[self.margin() + len..][..self.margin()].fill(A::Lane::default());
+            copy[self.margin() + len..whole].fill(A::Lane::default());
         }
         scratch.carries.clear();
         scratch.carries.resize(A::DIGIT_BITS.map_or(0, |_| band_len), 0)?;
@@ -215,8 +220,8 @@ impl<A: Lanes> Stepper<A> {
         Ok(())
     }
 
-    fn plane(&self) -> Result<Buffer<A::Lane>> {
-        Buffer::filled(self.len + 2 * self.margin(), A::Lane::default(), &self.budget)
+    fn plane(&self) -> Result<Aligned<A::Lane>> {
+        Aligned::zeros(self.len + 2 * self.margin(), &self.budget)
     }
 
     fn margin(&self) -> usize {
@@ -343,7 +348,7 @@ mod tests {
 
     #[test]
     fn bands_agree_across_their_borders() {
-        check(Narrow::new(1009).unwrap(), Some(1009), 3 * BAND, &[-300, -1, 1, 300], true, 8);
-        check(Digits, None, BAND / 2, &[-41, -40, -39, -1, 1, 39, 40, 41], false, 22);
+        check(Narrow::new(1009).unwrap(), Some(1009), 8 * BAND, &[-300, -1, 1, 300], true, 8);
+        check(Digits, None, 4 * BAND, &[-41, -40, -39, -1, 1, 39, 40, 41], false, 22);
     }
 }

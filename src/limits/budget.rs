@@ -216,6 +216,12 @@ impl Drop for Reservation {
     }
 }
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test count and cap the work on its thread, where a clock would be unsteady.
+    pub(crate) static WORK_LEFT: std::cell::Cell<u64> = const { std::cell::Cell::new(u64::MAX) };
+}
+
 /// Checks a budget once in so much work.
 #[derive(Clone, Debug)]
 pub(crate) struct Pace {
@@ -229,6 +235,8 @@ impl Pace {
     /// Notes `work` done, in units of a few nanoseconds.
     #[inline]
     pub(crate) fn tick(&mut self, work: usize) -> Result<()> {
+        #[cfg(test)]
+        WORK_LEFT.set(WORK_LEFT.get().checked_sub(work as u64).ok_or(Error::Cancelled)?);
         self.work = self.work.saturating_add(work);
         if self.work < Self::WORK_BETWEEN_CHECKS {
             return Ok(());

@@ -11,6 +11,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use budget::Reservation;
+#[cfg(test)]
+pub(crate) use budget::WORK_LEFT;
 pub(crate) use budget::{Budget, Pace};
 pub(crate) use buffer::Buffer;
 pub(crate) use interner::{Interner, ListInterner};

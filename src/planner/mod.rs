@@ -138,7 +138,10 @@ fn bids<'p>(
             None => counter.estimate(problem, &context),
         };
         match &estimate {
-            Ok(estimate) if fits(estimate, &context).is_ok() => context.note_rival(estimate),
+            Ok(estimate) if fits(estimate, &context).is_ok() => {
+                context.lower_cost_to_beat(estimate.nanoseconds())
+            }
+            Ok(estimate) => context.lower_cost_to_beat(patience_after(estimate)),
             Err(error) if !is_refusal(error) => return Err(error.clone()),
             _ => {}
         }
@@ -171,8 +174,7 @@ fn choose<R>(
         }
         match fit.and_then(|()| work(counter, estimate)) {
             Err(error) if error.kind() == ErrorKind::Memory => {
-                patience =
-                    patience.min(TOLERABLE_TIME.max(TOLERABLE_FACTOR * estimate.nanoseconds()));
+                patience = patience.min(patience_after(&estimate));
                 shortfall.get_or_insert(error);
             }
             Err(Error::Declined(reason)) => declines.push((counter.name().to_owned(), reason)),
@@ -186,6 +188,11 @@ fn choose<R>(
     Err(shortfall.or(unknown.cloned()).unwrap_or(Error::Unsupported { declines }))
 }
 
+/// The most time that a counter may take in place of one that lacked memory.
+fn patience_after(estimate: &Estimate) -> f64 {
+    TOLERABLE_TIME.max(TOLERABLE_FACTOR * estimate.nanoseconds())
+}
+
 fn fits(estimate: &Estimate, context: &Context<'_>) -> Result<()> {
     context.budget().afford(estimate.memory() as u128)
 }
@@ -193,4 +200,59 @@ fn fits(estimate: &Estimate, context: &Context<'_>) -> Result<()> {
 /// Whether an error is about one counter, so that another may still succeed.
 fn is_refusal(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Memory)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::limits::WORK_LEFT;
+    use crate::{Grid, King, Knight, Limits, Orthogonal, Query};
+
+    /// The work that a counter does on a query, unless it declines or needs more than `most`.
+    fn work(query: &Query<'_, ()>, counter: &str, most: u64) -> Option<u64> {
+        WORK_LEFT.set(most);
+        let count = query.clone().using(counter).limits(Limits::new().threads(1)).count();
+        let left = WORK_LEFT.replace(u64::MAX);
+        count.ok().map(|_| most - left)
+    }
+
+    #[test]
+    fn no_counter_does_far_less_work_than_the_chosen_one() {
+        const FAR: u64 = 8;
+        const SLACK: u64 = 20_000;
+        let mut winners = std::collections::BTreeSet::new();
+        for (rows, cols) in [(3, 3), (5, 5), (7, 7), (9, 9), (2, 60), (60, 2), (4, 25), (25, 25)] {
+            let (board, middle) = (Grid::open(rows, cols), (rows / 2, cols / 2));
+            let paths = || board.paths(Orthogonal).self_avoiding();
+            let mut queries = vec![
+                paths().start(middle).steps(9),
+                board.paths(Knight).self_avoiding().start(middle).steps(4),
+            ];
+            if rows.min(cols) <= 9 {
+                let near = (rows + cols + 2) as u64;
+                queries.extend([
+                    paths().corner_to_corner(),
+                    paths().cycles(),
+                    paths().corner_to_corner().steps(..=near),
+                    paths().start(middle).end((0, 0)),
+                ]);
+            }
+            if rows.min(cols) <= 5 {
+                queries.extend([
+                    paths().hamiltonian(),
+                    board.paths(King).self_avoiding().corner_to_corner(),
+                ]);
+            }
+            for query in queries {
+                let plan = query.explain().unwrap();
+                let chosen = plan.chosen().unwrap();
+                let done = work(&query, chosen, u64::MAX).unwrap();
+                for other in ["enumerate", "ranked-frontier", "hashed-frontier", "strip"] {
+                    let better = work(&query, other, done.saturating_sub(SLACK) / FAR);
+                    assert_eq!(better, None, "{other} beats {done} on {query:?}\n{plan}");
+                }
+                winners.insert(chosen.to_owned());
+            }
+        }
+        assert!(winners.len() >= 3, "{winners:?}");
+    }
 }

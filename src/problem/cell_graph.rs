@@ -33,10 +33,15 @@ impl<'a> Problem<'a> {
 
     /// About how long it takes to build a graph of the cells, in nanoseconds, if most are reached.
     pub(crate) fn graph_cost(&self) -> f64 {
-        let band = self.band();
-        let diagonals = (band.end() - band.start() + 1) as f64;
-        let cells = self.window().area().min(diagonals * self.window().height() as f64);
-        2000.0 + cells * (40.0 + 15.0 * self.offsets().map_or(8, <[_]>::len) as f64)
+        2000.0 + self.band_area() * (40.0 + 15.0 * self.offsets().map_or(8, <[_]>::len) as f64)
+    }
+
+    /// About the number of cells that are in both the window and the band.
+    fn band_area(&self) -> f64 {
+        let (band, window) = (self.band(), self.window());
+        window.area().min(
+            (band.end() - band.start() + 1) as f64 * window.height().min(window.width()) as f64,
+        )
     }
 
     /// The graph of the cells that can be reached from a start, whether or not they lead to an end.
@@ -78,10 +83,10 @@ impl<'a> Problem<'a> {
     /// that now saves running into the limit.
     #[inline]
     fn check_fit(&self, nodes: usize, budget: &Budget) -> Result<()> {
-        use Feature::{Band, StepRule, Walls, Wrap};
+        use Feature::{StepRule, Walls, Wrap};
         const FAR_SPREAD: usize = 1 << 16;
         if nodes != FAR_SPREAD
-            || self.has_any(&[Walls, Band, StepRule])
+            || self.has_any(&[Walls, StepRule])
             || self.has(Wrap) && self.has(Feature::Length)
         {
             return Ok(());
@@ -94,7 +99,7 @@ impl<'a> Problem<'a> {
         if !floods && !self.spec.starts.is_all() {
             return Ok(());
         }
-        budget.afford((self.window().area() / 2.0 * BYTES_PER_NODE) as u128)
+        budget.afford((self.band_area() / 4.0 * BYTES_PER_NODE) as u128)
     }
 
     /// `graph`, or an empty one if it lacks a cell that every path must visit.

@@ -108,8 +108,8 @@ impl<'c> Context<'c> {
         self.cost_to_beat
     }
 
-    pub(crate) fn note_rival(&mut self, estimate: &Estimate) {
-        self.cost_to_beat = self.cost_to_beat.min(estimate.nanoseconds);
+    pub(crate) fn lower_cost_to_beat(&mut self, nanoseconds: f64) {
+        self.cost_to_beat = self.cost_to_beat.min(nanoseconds);
     }
 
     /// The context for the stage of the work that takes the progress from `from` to `to`.
@@ -151,6 +151,11 @@ impl Estimate {
         Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "" }
     }
 
+    /// For a counter that cannot win, and so has skipped its analysis: a lower bound.
+    pub(crate) fn at_least(nanoseconds: f64) -> Self {
+        Self::new(nanoseconds).with_method(NOT_LOOKED_INTO)
+    }
+
     /// Sets the peak memory, in bytes. A counter is not run if this passes the limit.
     pub fn with_memory(self, bytes: f64) -> Self {
         Self { memory: sane(bytes), ..self }
@@ -180,6 +185,8 @@ impl Estimate {
     }
 }
 
+const NOT_LOOKED_INTO: &str = "not looked into";
+
 /// An amount that overflowed on the way, or lost its meaning, is taken as very large.
 fn sane(amount: f64) -> f64 {
     if amount.is_nan() { 1e300 } else { amount.clamp(0.0, 1e300) }
@@ -194,9 +201,10 @@ impl fmt::Display for Estimate {
         }
         let (size, unit) =
             UNITS.into_iter().find(|&(size, _)| self.nanoseconds >= size).unwrap_or(UNITS[5]);
+        let about = if self.method == NOT_LOOKED_INTO { "at least" } else { "about" };
         match self.nanoseconds / size {
-            time @ ..1e4 => write!(f, "about {time:.1} {unit}")?,
-            time => write!(f, "about {time:.0e} {unit}")?,
+            time @ ..1e4 => write!(f, "{about} {time:.1} {unit}")?,
+            time => write!(f, "{about} {time:.0e} {unit}")?,
         }
         if self.memory >= 1.0 {
             write!(f, " and {}", Bytes(self.memory as u128))?;

@@ -8,6 +8,7 @@ mod context;
 mod directions;
 mod graph;
 mod lengths;
+mod shortest;
 mod size;
 mod spec;
 mod verdict;
@@ -20,12 +21,12 @@ use std::sync::{Arc, OnceLock};
 
 #[cfg(feature = "regex")]
 pub(crate) use automata::pattern_machine;
-pub(crate) use automata::{Automata, Machine, Run, StateTable};
+pub(crate) use automata::{Automata, Run, StateTable};
 pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
 pub(crate) use context::Solver;
 pub use context::{Context, Estimate};
+pub(crate) use graph::FAR;
 pub use graph::Graph;
-pub(crate) use graph::{FAR, Steps};
 pub use lengths::Lengths;
 pub(crate) use spec::{Alphabet, MoveSet, NewAlphabet, Objective, PathTest, Spec, Word};
 pub use walks::Walks;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Automata, Context, Graph, Lengths, Objective, Problem, Steps};
+use super::{Automata, Context, Graph, Lengths, Objective, Problem};
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::limits::{Budget, Buffer, Interner};
@@ -136,7 +136,9 @@ impl Problem<'_> {
             most_nodes = graph.len().saturating_mul(64).max(1 << 18);
         }
 
-        if let Some(automata) = Automata::of(&self.spec, budget)? {
+        let automata = Automata::of(&self.spec, budget)?;
+        let has_changed = self_avoiding || automata.is_some() || !self.spec.objectives.is_empty();
+        if let Some(automata) = automata {
             graph = graph.product(automata, lengths.limit(), most_nodes, budget)?;
         }
         let mut costs = 0;
@@ -148,7 +150,9 @@ impl Problem<'_> {
                 costs += 1;
             }
         }
-        graph = graph.trimmed(lengths.limit(), false, budget)?;
+        if has_changed {
+            graph = graph.trimmed(lengths.limit(), false, budget)?;
+        }
 
         let never_revisit = self_avoiding && never_revisit(&graph, lengths, budget)?;
         let walks = Walks::new(graph, lengths, never_revisit, budget)?;
@@ -175,10 +179,10 @@ fn never_revisit(graph: &Graph, lengths: Lengths, budget: &Budget) -> Result<boo
         pace.tick(4)?;
         cell_of.push(cells.intern(graph.pos(node))?.0)?;
     }
-    let mut pairs =
-        graph.steps().pairs().map(|(from, to)| (cell_of[from as usize], cell_of[to as usize]));
+    let cell = |node: u32| cell_of[node as usize];
     if lengths.limit() <= 1 {
-        return Ok(pairs.all(|(from, to)| from != to));
+        return Ok(graph.steps().pairs().all(|(from, to)| cell(from) != cell(to)));
     }
-    Ok(Steps::from_pairs(cells.keys().len(), pairs, budget)?.topological_order(budget)?.is_some())
+    let between_cells = graph.steps().reversed_onto(cells.keys().len(), cell, budget)?;
+    Ok(between_cells.topological_order(budget)?.is_some())
 }

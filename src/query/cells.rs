@@ -7,6 +7,7 @@ use super::Query;
 use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::grid::Grid;
+use crate::kernels;
 use crate::problem::{CellSet, RowTest};
 
 /// # Starts and ends
@@ -177,8 +178,16 @@ pub(super) fn test_values<T>(
     flags: &mut [bool],
     test: impl Fn(&T) -> bool,
 ) {
+    const LONG_RUN: usize = 256;
+    let each = |flags: &mut [bool], values: &[T]| {
+        flags.iter_mut().zip(values).for_each(|(flag, value)| *flag &= test(value));
+    };
     match grid.run(first, flags.len()) {
-        Some(values) => flags.iter_mut().zip(values).for_each(|(flag, value)| *flag &= test(value)),
+        Some(values) if values.len() < LONG_RUN => each(flags, values),
+        Some(values) => kernels::vectorised(
+            #[inline(always)]
+            || each(flags, values),
+        ),
         None if test(&grid[first]) => {}
         None => flags.fill(false),
     }

@@ -280,7 +280,7 @@ impl<'a, T: Sync> Query<'a, T> {
         if modulus == Some(0) {
             return Err(crate::Error::ZeroModulus);
         }
-        Ok((problem, Context::new(budget, modulus, answer, &self.planner)))
+        Ok((problem.narrowed(&budget)?, Context::new(budget, modulus, answer, &self.planner)))
     }
 }
 

@@ -62,9 +62,11 @@ impl Counter for Enumerate {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        let setup = 2.0 * problem.graph_cost();
-        if setup > context.cost_to_beat() {
-            return Ok(Estimate::new(setup).with_method("a search that takes at least"));
+        let (setup, to_beat) = (problem.graph_cost(), context.cost_to_beat());
+        // Walking every walk never beats a DP over the same graph.
+        let has_dp = !problem.has_any(&[Feature::SelfAvoiding, Feature::PathTest]);
+        if setup > to_beat || has_dp && to_beat.is_finite() {
+            return Ok(Estimate::at_least(setup.max(1.5 * to_beat)));
         }
         let course = Arc::new(Course::unbounded(problem, context.budget())?);
         let partial_paths = probe::partial_paths(&course, context.budget())?;

@@ -114,7 +114,7 @@ impl Counter for HashedFrontier {
         }
         let planning = 3.0 * problem.graph_cost();
         if planning > context.cost_to_beat() {
-            return Ok(Estimate::new(planning).with_method("no quicker than planning a sweep"));
+            return Ok(Estimate::at_least(planning));
         }
         let plan = match Plan::new(problem, context) {
             Err(Error::Declined(TOO_WIDE)) if problem.lengths().max().is_none() => {

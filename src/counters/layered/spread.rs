@@ -14,7 +14,7 @@ use crate::problem::{Context, Estimate, FAR, Graph, Problem, Walks};
 pub(super) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     let setup = problem.graph_cost();
     if setup > context.cost_to_beat() && !problem.has(Feature::SelfAvoiding) {
-        return Ok(Estimate::new(setup).with_method("a graph that takes at least"));
+        return Ok(Estimate::at_least(setup));
     }
     let walks = problem.exact_walks(context.budget())?.ok_or(Decline::Revisits)?;
     let (graph, most) = (walks.graph(), walks.lengths().limit() as f64);

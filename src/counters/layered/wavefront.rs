@@ -12,13 +12,16 @@ use crate::error::Result;
 use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::kernels::{
-    self, ExactLine, LaneLine, Level, Line, Narrow, OVERRUN, STRIDE, Stretch, Wide,
+    self, ALIGNMENT, ExactLine, LaneLine, Level, Line, Narrow, OVERRUN, STRIDE, Stretch, Wide,
 };
 use crate::limits::{Budget, Buffer};
 use crate::problem::{Context, Estimate, Problem};
 
 /// The diagonals whose cells are tested in one go. Each row then gives a long run to the test.
-const CHUNK: usize = 64 * STRIDE;
+const CHUNK: usize = 256 * STRIDE;
+
+/// The most rows and columns, together, of a board on which no count passes 128 bits.
+const TINY: usize = 128;
 
 /// Less work than this, in nanoseconds, is not worth a second thread.
 const SMALL: f64 = 3e5;
@@ -47,6 +50,10 @@ impl<'p, 'a> Wavefront<'p, 'a> {
 
     pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {
         let (height, width) = (self.height as f64, self.width as f64);
+        if self.is_tiny() {
+            return Estimate::new(100.0 + height * (15.0 + width))
+                .with_method("one row of machine words");
+        }
         let (short, long) = (height.min(width), height.max(width));
         // About the bits of the largest count in either half.
         let bits = short * (1.0 + long / short).log2();
@@ -62,6 +69,9 @@ impl<'p, 'a> Wavefront<'p, 'a> {
     }
 
     pub(super) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
+        if self.is_tiny() {
+            return Ok(self.row_by_row().into());
+        }
         let (len, budget) = (self.height, context.budget());
         match context.modulus().map(|modulus| (modulus, Narrow::new(modulus))) {
             Some((_, Some(lanes))) => self.meet(context, || LaneLine::new(lanes, len, budget)),
@@ -70,6 +80,34 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             }
             None => self.meet(context, || ExactLine::new(len, budget)),
         }
+    }
+
+    /// Whether every count fits 128 bits. Setting up the waves would then cost more than the count.
+    fn is_tiny(&self) -> bool {
+        self.height + self.width <= TINY
+    }
+
+    fn row_by_row(&self) -> u128 {
+        let (mut counts, mut open) = ([0; TINY], [false; TINY]);
+        let (counts, open) = (&mut counts[..self.width], &mut open[..self.width]);
+        counts[0] = 1;
+        for row in 0..self.height {
+            let row = if self.end.row < self.start.row {
+                self.start.row - row
+            } else {
+                self.start.row + row
+            };
+            self.problem.terrain().passable(Pos::new(row, self.start.col.min(self.end.col)), open);
+            if self.end.col < self.start.col {
+                open.reverse();
+            }
+            let mut beside = 0;
+            for (count, &open) in counts.iter_mut().zip(&*open) {
+                beside = if open { beside + *count } else { 0 };
+                *count = beside;
+            }
+        }
+        counts[self.width - 1]
     }
 
     fn meet<L: Line>(
@@ -82,18 +120,20 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         let middle = steps / 2;
         let is_shared =
             self.estimate(context.modulus()).nanoseconds() > SMALL && budget.threads() > 1;
-        let wave = |(from, to, steps, progress): (Pos, Pos, usize, Range<f64>)| {
+        let wave = |(from, to, steps, budget): (Pos, Pos, usize, Budget)| {
             let mut line = new_line()?;
-            self.spread(&mut line, from, to, steps, &budget.stage(progress.start, progress.end))?;
-            Ok(line)
+            self.spread(&mut line, from, to, steps, &budget).map(|()| line)
         };
-        let (forward, backward) =
-            ((self.start, self.end, middle), (self.end, self.start, steps - middle));
-        let with = |(from, to, steps), progress| (from, to, steps, progress);
+        // Side by side, each wave's progress is the whole job's.
+        let (first_until, second_from) = if is_shared { (1.0, 0.0) } else { (0.5, 0.5) };
+        let waves = vec![
+            (self.start, self.end, middle, budget.stage(0.0, first_until)),
+            (self.end, self.start, steps - middle, budget.stage(second_from, 1.0)),
+        ];
         let lines = if is_shared {
-            budget.map(vec![with(forward, 0.0..1.0), with(backward, 0.0..1.0)], wave)?
+            budget.map(waves, wave)?
         } else {
-            vec![wave(with(forward, 0.0..0.5))?, wave(with(backward, 0.5..1.0))?]
+            waves.into_iter().map(wave).collect::<Result<_>>()?
         };
 
         let (mut total, mut pace) = (Counts::new(1, context.modulus(), budget)?, budget.pace());
@@ -123,7 +163,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         for first in (1..=steps).step_by(CHUNK) {
             let chunk = first..(first + CHUNK).min(steps + 1);
             let (rows, strides) = (self.rows_on(&chunk), chunk.len().div_ceil(STRIDE));
-            let gap = rows.len() + OVERRUN;
+            let gap = (rows.len() + OVERRUN).next_multiple_of(ALIGNMENT);
             open.clear();
             open.resize(gap.saturating_mul(strides), 0)?;
             for row in rows.clone() {
@@ -173,8 +213,10 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         Ok(())
     }
 
-    /// The rows that have a cell on these diagonals or on the one before.
+    /// The rows that have a cell on these diagonals or on the one before, from a multiple of
+    /// the alignment.
     fn rows_on(&self, diagonals: &Range<usize>) -> Range<usize> {
-        diagonals.start.saturating_sub(self.width)..diagonals.end.min(self.height)
+        diagonals.start.saturating_sub(self.width) / ALIGNMENT * ALIGNMENT
+            ..diagonals.end.min(self.height)
     }
 }

@@ -74,7 +74,7 @@ impl Counter for Recurrence {
         // short it is seldom of use: only if most of the cells turn out not to matter.
         let least_to_gain = setup * if longest < cells { 100.0 } else { 10.0 };
         if least_to_gain > context.cost_to_beat() {
-            return Ok(Estimate::new(least_to_gain).with_method("not looked into"));
+            return Ok(Estimate::at_least(least_to_gain));
         }
 
         let plan = Plan::new(problem, context).map_err(|error| match error {

@@ -108,14 +108,26 @@ impl Graph {
     /// The fewest steps from each node to an end, or [`FAR`].
     pub(crate) fn distances_to_ends(&self, budget: &Budget) -> Result<Buffer<u32>> {
         let ends = self.nodes().filter(|&node| self.is_end(node));
+        if ends.clone().count() == self.len() {
+            return Buffer::filled(self.len(), 0, budget);
+        }
         self.steps.reversed(budget)?.distances(ends, budget)
     }
 
     /// The part that walks of at most `limit` steps can use. With `whole_steps`, every step
     /// between two nodes that are kept stays, so that two-way steps remain so.
-    pub(super) fn trimmed(&self, limit: u64, whole_steps: bool, budget: &Budget) -> Result<Self> {
+    pub(super) fn trimmed(self, limit: u64, whole_steps: bool, budget: &Budget) -> Result<Self> {
         let (before, after) =
             (self.distances_from_starts(budget)?, self.distances_to_ends(budget)?);
+        let furthest = |distances: &[u32]| {
+            distances.iter().copied().max().filter(|&most| most != FAR).map(u64::from)
+        };
+        if furthest(&before)
+            .zip(furthest(&after))
+            .is_some_and(|(before, after)| before + after < limit)
+        {
+            return Ok(self);
+        }
         let fits = |from: u32, steps: u64, to: u32| {
             let (before, after) = (before[from as usize], after[to as usize]);
             before != FAR && after != FAR && u64::from(before) + steps + u64::from(after) <= limit

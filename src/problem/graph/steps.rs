@@ -17,29 +17,32 @@ pub(crate) struct Steps {
 }
 
 impl Steps {
-    /// The steps between `nodes` nodes that `pairs` lists, as source and target.
-    pub(crate) fn from_pairs(
+    /// The steps turned round, between `nodes` nodes of which `merged` says what each one becomes.
+    pub(crate) fn reversed_onto(
+        &self,
         nodes: usize,
-        pairs: impl Iterator<Item = (u32, u32)> + Clone,
+        merged: impl Fn(u32) -> u32,
         budget: &Budget,
     ) -> Result<Self> {
         let mut pace = budget.pace();
         // Counted two places on, so that filling in moves each total to where it belongs.
         let mut firsts = Buffer::filled(nodes + 2, 0u32, budget)?;
-        pairs.clone().try_for_each(|(from, _)| {
-            firsts[from as usize + 2] += 1;
-            pace.tick(1)
-        })?;
+        for targets in self.targets.chunks(1024) {
+            pace.tick(targets.len())?;
+            targets.iter().for_each(|&to| firsts[merged(to) as usize + 2] += 1);
+        }
         for index in 2..firsts.len() {
             firsts[index] += firsts[index - 1];
         }
-        let mut targets = Buffer::filled(firsts[nodes + 1] as usize, 0, budget)?;
-        { pairs }.try_for_each(|(from, to)| {
-            let next = &mut firsts[from as usize + 1];
-            targets[*next as usize] = to;
-            *next += 1;
-            pace.tick(1)
-        })?;
+        let mut targets = Buffer::filled(self.count(), 0, budget)?;
+        for from in 0..self.nodes() as u32 {
+            pace.tick(1 + self.from(from).len())?;
+            for &to in self.from(from) {
+                let next = &mut firsts[merged(to) as usize + 1];
+                targets[*next as usize] = merged(from);
+                *next += 1;
+            }
+        }
         firsts.pop();
         Ok(Self { firsts, targets })
     }
@@ -70,7 +73,7 @@ impl Steps {
     }
 
     pub(crate) fn reversed(&self, budget: &Budget) -> Result<Self> {
-        Self::from_pairs(self.nodes(), self.pairs().map(|(from, to)| (to, from)), budget)
+        self.reversed_onto(self.nodes(), |node| node, budget)
     }
 
     /// The fewest steps from any of `sources`, which are distinct, to each node.

@@ -1,11 +1,8 @@
 //! The counter `closed-form`.
 
-mod forced;
-mod oracle;
-
-use forced::{Forced, bytes_refused};
+use crate::forced::{Forced, bytes_refused};
+use crate::oracle::{Case, ORTHOGONAL, seeded};
 use gridpaths::{BigUint, Decline, Feature, Grid, King, Orthogonal, RightDown};
-use oracle::{Case, ORTHOGONAL, seeded};
 use proptest::option;
 use proptest::prelude::*;
 

@@ -1,13 +1,11 @@
 //! The hashed frontier against the oracle, known values, and its reasons to decline.
 
-mod oracle;
-
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::oracle::{AWKWARD_MODULI, Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use gridpaths::{
     BigUint, Decline, ErrorKind, Feature, Grid, King, Knight, Limits, Orthogonal, Query,
 };
-use oracle::{AWKWARD_MODULI, Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
@@ -279,7 +277,7 @@ mod sampling {
             let draw = |number: u32| {
                 sampler.sample(&mut Fixed(number << total.leading_zeros())).unwrap().unwrap()
             };
-            let mut drawn: Vec<Vec<oracle::At>> = (0..total)
+            let mut drawn: Vec<Vec<crate::oracle::At>> = (0..total)
                 .map(|number| draw(number).into_iter().map(Into::into).collect())
                 .collect();
             drawn.sort_unstable();

@@ -1,11 +1,8 @@
 //! The counter `sparse-walls`.
 
-mod forced;
-mod oracle;
-
-use forced::{Forced, bytes_refused};
+use crate::forced::{Forced, bytes_refused};
+use crate::oracle::{Case, seeded};
 use gridpaths::{BigUint, Decline, Feature, Grid, RightDown};
-use oracle::{Case, seeded};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

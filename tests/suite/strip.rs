@@ -1,9 +1,7 @@
 //! The strip against the oracle and the hashed frontier, known values, and its reasons to decline.
 
-mod oracle;
-
+use crate::oracle::{AWKWARD_MODULI, Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use gridpaths::{BigUint, Decline, ErrorKind, Feature, Grid, King, Orthogonal, Query};
-use oracle::{AWKWARD_MODULI, Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;

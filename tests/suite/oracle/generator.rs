@@ -108,7 +108,7 @@ pub fn any_case() -> impl Strategy<Value = Case> {
 }
 
 /// `case` without what cycles rule out, and short enough to list.
-fn listable(mut case: Case) -> Case {
+pub fn listable(mut case: Case) -> Case {
     let cells = case.passable_cells();
     let two_way = cells
         .iter()

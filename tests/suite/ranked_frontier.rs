@@ -1,15 +1,13 @@
 //! The ranked frontier against the oracle, published values and its limits.
 
-mod oracle;
-
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use crate::oracle::{AWKWARD_MODULI, At, Case, ORTHOGONAL, seeded};
 use gridpaths::{
     BigUint, Decline, Error, ErrorKind, Feature, Grid, King, Limits, Orthogonal, Query,
 };
-use oracle::{AWKWARD_MODULI, At, Case, ORTHOGONAL, seeded};
 use proptest::prelude::*;
 use proptest::{collection, option, sample};
 

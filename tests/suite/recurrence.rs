@@ -1,11 +1,8 @@
 //! The counter `recurrence`.
 
-mod forced;
-mod oracle;
-
-use forced::{Forced, bytes_refused};
+use crate::forced::{Forced, bytes_refused};
+use crate::oracle::{Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use gridpaths::{BigUint, Decline, Feature, Grid, King, Orthogonal, RightDown};
-use oracle::{Case, KING, KNIGHT, ORTHOGONAL, seeded};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

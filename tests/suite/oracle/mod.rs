@@ -1,5 +1,4 @@
 //! A naive oracle: it lists every path straight from the definitions, and shares no code with the crate.
-#![allow(dead_code, reason = "each test file uses a part of it")]
 
 pub mod generator;
 
@@ -117,7 +116,9 @@ impl Case {
             && self.via.iter().all(&mut meets)
             && self.visiting.iter().all(|at| path.contains(at))
             && self.word.as_ref().is_none_or(|word| *word == self.spelling(path))
-            && self.a_multiple.is_none_or(|k| self.spelling(path).matches('a').count() % k == 0)
+            && self
+                .a_multiple
+                .is_none_or(|k| self.spelling(path).matches('a').count().is_multiple_of(k))
             && (!self.cycles || closes())
             && (!self.hamiltonian || path.len() == self.passable_cells().len())
     }
@@ -211,7 +212,8 @@ impl Case {
             query = query
                 .path_if(move |path| test(&path.iter().map(|&pos| pos.into()).collect::<Vec<_>>()));
         }
-        let switches: [(bool, fn(Query<'a, char>) -> _); 6] = [
+        type Call<'a> = fn(Query<'a, char>) -> Query<'a, char>;
+        let switches: [(bool, Call<'a>); 6] = [
             (grid.find(&'#').is_some(), |query| query.passable(|&cell| cell != '#')),
             (self.wrap, Query::wrapping),
             (self.self_avoiding, Query::self_avoiding),

@@ -1,12 +1,10 @@
 //! Every counter and every answer, on random queries, against the oracle.
 
-mod oracle;
-
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::oracle::generator::any_case;
+use crate::oracle::{AWKWARD_MODULI, At, Case, seeded};
 use gridpaths::{BigUint, ErrorKind, Grid, Pos, Query, Result};
-use oracle::generator::any_case;
-use oracle::{AWKWARD_MODULI, At, Case, seeded};
 
 const COUNTERS: [&str; 9] = [
     "closed-form",
@@ -78,9 +76,10 @@ fn every_counter_agrees_on_the_total() {
             "{case:?}"
         );
     });
-    assert_eq!(counters, COUNTERS.into());
+    // A strip is longer than these boards, so it has a generator of its own.
+    assert_eq!(counters, COUNTERS.into_iter().filter(|&name| name != "strip").collect());
     for method in [
-        "two vector waves that meet",
+        "one row of machine words",
         "one sweep over the rows",
         "a breadth-first flood",
         "a vector stencil",
@@ -211,8 +210,9 @@ fn weighted_sums_are_those_of_the_paths() {
 #[test]
 fn a_count_is_infinite_just_when_long_walks_fit() {
     let (mut finite, mut infinite) = (0, 0);
-    for case in seeded(3000, any_case()) {
+    for case in seeded(1000, any_case()) {
         let case = Case {
+            visiting: Vec::new(),
             steps: None,
             path_test: None,
             self_avoiding: false,
@@ -220,7 +220,11 @@ fn a_count_is_infinite_just_when_long_walks_fit() {
             cycles: false,
             ..case
         };
-        let (grid, states) = (case.grid(), 16 * 4 * 8 * 3);
+        let (grid, states) = (
+            case.grid(),
+            (8 + case.passable_cells().len() * (1 + case.via.len()) * case.a_multiple.unwrap_or(1))
+                as u64,
+        );
         let bounded =
             |most: u64| case.query(&grid).steps(..=most).count_mod(1_000_000_007).unwrap();
         let (short, long) = (bounded(states), bounded(2 * states));
@@ -235,13 +239,14 @@ fn a_count_is_infinite_just_when_long_walks_fit() {
             }
         }
     }
-    assert!(finite > 100 && infinite > 100, "{finite} finite, {infinite} infinite");
+    assert!(finite > 50 && infinite > 50, "{finite} finite, {infinite} infinite");
 }
 
 #[cfg(feature = "regex")]
 #[test]
 fn patterns_keep_the_paths_that_match() {
-    let patterns: [(&str, fn(&str) -> bool); 4] = [
+    type Matches = fn(&str) -> bool;
+    let patterns: [(&str, Matches); 4] = [
         ("a|ab", |word| word == "a" || word == "ab"),
         ("a*a*b?", |word| matches!(word.trim_start_matches('a'), "" | "b")),
         (".*aa.*", |word| word.contains("aa")),

@@ -1,0 +1,377 @@
+//! Uses every public entry point, as a program written against 0.1.0 would.
+//!
+//! This is the compatibility promise in code: add to it, but never edit what is here.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use gridpaths::*;
+
+#[test]
+fn grids() -> Result<()> {
+    let mut grid: Grid<u32> = "1 2\n3 4".parse()?;
+    assert_eq!(grid, Grid::from_rows([[1, 2], [3, 4]])?);
+    assert_eq!(grid, Grid::from_vec(2, 2, vec![1, 2, 3, 4])?);
+    assert_eq!(grid, Grid::from_fn(2, 2, |pos: Pos| (2 * pos.row + pos.col + 1) as u32)?);
+    assert_eq!(grid, Grid::parse_digits("12\n34")?);
+    assert_eq!(Grid::parse_literal("..")?, Grid::filled(1, 2, '.'));
+    assert_eq!(Grid::open(1, 2).map(|()| '.').to_string(), "..");
+    grid[(0, 0)] = 5;
+    *grid.get_mut(Pos::new(0, 1)).unwrap() = 6;
+    assert_eq!((grid.rows(), grid.cols(), grid[(0, 0)], grid.get((0, 1))), (2, 2, 5, Some(&6)));
+    assert_eq!(grid.iter().last(), Some((Pos { row: 1, col: 1 }, &4)));
+    assert_eq!((grid.find(&3), grid.position(|&cell| cell < 4)), (grid.pos_of(2), grid.pos_of(2)));
+    assert_eq!(grid.number_of((1, 0)), Some(2));
+    assert_eq!(<(usize, usize)>::from(Pos::from(&(1, 2))), (1, 2));
+    assert_eq!(Pos::new(1, 0) - Pos::new(0, 1), Offset { row: 1, col: -1 });
+    assert_eq!(<(isize, isize)>::from(Offset::new(1, -1)), (1, -1));
+
+    let path = [Pos::new(0, 0), Pos::new(1, 1)];
+    let pictures: [String; 3] = [
+        grid.path_text(&path)?,
+        grid.path_svg(&path)?,
+        grid.heat_map_svg(&grid.map(|&cell| cell.into()))?,
+    ];
+    assert!(pictures.iter().all(|picture| picture.contains('6')));
+    Ok(())
+}
+
+struct Diagonal;
+
+impl Moves<()> for Diagonal {
+    fn offsets(&self, from: &Origin<'_, ()>, offsets: &mut Vec<Offset>) {
+        let (&(), _): (&(), Pos) = (from.value(), from.pos());
+        offsets.extend(from.target((1, 1)).map(|_| Offset::from((1, 1))));
+    }
+
+    fn is_uniform(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn moves() -> Result<()> {
+    let board = Grid::open(3, 3);
+    let list = vec![(0, 1), (1, 0)];
+    for (query, count) in [
+        (board.paths(Orthogonal), 24),
+        (board.paths(King), 40),
+        (board.paths(RightDown), 12),
+        (board.paths(Knight), 16),
+        (board.paths(Hexagonal), 32),
+        (board.paths(Sliding(Orthogonal)), 36),
+        (board.paths([Offset::new(0, 1)]), 6),
+        (board.paths(&list[..]), 12),
+        (board.paths(list.clone()), 12),
+        (board.paths(Box::new(Diagonal)), 4),
+        (board.paths_by(|from| [(0, from.pos().row as isize)]), 6),
+    ] {
+        assert_eq!(query.steps(1).count_as::<u32>()?, count);
+    }
+    Ok(())
+}
+
+struct Parity;
+
+impl Automaton<char> for Parity {
+    type State = bool;
+
+    fn start(&self, _: Cell<'_, char>) -> Option<bool> {
+        Some(true)
+    }
+
+    fn step(&self, even: &bool, _: Cell<'_, char>, _: Cell<'_, char>) -> Option<bool> {
+        Some(!even)
+    }
+
+    fn accepts(&self, even: &bool) -> bool {
+        *even
+    }
+}
+
+#[test]
+fn constraints() -> Result<()> {
+    let grid: Grid<char> = "ab\ncd".parse()?;
+    let paths: Query<'_, char> = grid.paths(Orthogonal).self_avoiding();
+    let limits = Limits::new().memory(1 << 20).time(Duration::from_secs(600)).threads(1);
+    let limits = limits
+        .cancel_on(Arc::new(AtomicBool::new(false)))
+        .on_progress(|done: f64| assert!(done <= 1.0));
+    let cells = [(0, 0)];
+    for (query, count) in [
+        (paths.clone().corner_to_corner().limits(limits).using("enumerate"), 2),
+        (paths.clone().start((0, 0)).end(Pos::new(0, 1)), 2),
+        (paths.clone().starts(cells).ends(cells.iter()), 1),
+        (paths.clone().starts_where(|&cell| cell == 'a').ends_at(|pos| pos.row == 1), 4),
+        (paths.clone().starts_at(|pos| pos.row == 1).ends_where(|&cell| cell == 'a'), 4),
+        (paths.clone().passable(|&cell| cell != 'a').passable_at(|pos| pos.row == 1), 4),
+        (paths.clone().avoid(cells).band(0..=1), 4),
+        (paths.clone().via((0, 0)).visiting([(1, 1)]).steps(2), 4),
+        (
+            paths
+                .clone()
+                .steps(1..)
+                .steps(..9)
+                .steps(..=8)
+                .steps(0..5)
+                .steps(..)
+                .cells(1..=2)
+                .wrapping(),
+            8,
+        ),
+        (paths.clone().spelling("abd".chars()).distinct_words(), 1),
+        (paths.clone().step_if(|from, to| from.value() < to.value() && from.pos() < to.pos()), 10),
+        (paths.clone().automaton(Parity).automaton(Heading), 12),
+        (
+            paths.clone().tracking(|_| Some(0), |steps, _, _| Some(steps + 1), |&steps| steps == 3),
+            8,
+        ),
+        (paths.clone().path_if(|path: &[Pos]| path.len() < 2), 4),
+        (paths.clone().hamiltonian().cycles(), 1),
+        (paths.clone().shortest(), 4),
+        (paths.clone().cheapest(|_, _| 1), 4),
+        (paths.clone().cheapest_with(Parity, |&even, _, _| u64::from(even)), 4),
+    ] {
+        assert_eq!(query.count_as::<u32>()?, count, "{query:?}");
+    }
+    #[cfg(feature = "regex")]
+    assert_eq!(paths.matching("a.d").count_as::<u32>()?, 2);
+    Ok(())
+}
+
+#[test]
+fn answers() -> Result<()> {
+    let grid: Grid<char> = "ab\nbd".parse()?;
+    let paths = grid.paths(RightDown).corner_to_corner();
+    let two = BigUint::from(2u8);
+    assert_eq!(
+        (paths.count()?, paths.count_as::<i8>()?, paths.count_mod(5)?),
+        (two.clone(), 2, 2u64)
+    );
+    assert_eq!(
+        (paths.by_length()?, paths.by_length_mod(5)?),
+        (BTreeMap::from([(2u64, two.clone())]), BTreeMap::from([(2, 2u64)]))
+    );
+    assert_eq!((&paths.by_end()?[(1, 1)], paths.by_end_mod(5)?[(1, 1)]), (&two, 2u64));
+    assert_eq!((&paths.visits()?[(0, 0)], paths.visits_mod(5)?[(0, 1)]), (&two, 1u64));
+    assert_eq!(paths.weighted_sum(|_, _| 0.5)?, 0.5);
+    let moduli: Vec<u64> = paths.moduli()?;
+    assert_eq!(combine_residues(moduli.into_iter().map(|modulus| (2, modulus)))?, two);
+
+    let (listed, words, numbered): (Paths<'_>, Words<'_, char>, Numbered<'_>) =
+        (paths.iter()?, paths.words()?, paths.numbered()?);
+    let listed = listed.collect::<Result<Vec<Vec<Pos>>>>()?;
+    assert_eq!(
+        (paths.nth(0u32)?, numbered.get(1u32)?),
+        (Some(listed[0].clone()), Some(listed[1].clone()))
+    );
+    assert_eq!(words.collect::<Result<Vec<_>>>()?, [[&'a', &'b', &'d']]);
+    #[cfg(feature = "rand")]
+    {
+        use rand::SeedableRng;
+        let sampler: Sampler<'_> = paths.sampler()?;
+        assert!(
+            listed.contains(&sampler.sample(&mut rand::rngs::StdRng::seed_from_u64(0))?.unwrap())
+        );
+    }
+    Ok(())
+}
+
+/// Looks at all that a counter can see, and hands the work on.
+struct Inspector;
+
+impl Counter for Inspector {
+    fn name(&self) -> &str {
+        "inspector"
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[Feature::Starts, Feature::Ends, Feature::Waypoints]
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Total, Answer::ByLength, Answer::ByEnd, Answer::Visits]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        if problem.waypoints().is_empty() {
+            return Err(Decline::Missing(Feature::Waypoints).into());
+        }
+        let leg = context.estimate(&problem.leg(None, None)?)?;
+        Ok(Estimate::new(leg.nanoseconds()).with_memory(leg.memory()).with_method(leg.method()))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let (start, end) = (problem.only_start().unwrap(), problem.only_end().unwrap());
+        assert!(
+            problem.is_start(start)
+                && problem.is_end(end)
+                && problem.is_passable(end)
+                && problem.allows(&[start])
+        );
+        assert!(problem.features().all(|feature| problem.has(feature)));
+        assert_eq!(
+            (problem.rows(), problem.cols(), problem.offsets().map(<[Offset]>::len)),
+            (3, 3, Some(2))
+        );
+        assert_eq!(
+            (context.modulus(), context.answer(), problem.lengths()),
+            (None, Answer::Total, Lengths::from(..))
+        );
+        let walks: &Walks = problem.walks(context)?;
+        let (graph, lengths): (&Graph, Lengths) = (walks.graph(), walks.lengths());
+        let first: u32 = graph.starts()[0];
+        assert_eq!(
+            (graph.pos(first), graph.is_end(first), graph.successors(first).len()),
+            (start, false, 2)
+        );
+        assert!(graph.len() > 1 && !graph.is_empty() && !walks.never_revisit());
+        assert!(lengths.contains(lengths.min()) && lengths.max() == Some(4));
+        let _memory: Reservation = context.reserve(100)?;
+        context.check()?;
+        context.progress(0.5)?;
+        let via = Some(problem.waypoints()[0]);
+        Ok(context.count(&problem.leg(None, via)?)? * context.count(&problem.leg(via, None)?)?)
+    }
+
+    fn by_length(
+        &self,
+        problem: &Problem<'_>,
+        context: &Context<'_>,
+    ) -> Result<BTreeMap<u64, BigUint>> {
+        counters::Layered.by_length(problem, context)
+    }
+
+    fn by_end(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
+        counters::Layered.by_end(problem, context)
+    }
+
+    fn visits(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Vec<(Pos, BigUint)>> {
+        counters::Enumerate.visits(problem, context)
+    }
+}
+
+#[test]
+fn counters_and_plans() -> Result<()> {
+    let board = Grid::open(3, 3);
+    let paths =
+        board.paths(RightDown).corner_to_corner().with_counter(Inspector).using("inspector");
+    assert_eq!(
+        paths.explain_mod(7)?.decline("inspector"),
+        Some(Decline::Missing(Feature::Waypoints))
+    );
+    let paths = paths.via((1, 1));
+    let plan: Plan = paths.explain()?;
+    assert!(
+        plan.chosen() == Some("inspector")
+            && plan.estimate("inspector").is_some()
+            && !plan.to_string().is_empty()
+    );
+    assert_eq!((paths.count_as::<u8>()?, paths.by_length_mod(9)?[&4]), (4, 4));
+    assert_eq!((paths.by_end_mod(9)?[(2, 2)], paths.visits_mod(9)?[(1, 1)]), (4, 4));
+
+    use counters::*;
+    let all: [&dyn Counter; 9] = [
+        &ClosedForm,
+        &SparseWalls,
+        &WaypointProduct,
+        &Layered,
+        &Recurrence,
+        &Strip,
+        &RankedFrontier,
+        &HashedFrontier,
+        &Enumerate,
+    ];
+    let names = "closed-form sparse-walls waypoint-product layered recurrence strip ranked-frontier hashed-frontier enumerate";
+    assert_eq!(all.map(Counter::name).join(" "), names);
+    Ok(())
+}
+
+#[test]
+fn errors_and_their_names() {
+    use Feature::*;
+    let features = [
+        Starts,
+        Ends,
+        Walls,
+        Avoid,
+        Band,
+        Length,
+        Wrap,
+        VariableMoves,
+        StepRule,
+        Waypoints,
+        Visiting,
+        Word,
+        Pattern,
+        Automaton,
+        PathTest,
+        SelfAvoiding,
+        Hamiltonian,
+        Cycles,
+        DistinctWords,
+        Shortest,
+        Cheapest,
+    ];
+    let texts = [Decline::Moves, Decline::Ends, Decline::Length, Decline::Board, Decline::Modulus]
+        .map(|reason| reason("more"));
+    for reason in features
+        .map(Decline::Feature)
+        .into_iter()
+        .chain(texts)
+        .chain([Decline::Answer(Answer::Visits), Decline::Revisits])
+    {
+        assert_eq!(Error::from(reason).kind(), ErrorKind::Unsupported);
+    }
+    let kind = |error: &Error| match error {
+        Error::EmptyGrid
+        | Error::Ragged { line: _, expected: _, found: _, .. }
+        | Error::CellCount { rows: _, cols: _, found: _, .. }
+        | Error::SizeMismatch { expected: _, found: _, .. }
+        | Error::BadCell { line: _, cell: _, text: _, reason: _, .. }
+        | Error::AmbiguousDigits { line: _, text: _, .. }
+        | Error::OffGrid { role: _, pos: _, rows: _, cols: _, .. }
+        | Error::ZeroModulus
+        | Error::Residues { residue: _, modulus: _, .. }
+        | Error::Pattern { pattern: _, reason: _, .. }
+        | Error::Conflict { asked: _, feature: _, .. }
+        | Error::OneWayStep { from: _, to: _, .. }
+        | Error::UnknownCounter { name: _, known: _, .. } => Some(ErrorKind::Input),
+        Error::Infinite => Some(ErrorKind::Infinite),
+        Error::Overflow { bits: _, target: _, .. } => Some(ErrorKind::Overflow),
+        Error::Declined(_) | Error::Unsupported { declines: _, .. } | Error::NoClock => {
+            Some(ErrorKind::Unsupported)
+        }
+        Error::Memory { needed: _, limit: _, .. } | Error::OutOfMemory { needed: _, .. } => {
+            Some(ErrorKind::Memory)
+        }
+        Error::Time { limit: _, .. } => Some(ErrorKind::Time),
+        Error::Cancelled => Some(ErrorKind::Cancelled),
+        _ => None,
+    };
+    for error in [Error::EmptyGrid, Error::Infinite, Error::Cancelled, Error::NoClock] {
+        assert_eq!(kind(&error), Some(error.kind()));
+    }
+}
+
+/// The traits that each type has. This is checked when the file compiles.
+const _: fn() = || {
+    fn shared<T: Send + Sync + Debug>() {}
+    fn cloned<T: Send + Sync + Debug + Clone>() {}
+    fn value<T: Send + Sync + Debug + Copy + Eq + Hash>() {}
+    fn sent<T: Send + Debug + std::iter::FusedIterator>() {}
+    fn error<T: std::error::Error + Send + Sync + Clone + Eq + 'static>() {}
+    shared::<(Problem<'_>, Walks, Graph, Reservation, Numbered<'_>)>();
+    cloned::<(Grid<char>, Query<'_, char>, Limits, Plan, Estimate, Context<'_>)>();
+    value::<(Pos, Offset, Lengths, Feature, Answer, Decline, ErrorKind, Cell<'_, char>)>();
+    value::<(Orthogonal, King, RightDown, Knight, Hexagonal, Sliding<King>, Heading)>();
+    sent::<Paths<'_>>();
+    sent::<Words<'_, char>>();
+    error::<Error>();
+    #[cfg(feature = "rand")]
+    shared::<Sampler<'_>>();
+};

@@ -1,0 +1,140 @@
+//! A counter and a move set written outside the crate.
+
+use gridpaths::{
+    BigUint, Context, Counter, Decline, Error, Estimate, Feature, Grid, King, Limits, Moves,
+    Offset, Origin, Problem, Result, RightDown,
+};
+
+use crate::oracle::generator::any_case;
+use crate::oracle::seeded;
+
+/// The textbook DP, on the public graph of walks.
+struct Textbook;
+
+impl Counter for Textbook {
+    fn name(&self) -> &str {
+        "textbook"
+    }
+
+    fn features(&self) -> &[Feature] {
+        use Feature::*;
+        &[Starts, Ends, Walls, Avoid, Length, Waypoints, Word, Automaton, Shortest, SelfAvoiding]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        if problem.has(Feature::SelfAvoiding) && !problem.walks(context)?.never_revisit() {
+            return Err(Decline::Revisits.into());
+        }
+        Ok(Estimate::new(0.0))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let walks = problem.walks(context)?;
+        let graph = walks.graph();
+        let _layers = context.reserve(2 * graph.len() * size_of::<u64>())?;
+        let (mut total, mut layer) = (0, vec![0u64; graph.len()]);
+        graph.starts().iter().for_each(|&start| layer[start as usize] = 1);
+        for steps in 0..=walks.lengths().max().ok_or(Error::Infinite)? {
+            context.check()?;
+            let mut next = vec![0; graph.len()];
+            for (node, &count) in (0..).zip(&layer) {
+                total += count * u64::from(graph.is_end(node) && walks.lengths().contains(steps));
+                graph.successors(node).iter().for_each(|&to| next[to as usize] += count);
+            }
+            layer = next;
+        }
+        Ok(total.into())
+    }
+}
+
+#[test]
+fn a_counter_from_outside_is_chosen_and_never_misses_a_constraint() {
+    let (mut taken, mut spared) = (0, 0);
+    for case in seeded(1500, any_case()) {
+        let grid = case.grid();
+        let query = case.query(&grid).with_counter(Textbook);
+        assert_eq!(query.count_mod(7), Ok(case.count() % 7), "{case:?}");
+        let plan = query.using("textbook").explain().unwrap();
+        taken += usize::from(plan.chosen().is_some());
+        spared += usize::from(matches!(plan.decline("textbook"), Some(Decline::Feature(_))));
+    }
+    assert!(taken > 100 && spared > 100, "{taken} taken, {spared} spared");
+}
+
+/// Bids as it is told, and then counts as it is told.
+struct Scripted(&'static str, Estimate, Result<u32>);
+
+impl Counter for Scripted {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[Feature::PathTest, Feature::SelfAvoiding]
+    }
+
+    fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        Ok(self.1)
+    }
+
+    fn count(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<BigUint> {
+        self.2.clone().map(Into::into)
+    }
+}
+
+#[test]
+fn the_next_counter_takes_over_only_if_that_is_of_use() {
+    // Enumerating this would take for ever, so the scripted counters decide.
+    let board = Grid::open(20, 20);
+    let paths =
+        board.paths(King).self_avoiding().path_if(|_| true).limits(Limits::new().memory(1 << 24));
+    let outcome = |first: Scripted, second_time: f64| {
+        let paths = paths.clone().with_counter(first).with_counter(Scripted(
+            "second",
+            Estimate::new(second_time),
+            Ok(2),
+        ));
+        paths.count_as::<u32>().map_err(|error| error.kind().to_string())
+    };
+    let first = |time: f64, memory: f64, count| {
+        Scripted("first", Estimate::new(time).with_memory(memory), count)
+    };
+    assert_eq!(outcome(first(5.0, 1e6, Ok(1)), 6.0), Ok(1));
+    assert_eq!(outcome(first(7.0, 1e6, Ok(1)), 6.0), Ok(2));
+    assert_eq!(outcome(first(f64::NAN, 0.0, Ok(1)), 6.0), Ok(2));
+    assert_eq!(outcome(first(5.0, 0.0, Err(Decline::Revisits.into())), 1e15), Ok(2));
+    assert_eq!(outcome(first(5.0, 0.0, Err(Error::Cancelled)), 6.0), Err("cancelled".into()));
+    assert_eq!(outcome(first(5.0, 1e9, Ok(1)), 5e10), Ok(2));
+    assert_eq!(outcome(first(5.0, 1e9, Ok(1)), 7e10), Err("memory".into()));
+    assert_eq!(outcome(first(1e10, 1e9, Ok(1)), 9e11), Ok(2));
+    assert_eq!(outcome(first(1e10, 1e9, Ok(1)), 2e12), Err("memory".into()));
+    assert!(matches!(
+        paths.with_counter(first(1.0, 0.0, Ok(1))).using("first").by_length(),
+        Err(Error::Unsupported { .. })
+    ));
+}
+
+/// Right or down, by one cell or two.
+struct Strides(bool);
+
+impl<T> Moves<T> for Strides {
+    fn offsets(&self, _: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
+        offsets.extend([(0, 1), (0, 2), (1, 0), (2, 0), (0, 1)].map(Offset::from));
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.0
+    }
+}
+
+#[test]
+fn moves_from_outside_count_alike_whether_or_not_they_are_uniform() {
+    let board = Grid::open(5, 5);
+    let all: [Box<dyn Moves<()>>; 3] =
+        [Box::new(Strides(true)), Box::new(Strides(false)), Box::new(RightDown)];
+    // OEIS A036355, and a binomial.
+    assert_eq!(
+        all.map(|moves| board.paths(moves).corner_to_corner().count_as()),
+        [Ok(556), Ok(556), Ok(70)]
+    );
+}

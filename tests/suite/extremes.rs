@@ -1,0 +1,166 @@
+//! Numbers near the integer limits, and inputs that are far too large. Each ends in the right count
+//! or a clear error.
+
+use std::time::Duration;
+
+use gridpaths::{
+    BigUint, ErrorKind, Grid, King, Knight, Lengths, Limits, Orthogonal, RightDown, Sliding,
+};
+
+const MAX: usize = usize::MAX;
+
+fn capped() -> Limits {
+    Limits::new().memory(32 << 20)
+}
+
+#[test]
+fn short_walks_on_the_largest_board() {
+    let board = Grid::open(MAX, MAX);
+    for corner in [(0, 0), (MAX - 1, MAX - 1), (0, MAX - 1)] {
+        for name in ["layered", "enumerate"] {
+            assert_eq!(board.paths(King).start(corner).steps(2).using(name).count_as(), Ok(18));
+            assert_eq!(
+                board.paths(King).start(corner).wrapping().steps(2).using(name).count_as(),
+                Ok(64)
+            );
+        }
+    }
+    assert_eq!(
+        board.paths(King).starts([(0, 0), (MAX - 1, MAX - 1)]).steps(2).limits(capped()).count_as(),
+        Ok(36)
+    );
+    assert_eq!(
+        board.paths(Knight).start((99, 99)).end((103, 103)).shortest().count(),
+        Grid::open(30, 30).paths(Knight).start((9, 9)).end((13, 13)).shortest().count()
+    );
+    assert_eq!(
+        board.paths(Orthogonal).corner_to_corner().count().unwrap_err().kind(),
+        ErrorKind::Infinite
+    );
+    assert_eq!(board.paths(Orthogonal).corner_to_corner().hamiltonian().steps(5).count_as(), Ok(0));
+    assert_eq!(Grid::open(2, MAX).paths(RightDown).corner_to_corner().count_as(), Ok(MAX));
+}
+
+#[test]
+fn shortest_paths_on_a_vast_board() {
+    let (vast, small) = (Grid::open(100_000, 100_000), Grid::open(60, 60));
+    let shortest = |start: (usize, usize), end: (usize, usize)| {
+        vast.paths(Orthogonal).start(start).end(end).shortest()
+    };
+    let binomial = vast.paths(RightDown).corner_to_corner().count_mod(1_000_000_007);
+    assert_eq!(shortest((99_999, 0), (0, 99_999)).count_mod(1_000_000_007), binomial);
+    assert_eq!(shortest((0, 99_999), (99_999, 0)).steps(..199_998).count_as(), Ok(0));
+    let detour =
+        |query: gridpaths::Query<'_, ()>| query.avoid((0..25).map(|row| (row, 5))).count().unwrap();
+    assert_eq!(
+        detour(shortest((0, 0), (0, 9))),
+        detour(small.paths(Orthogonal).start((0, 0)).end((0, 9)).shortest())
+    );
+    assert_eq!(shortest((0, 0), (0, 1)).steps(2..).count_as(), Ok(5));
+}
+
+#[test]
+fn offsets_at_the_limits() {
+    let moves = [(isize::MAX, 0), (isize::MIN, isize::MIN), (0, isize::MAX), (0, 1)];
+    assert_eq!(Grid::open(3, 3).paths(moves).count_as(), Ok(18));
+    assert_eq!(Grid::open(3, 3).paths(moves).steps(2).count_as(), Ok(3));
+    assert_eq!(Grid::open(4, 4).paths(moves).wrapping().steps(1).count_as(), Ok(16 * 4));
+    assert_eq!(Grid::open(MAX, 1).paths(moves).start((0, 0)).limits(capped()).count_as(), Ok(3));
+    assert_eq!(Grid::open(3, 3).paths([(0, 0); 0]).count_as(), Ok(9));
+}
+
+#[test]
+fn lengths_at_the_limits() {
+    let (pair, square) = (Grid::open(1, 2), Grid::open(3, 3));
+    assert_eq!(pair.paths(Orthogonal).steps(u64::MAX).count_as(), Ok(2));
+    assert_eq!(pair.paths(Orthogonal).steps(..=u64::MAX).count(), Ok(BigUint::from(1u8) << 65));
+    assert_eq!(
+        pair.paths(Orthogonal).corner_to_corner().steps(u64::MAX - 1..).shortest().count_as(),
+        Ok(1)
+    );
+    assert_eq!(square.paths(RightDown).steps(..=u64::MAX).count(), square.paths(RightDown).count());
+    assert_eq!(square.paths(RightDown).steps(u64::MAX..).count_as(), Ok(0));
+    assert_eq!(square.paths(King).self_avoiding().steps(..=u64::MAX).count_as(), Ok(10_305));
+    assert_eq!(square.paths(King).steps(u64::MAX).count().unwrap_err().kind(), ErrorKind::Memory);
+    assert_eq!(square.paths(King).band(i64::MIN..=i64::MAX).cells(1).count_as(), Ok(9));
+    assert_eq!(square.paths(King).band(i64::MAX..).count_as(), Ok(0));
+    let (two, five) = (2, 5);
+    for empty in [Lengths::from(five..=two), (two..two).into(), (..0).into()] {
+        assert_eq!(square.paths(King).steps(empty).count_as(), Ok(0));
+    }
+    assert_eq!(square.paths(King).cells(0).count_as(), Ok(0));
+    assert_eq!(square.paths(King).spelling([]).count_as(), Ok(0));
+}
+
+#[test]
+fn a_million_waypoints_starts_or_cells_in_a_row() {
+    const MILLION: usize = 1_000_000;
+    let (row, wide) = (Grid::open(1, MILLION), Grid::open(2, MILLION));
+    let through_all = (0..MILLION)
+        .fold(wide.paths(RightDown).corner_to_corner(), |paths, col| paths.via((0, col)));
+    assert_eq!(through_all.count_as(), Ok(1));
+    assert_eq!(
+        wide.paths(RightDown).starts((0..MILLION).map(|col| (1, col))).steps(1).count_as(),
+        Ok(MILLION - 1)
+    );
+    assert_eq!(
+        row.paths(Orthogonal).corner_to_corner().self_avoiding().using("enumerate").count_as(),
+        Ok(1)
+    );
+}
+
+#[test]
+fn what_cannot_fit_is_refused() {
+    let (vast, small) = (Grid::open(1_000_000, 1_000_000), Grid::open(6, 6));
+    for query in [
+        vast.paths(King).steps(1_000_000).avoid([(5, 5)]),
+        vast.paths(King).corner_to_corner().self_avoiding(),
+        vast.paths(Sliding(King)).start((0, 0)).steps(1),
+        small.paths(King).steps(30).tracking(
+            |_| Some(Vec::new()),
+            |path, _, to| Some([&path[..], &[to.pos()]].concat()),
+            |_| true,
+        ),
+        small.paths(King).steps(100).visiting(small.iter().map(|(pos, ())| pos)),
+    ] {
+        let query = query.limits(capped());
+        assert_eq!(query.count_mod(7).unwrap_err().kind(), ErrorKind::Memory, "{query:?}");
+    }
+    assert_eq!(
+        vast.paths(King).start((0, 0)).steps(1).visits().unwrap_err().kind(),
+        ErrorKind::Memory
+    );
+    assert_eq!(small.paths(King).steps(1 << 40).numbered().unwrap_err().kind(), ErrorKind::Memory);
+    assert_eq!(
+        small
+            .paths(King)
+            .path_if(|_| true)
+            .limits(Limits::new().memory(1 << 17))
+            .count()
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Memory
+    );
+}
+
+#[test]
+fn a_limit_may_be_as_large_as_its_type() {
+    let limits = Limits::new().memory(MAX).time(Duration::MAX).threads(MAX);
+    assert_eq!(Grid::open(2, 2).paths(King).steps(3).limits(limits.clone()).count_as(), Ok(108));
+    let vast = Grid::open(1 << (usize::BITS / 2 - 4), 1 << (usize::BITS / 2 - 4));
+    assert_eq!(
+        vast.paths(King).steps(1).using("layered").limits(limits).count().unwrap_err().kind(),
+        ErrorKind::Memory
+    );
+}
+
+#[cfg(feature = "regex")]
+#[test]
+fn a_pattern_whose_automaton_explodes() {
+    let letters: Grid<char> = "abab\nbbaa\nabba".parse().unwrap();
+    let paths = |pattern: &str| letters.paths(King).matching(pattern).limits(capped());
+    assert_eq!(paths("[ab]*a[ab]{40}").steps(100).count().unwrap_err().kind(), ErrorKind::Memory);
+    assert_eq!(paths("[ab]*a[ab]{40}").steps(5).count_as(), Ok(0));
+    assert_eq!(paths("a{1000}{1000}{1000}").count().unwrap_err().kind(), ErrorKind::Input);
+    assert!(paths("(a").steps(..0).count().unwrap_err().to_string().contains("unclosed group"));
+}

@@ -1,0 +1,59 @@
+//! Pictures hold what they should, whatever they look like.
+
+use gridpaths::{BigUint, ErrorKind, Grid, Pos};
+
+#[test]
+fn jumps_and_revisits_are_numbered() {
+    let board = Grid::filled(2, 3, '.');
+    let text = |path: &[(usize, usize)]| {
+        board.path_text(&Vec::from_iter(path.iter().map(Pos::from))).unwrap()
+    };
+    assert_eq!(text(&[(1, 0), (0, 1), (1, 1)]), ".↓.\n↗●.");
+    assert_eq!(text(&[(0, 0), (1, 2)]), "[0]   .   .\n  .   . [1]");
+    assert!(text(&[(0, 0), (0, 1), (0, 0)]).starts_with("[0,2]"));
+    assert_eq!(text(&[]), "...\n...");
+}
+
+#[test]
+fn text_from_the_grid_stays_text() {
+    let labels = Grid::from_rows([["<script>alert(1)</script>", "]]>&\"'", "\0\u{ffff}"]]).unwrap();
+    for svg in [
+        labels.path_svg(&[Pos::new(0, 0)]).unwrap(),
+        labels.heat_map_svg(&Grid::filled(1, 3, BigUint::ZERO)).unwrap(),
+    ] {
+        assert!(svg.contains("&#60;script&#62;") && svg.contains("]]&#62;&#38;&#34;&#39;"));
+        assert!(
+            !svg.contains("<script") && !svg.contains(['\0', '\u{ffff}']) && !svg.contains("NaN")
+        );
+    }
+}
+
+#[test]
+fn the_scale_survives_thousands_of_digits() {
+    let ten = BigUint::from(10u8);
+    let counts =
+        Grid::from_rows([[BigUint::ZERO, 1u8.into(), ten.pow(2000), ten.pow(4000) * 9999u32]])
+            .unwrap();
+    let svg = Grid::filled(1, 4, ' ').heat_map_svg(&counts).unwrap();
+    assert!(
+        svg.contains(">1.0e4004<") && svg.contains("(0, 2): 1.0e2000") && svg.contains("log scale")
+    );
+    let cells = svg.lines().filter(|line| line.contains("<title>"));
+    let fills: std::collections::BTreeSet<_> =
+        cells.map(|cell| &cell.split_once("fill=").unwrap().1[..9]).collect();
+    assert_eq!(fills.len(), 4);
+}
+
+#[test]
+fn what_cannot_be_drawn_is_an_error() {
+    let board = Grid::filled(2, 2, '.');
+    assert_eq!(board.path_svg(&[Pos::new(2, 0)]).unwrap_err().kind(), ErrorKind::Input);
+    assert_eq!(
+        board.heat_map_svg(&Grid::filled(2, 3, BigUint::ZERO)).unwrap_err().kind(),
+        ErrorKind::Input
+    );
+    assert_eq!(
+        Grid::filled(usize::MAX, 9, '.').path_text(&[]).unwrap_err().kind(),
+        ErrorKind::Memory
+    );
+}

@@ -1,0 +1,144 @@
+//! What the planner chooses, what it says, and why the general counters decline.
+
+use gridpaths::{Decline, Error, Feature, Grid, King, Limits, Orthogonal, Query, RightDown};
+
+fn decline<T: Sync>(query: Query<'_, T>, name: &str) -> Option<Decline> {
+    query.using(name).explain().unwrap().decline(name)
+}
+
+#[test]
+fn changing_a_number_changes_the_method() {
+    let [small, twelve, large, huge] = [5, 12, 300, 100_000].map(|side| Grid::open(side, side));
+    let (strip, wide) = (Grid::open(4, 1 << 30), Grid::open(41, 41));
+    let walls = |side: usize| (1..20).map(move |index| (index * side / 21, index * side / 23));
+    for (query, name) in [
+        (huge.paths(RightDown).corner_to_corner(), "closed-form"),
+        (
+            huge.paths(RightDown).corner_to_corner().self_avoiding().shortest().steps(..=1 << 20),
+            "closed-form",
+        ),
+        (huge.paths(RightDown).corner_to_corner().avoid(walls(100_000)), "sparse-walls"),
+        (
+            huge.paths(RightDown).corner_to_corner().avoid(walls(100_000)).via((7, 9)),
+            "waypoint-product",
+        ),
+        (large.paths(RightDown).corner_to_corner().passable_at(|pos| pos != (5, 5)), "layered"),
+        (twelve.paths(King).steps(100), "layered"),
+        (twelve.paths(King).steps(1 << 60), "recurrence"),
+        (twelve.paths(Orthogonal).corner_to_corner().self_avoiding(), "ranked-frontier"),
+        (twelve.paths(Orthogonal).self_avoiding(), "hashed-frontier"),
+        (strip.paths(Orthogonal).cycles().hamiltonian(), "strip"),
+        (wide.paths(Orthogonal).start((20, 20)).steps(20).self_avoiding(), "enumerate"),
+        (small.paths(King).via((2, 2)).self_avoiding(), "enumerate"),
+    ] {
+        let plan = query.explain_mod(1_000_000_007).unwrap();
+        assert_eq!(plan.chosen(), Some(name), "{query:?}\n{plan}");
+    }
+}
+
+#[test]
+fn plain_zeros_need_no_counter() {
+    let (even, odd, vast) = (Grid::open(30, 30), Grid::open(31, 31), Grid::open(1 << 30, 1 << 30));
+    let tours = || odd.paths(Orthogonal).hamiltonian();
+    for query in [
+        even.paths(Orthogonal).corner_to_corner().hamiltonian(),
+        even.paths(Orthogonal).corner_to_corner().hamiltonian().passable_at(|_| true),
+        even.paths(Orthogonal).corner_to_corner().hamiltonian().wrapping(),
+        even.paths(Orthogonal).hamiltonian().avoid([(0, 0), (29, 29)]),
+        even.paths(Orthogonal).corner_to_corner().self_avoiding().steps(201),
+        even.paths(Orthogonal).start((0, 0)).end((0, 1)).self_avoiding().steps(200),
+        even.paths(Orthogonal).cycles().steps(101),
+        even.paths(King).hamiltonian().steps(..=898),
+        tours().cycles(),
+        tours().start((0, 1)),
+        tours().end((0, 1)),
+        vast.paths(King).corner_to_corner().steps(..=1000),
+        vast.paths(King).start((0, 0)).avoid([(0, 0)]),
+        vast.paths(King).end((0, 0)).avoid([(0, 0)]),
+        vast.paths(King).via((0, 5)).band(..5),
+        vast.paths(King).visiting([(0, 5)]).band(..5),
+        vast.paths(King).start((0, 0)).steps(4).via((9, 9)),
+        vast.paths(King).band(1..1),
+        vast.paths(King).passable(|()| false),
+        vast.paths(RightDown).corner_to_corner().steps(7),
+    ] {
+        assert!(
+            query.explain().unwrap().to_string().starts_with("no counter is needed"),
+            "{query:?}"
+        );
+        assert_eq!(query.count_as(), Ok(0));
+    }
+}
+
+#[test]
+fn layered_takes_self_avoiding_paths_only_with_a_proof() {
+    let (board, letters) = (Grid::open(4, 4), "ab\nba".parse::<Grid<char>>().unwrap());
+    let paths = || board.paths(Orthogonal).self_avoiding();
+    for query in [
+        paths().steps(..=1),
+        paths().corner_to_corner().steps(6),
+        paths().corner_to_corner().shortest(),
+        paths().step_if(|from, to| from.pos() < to.pos()),
+    ] {
+        assert_eq!(decline(query, "layered"), None);
+    }
+    for query in [
+        paths(),
+        paths().steps(2),
+        paths().corner_to_corner().steps(8),
+        board.paths([(0, 0), (0, 1)]).self_avoiding().steps(1),
+    ] {
+        assert_eq!(decline(query, "layered"), Some(Decline::Revisits));
+    }
+    assert_eq!(
+        decline(letters.paths(King).self_avoiding().spelling("aba".chars()), "layered"),
+        Some(Decline::Revisits)
+    );
+    assert_eq!(decline(paths().cycles(), "layered"), Some(Decline::Feature(Feature::Cycles)));
+}
+
+#[test]
+fn the_waypoint_product_never_counts_a_path_twice() {
+    let board = Grid::open(3, 3);
+    let reason = |query| decline(query, "waypoint-product");
+    assert_eq!(reason(board.paths(RightDown)), Some(Decline::Missing(Feature::Waypoints)));
+    assert_eq!(
+        reason(board.paths(RightDown).via((1, 1)).steps(3)),
+        Some(Decline::Feature(Feature::Length))
+    );
+    assert_eq!(
+        reason(board.paths(King).via((1, 1)).self_avoiding()),
+        Some(Decline::Feature(Feature::SelfAvoiding))
+    );
+    assert_eq!(
+        reason(board.paths(King).via((1, 1)).step_if(|from, to| from.pos() < to.pos())),
+        None
+    );
+    // No path meets both waypoints, but the first leg alone could circle for ever.
+    let circles = board.paths([(0, 1), (0, -1)]).via((0, 0)).via((2, 2));
+    assert_eq!(circles.count_as(), Ok(0));
+    assert_eq!(reason(circles), Some(Decline::Revisits));
+}
+
+#[test]
+fn a_plan_names_every_counter_and_a_refusal_its_reason() {
+    let board = Grid::open(3, 3);
+    let plan = board.paths(King).steps(2).explain().unwrap().to_string();
+    assert!(plan.starts_with("chosen: layered\n") && plan.lines().count() == 10, "{plan}");
+    let error = board.paths(King).self_avoiding().using("layered").count().unwrap_err();
+    assert!(
+        matches!(&error, Error::Unsupported { declines, .. } if declines == &[("layered".to_owned(), Decline::Revisits)])
+    );
+    let wide = Grid::open(40, 40);
+    let plan = wide
+        .paths(Orthogonal)
+        .corner_to_corner()
+        .self_avoiding()
+        .limits(Limits::new().memory(256 << 20))
+        .explain()
+        .unwrap();
+    assert!(
+        plan.chosen().is_none() && plan.to_string().contains("the limit is 256.0 MiB"),
+        "{plan}"
+    );
+}
