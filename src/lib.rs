@@ -1,4 +1,39 @@
-//! Count paths on grids.
+//! Count paths on grids: describe them, and the fastest exact method is picked for you.
+//!
+//! Make a [`Grid`], call [`paths`](Grid::paths) with some [`Moves`], narrow the [`Query`], and ask
+//! for an answer. Positions are `(row, col)` from 0.
+//!
+//! ```
+//! use gridpaths::{Grid, King, Orthogonal, RightDown};
+//!
+//! // Right/down through a waypoint.
+//! let board = Grid::open(3, 5);
+//! assert_eq!(board.paths(RightDown).corner_to_corner().via((1, 2)).count()?, 9u32.into());
+//!
+//! // Boggle. The planner sees that no cell can repeat, so it needs no search.
+//! let letters: Grid<char> = "COMBINATORICS\n".repeat(13).parse()?;
+//! let traces = letters.paths(King).spelling("COMBINATORICS".chars()).self_avoiding();
+//! assert_eq!(traces.count_as::<u64>()?, 4_979_777);
+//! println!("{}", traces.explain()?);
+//!
+//! // The same builder works where no loop over cells or steps would finish.
+//! let vast = Grid::open(100_000, 100_000);
+//! let around = vast.paths(RightDown).corner_to_corner().avoid([(49_999, 49_999)]);
+//! assert_eq!(around.count_mod(1_000_000_007)?, 123_445_622);
+//! let pacing = Grid::open(2, 2).paths(Orthogonal).steps(10u64.pow(18)).count_mod(1000)?;
+//! assert_eq!(pacing, 504);
+//! # Ok::<(), gridpaths::Error>(())
+//! ```
+//!
+//! An answer is exact or it is an [`Error`]: there is no wrap-around and no partial count.
+//! [`Limits`] bound memory, time and threads. The [`counters`] are the methods that the planner
+//! picks from, and you can add your own [`Counter`], [`Moves`] or [`Automaton`].
+//!
+//! # Features
+//!
+//! - `threads` (default): work on the current `rayon` pool.
+//! - `regex`: `Query::matching`, for regular expressions.
+//! - `rand`: `Query::sampler`, for uniform random paths.
 
 mod answers;
 mod arith;
@@ -32,3 +67,10 @@ pub use num_bigint::BigUint;
 pub use planner::Plan;
 pub use problem::{Context, Estimate, Graph, Lengths, Problem, Walks};
 pub use query::Query;
+
+/// The manual's code runs as doctests.
+#[cfg(all(doctest, feature = "rand", feature = "regex"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/cookbook.md")]
+#[doc = include_str!("../docs/counters.md")]
+struct Manual;

@@ -1,4 +1,8 @@
-//! The ways to count. Each has a file or a folder, and a line in the planner's list.
+//! The ways to count that the planner picks from.
+//!
+//! A query needs none of these types: [`Query::using`](crate::Query::using) forces a counter by its
+//! name. They are here to be read about, and for your own [`Counter`] to call. Only the planner
+//! checks that a counter names a problem's features, so one that you call directly must.
 
 mod closed_form;
 mod counter;

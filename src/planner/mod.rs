@@ -1,15 +1,17 @@
 //! Choosing a counter: the cheapest that understands the problem and fits in memory.
 
+mod auction;
 mod plan;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use auction::{bids, choose};
 pub use plan::Plan;
 
 use crate::counters::{self, Counter};
-use crate::error::{Decline, Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::problem::{Context, Estimate, Problem, Solver};
 
 /// Those whose estimates are quickest to make come first, so that the later ones know what to beat.
@@ -25,21 +27,10 @@ const BUILT_IN: &[&dyn Counter] = &[
     &counters::HashedFrontier,
 ];
 
-/// When the best counter lacks memory, another may take over if it is at most this much slower…
-const TOLERABLE_FACTOR: f64 = 100.0;
-/// …or takes at most this many nanoseconds. Past that, the lack of memory is the useful answer.
-const TOLERABLE_TIME: f64 = 60e9;
-
 /// The counters that a query may use.
 #[derive(Clone, Default)]
 pub(crate) struct Planner<'a> {
     added: Vec<Arc<dyn Counter + 'a>>,
-}
-
-/// A counter with its estimate, or with its reason not to take the problem.
-struct Bid<'p> {
-    counter: &'p dyn Counter,
-    estimate: Result<Estimate>,
 }
 
 impl<'a> Planner<'a> {
@@ -60,7 +51,7 @@ impl<'a> Planner<'a> {
         if problem.verdict(context)?.is_some() {
             return Ok(R::default());
         }
-        choose(&bids(counters, problem, context)?, context, |counter, _| work(counter))
+        choose(&bids(counters, problem, context)?, problem, context, |counter, _| work(counter))
     }
 
     /// What [`run`](Self::run) would do first.
@@ -75,7 +66,7 @@ impl<'a> Planner<'a> {
             return Ok(Plan::no_paths(reason));
         }
         let bids = bids(counters, problem, context)?;
-        let chosen = choose(&bids, context, |counter, _| Ok(counter.name().to_owned()));
+        let chosen = choose(&bids, problem, context, |counter, _| Ok(counter.name().to_owned()));
         Ok(Plan::new(
             chosen,
             bids.into_iter().map(|bid| (bid.counter.name().to_owned(), bid.estimate)).collect(),
@@ -112,94 +103,15 @@ impl Solver for Planner<'_> {
         if problem.verdict(context)?.is_some() {
             return Ok(Estimate::new(0.0));
         }
-        choose(&bids(self.counters(), problem, context)?, context, |_, estimate| Ok(estimate))
+        choose(&bids(self.counters(), problem, context)?, problem, context, |_, estimate| {
+            Ok(estimate)
+        })
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         self.run(None, problem, context, |counter| counter.count(problem, context))
             .map(|count| context.reduce(count))
     }
-}
-
-/// Asks each counter. Only a limit on time, a cancel or a fault of the query ends the round.
-fn bids<'p>(
-    counters: impl Iterator<Item = &'p dyn Counter>,
-    problem: &Problem<'_>,
-    context: &Context<'_>,
-) -> Result<Vec<Bid<'p>>> {
-    let mut context = context.clone();
-    let mut bids = Vec::with_capacity(BUILT_IN.len());
-    for counter in counters {
-        let estimate = match problem.spec().features.first_outside(counter.features()) {
-            Some(feature) => Err(Decline::Feature(feature).into()),
-            None if !counter.answers().contains(&context.answer()) => {
-                Err(Decline::Answer(context.answer()).into())
-            }
-            None => counter.estimate(problem, &context),
-        };
-        match &estimate {
-            Ok(estimate) if fits(estimate, &context).is_ok() => {
-                context.lower_cost_to_beat(estimate.nanoseconds())
-            }
-            Ok(estimate) => context.lower_cost_to_beat(patience_after(estimate)),
-            Err(error) if !is_refusal(error) => return Err(error.clone()),
-            _ => {}
-        }
-        bids.push(Bid { counter, estimate });
-    }
-    Ok(bids)
-}
-
-/// Has `work` done by the cheapest bidder, and by the next if that one gives up.
-fn choose<R>(
-    bids: &[Bid<'_>],
-    context: &Context<'_>,
-    work: impl Fn(&dyn Counter, Estimate) -> Result<R>,
-) -> Result<R> {
-    let mut offers: Vec<_> =
-        bids.iter().filter_map(|bid| Some((bid.counter, *bid.estimate.as_ref().ok()?))).collect();
-    offers.sort_by(|a, b| a.1.nanoseconds().total_cmp(&b.1.nanoseconds()));
-
-    // A counter that ran out of memory while estimating has no time to compare with.
-    let unknown = bids.iter().find_map(|bid| {
-        bid.estimate.as_ref().err().filter(|error| error.kind() == ErrorKind::Memory)
-    });
-    let mut shortfall = None;
-    let mut patience = if unknown.is_some() { TOLERABLE_TIME } else { f64::INFINITY };
-    let mut declines = Vec::new();
-    for (counter, estimate) in offers {
-        let fit = fits(&estimate, context);
-        if estimate.nanoseconds() > patience && fit.is_ok() {
-            break;
-        }
-        match fit.and_then(|()| work(counter, estimate)) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
-                patience = patience.min(patience_after(&estimate));
-                shortfall.get_or_insert(error);
-            }
-            Err(Error::Declined(reason)) => declines.push((counter.name().to_owned(), reason)),
-            outcome => return outcome,
-        }
-    }
-    declines.extend(bids.iter().filter_map(|bid| match bid.estimate {
-        Err(Error::Declined(reason)) => Some((bid.counter.name().to_owned(), reason)),
-        _ => None,
-    }));
-    Err(shortfall.or(unknown.cloned()).unwrap_or(Error::Unsupported { declines }))
-}
-
-/// The most time that a counter may take in place of one that lacked memory.
-fn patience_after(estimate: &Estimate) -> f64 {
-    TOLERABLE_TIME.max(TOLERABLE_FACTOR * estimate.nanoseconds())
-}
-
-fn fits(estimate: &Estimate, context: &Context<'_>) -> Result<()> {
-    context.budget().afford(estimate.memory() as u128)
-}
-
-/// Whether an error is about one counter, so that another may still succeed.
-fn is_refusal(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Memory)
 }
 
 #[cfg(test)]
@@ -245,7 +157,8 @@ mod tests {
             for query in queries {
                 let plan = query.explain().unwrap();
                 let chosen = plan.chosen().unwrap();
-                let done = work(&query, chosen, u64::MAX).unwrap();
+                let done =
+                    work(&query, chosen, 1 << 28).unwrap_or_else(|| panic!("{query:?}\n{plan}"));
                 for other in ["enumerate", "ranked-frontier", "hashed-frontier", "strip"] {
                     let better = work(&query, other, done.saturating_sub(SLACK) / FAR);
                     assert_eq!(better, None, "{other} beats {done} on {query:?}\n{plan}");

@@ -143,17 +143,22 @@ pub struct Estimate {
     nanoseconds: f64,
     memory: f64,
     method: &'static str,
+    is_lower_bound: bool,
 }
 
 impl Estimate {
     /// So much time on one thread, and no memory to speak of.
     pub fn new(nanoseconds: f64) -> Self {
-        Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "" }
+        Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "", is_lower_bound: false }
     }
 
-    /// For a counter that cannot win, and so has skipped its analysis: a lower bound.
+    /// For a counter that has skipped its analysis: a lower bound, which is above the cost to beat.
     pub(crate) fn at_least(nanoseconds: f64) -> Self {
-        Self::new(nanoseconds).with_method(NOT_LOOKED_INTO)
+        Self { is_lower_bound: true, ..Self::new(nanoseconds).with_method("not looked into") }
+    }
+
+    pub(crate) fn is_lower_bound(&self) -> bool {
+        self.is_lower_bound
     }
 
     /// Sets the peak memory, in bytes. A counter is not run if this passes the limit.
@@ -185,8 +190,6 @@ impl Estimate {
     }
 }
 
-const NOT_LOOKED_INTO: &str = "not looked into";
-
 /// An amount that overflowed on the way, or lost its meaning, is taken as very large.
 fn sane(amount: f64) -> f64 {
     if amount.is_nan() { 1e300 } else { amount.clamp(0.0, 1e300) }
@@ -201,7 +204,7 @@ impl fmt::Display for Estimate {
         }
         let (size, unit) =
             UNITS.into_iter().find(|&(size, _)| self.nanoseconds >= size).unwrap_or(UNITS[5]);
-        let about = if self.method == NOT_LOOKED_INTO { "at least" } else { "about" };
+        let about = if self.is_lower_bound { "at least" } else { "about" };
         match self.nanoseconds / size {
             time @ ..1e4 => write!(f, "{about} {time:.1} {unit}")?,
             time => write!(f, "{about} {time:.0e} {unit}")?,

@@ -42,6 +42,10 @@ impl Problem<'_> {
             "the ends are out of reach"
         } else if any_blocked(self.waypoints()) || any_blocked(self.visiting()) {
             "a cell that must be visited is blocked or out of reach"
+        } else if self.waypoints().len().max(self.visiting().len()).saturating_sub(1) as u64
+            > self.lengths().limit()
+        {
+            "there are more cells to visit than a path has"
         } else if !self.parity_allows(budget)? {
             "the cells do not add up, by number or by their colours on a chessboard"
         } else {

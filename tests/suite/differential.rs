@@ -3,20 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::oracle::generator::any_case;
-use crate::oracle::{AWKWARD_MODULI, At, Case, seeded};
+use crate::oracle::{AWKWARD_MODULI, At, COUNTERS, Case, seeded};
 use gridpaths::{BigUint, ErrorKind, Grid, Pos, Query, Result};
-
-const COUNTERS: [&str; 9] = [
-    "closed-form",
-    "sparse-walls",
-    "waypoint-product",
-    "layered",
-    "recurrence",
-    "strip",
-    "ranked-frontier",
-    "hashed-frontier",
-    "enumerate",
-];
 
 /// The answer, or `None` if the counter declined.
 fn taken<R>(answer: Result<R>, case: &Case) -> Option<R> {

@@ -66,7 +66,7 @@ impl Counter for Enumerate {
         // Walking every walk never beats a DP over the same graph.
         let has_dp = !problem.has_any(&[Feature::SelfAvoiding, Feature::PathTest]);
         if setup > to_beat || has_dp && to_beat.is_finite() {
-            return Ok(Estimate::at_least(setup.max(1.5 * to_beat)));
+            return Ok(Estimate::at_least(setup.max(1.5 * to_beat + 1.0)));
         }
         let course = Arc::new(Course::unbounded(problem, context.budget())?);
         let partial_paths = probe::partial_paths(&course, context.budget())?;

@@ -41,5 +41,21 @@ pub(super) fn partial_paths(course: &Arc<Course<'_>>, budget: &Budget) -> Result
             walker.enter(open[(random >> 33) as usize % open.len()])?;
         }
     }
-    Ok(sum / probes as f64)
+    Ok((sum / probes as f64).max(ways_round_loops(course)))
+}
+
+/// A low guess at the number of self-avoiding paths: each loop of the graph that a path has the
+/// steps to go round offers some choice. Probes miss this on a long narrow board, where nearly
+/// every random path soon walls itself in.
+fn ways_round_loops(course: &Course<'_>) -> f64 {
+    const BITS_PER_LOOP: f64 = 0.6;
+    let graph = &course.graph;
+    let nearest = graph.starts().iter().map(|&start| course.horizon.to_end(start)).min();
+    let Some(nearest) = nearest.filter(|_| course.self_avoiding && course.is_plain()) else {
+        return 0.0;
+    };
+    let cells = graph.len() as f64;
+    let loops = (graph.steps().count() as f64 / 2.0 - cells + 1.0).clamp(0.0, 2.0 * cells);
+    let spare_steps = course.lengths.limit().saturating_sub(nearest) as f64;
+    (BITS_PER_LOOP * loops * (spare_steps / (cells - nearest as f64)).min(1.0)).exp2()
 }

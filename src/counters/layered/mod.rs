@@ -79,6 +79,7 @@ impl<'p, 'a> Engine<'p, 'a> {
             return Ok((engine, estimate));
         }
         match spread::estimate(problem, context) {
+            Ok(graph) if graph.is_lower_bound() => Ok((engine, estimate)),
             Ok(graph)
                 if graph.nanoseconds() < estimate.nanoseconds()
                     || !fits(&estimate) && fits(&graph) =>

@@ -12,7 +12,8 @@ use crate::limits::{Buffer, Pace};
 use crate::problem::{Context, Estimate, FAR, Graph, Problem, Walks};
 
 pub(super) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-    let setup = problem.graph_cost();
+    // Each waypoint may add a copy of the cells.
+    let setup = problem.graph_cost() * (1 + problem.waypoints().len()) as f64;
     if setup > context.cost_to_beat() && !problem.has(Feature::SelfAvoiding) {
         return Ok(Estimate::at_least(setup));
     }

@@ -17,6 +17,18 @@ pub const RIGHT_DOWN: &[(isize, isize)] = &[(0, 1), (1, 0)];
 pub const AWKWARD_MODULI: &[u64] =
     &[1, 2, 3, 4, 6, 7, 1_000_000_007, 1 << 30, (1 << 31) - 1, 1 << 32, (1 << 63) + 29, u64::MAX];
 
+pub const COUNTERS: [&str; 9] = [
+    "closed-form",
+    "sparse-walls",
+    "waypoint-product",
+    "layered",
+    "recurrence",
+    "strip",
+    "ranked-frontier",
+    "hashed-frontier",
+    "enumerate",
+];
+
 /// A query as plain data. Walks need a most in `steps`, unless the moves cannot come back.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
