@@ -231,7 +231,8 @@ impl Counter for Inspector {
         );
         assert!(graph.len() > 1 && !graph.is_empty() && !walks.never_revisit());
         assert!(lengths.contains(lengths.min()) && lengths.max() == Some(4));
-        let _memory: Reservation = context.reserve(100)?;
+        let mut memory: Reservation = context.reserve(100)?;
+        memory.grow(100)?;
         context.check()?;
         context.progress(0.5)?;
         let via = Some(problem.waypoints()[0]);

@@ -9,7 +9,7 @@ use super::Numbered;
 use crate::counters::{Counter, Enumerate, FrontierSampler};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Pos;
-use crate::problem::{Context, Problem};
+use crate::problem::{Context, Estimate, Problem};
 
 /// Draws the paths of a query uniformly at random. Needs the feature `rand`.
 ///
@@ -72,14 +72,14 @@ fn frontier(problem: &Problem<'_>, context: &Context<'_>) -> Result<Option<Front
     /// One sweep serves every draw, so it may take a moment, or as long as this many searches.
     const SEARCHES: f64 = 100.0;
     const MOMENT: f64 = 1e7;
-    /// A search that takes longer is no way out of a lack of memory.
-    const TOLERABLE_SEARCH: f64 = 60e9;
     let search = Enumerate.estimate(problem, context)?.nanoseconds();
     let mut context = context.clone();
     context.lower_cost_to_beat(MOMENT + SEARCHES * search);
     match FrontierSampler::new(problem, &context) {
         Err(Error::Declined(_)) => Ok(None),
-        Err(error) if error.kind() == ErrorKind::Memory && search < TOLERABLE_SEARCH => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Memory && search < Estimate::TOLERABLE_TIME => {
+            Ok(None)
+        }
         frontier => frontier.map(Some),
     }
 }

@@ -195,7 +195,10 @@ impl Reservation {
     }
 
     /// Holds `bytes` more.
-    pub(crate) fn grow(&mut self, bytes: usize) -> Result<()> {
+    ///
+    /// # Errors
+    /// If that would pass the limit.
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
         self.resize(self.bytes as u128 + bytes as u128)
     }
 

@@ -4,10 +4,9 @@ use crate::counters::Counter;
 use crate::error::{Decline, Error, ErrorKind, Result};
 use crate::problem::{Context, Estimate, Problem};
 
-/// When the best counter lacks memory, another may take over if it is at most this much slower…
+/// When the best counter lacks memory, another may take over if it is at most this much slower, or
+/// within [`Estimate::TOLERABLE_TIME`].
 const TOLERABLE_FACTOR: f64 = 100.0;
-/// …or takes at most this many nanoseconds. Past that, the lack of memory is the useful answer.
-const TOLERABLE_TIME: f64 = 60e9;
 
 /// A counter with its estimate, or with its reason not to take the problem.
 pub(super) struct Bid<'p> {
@@ -59,7 +58,7 @@ pub(super) fn choose<R>(
     let lacks_memory = |error: &Error| error.kind() == ErrorKind::Memory;
     // A counter that ran out of memory while estimating has no time to compare with.
     let unmeasured = bids.iter().any(|bid| bid.estimate.as_ref().is_err_and(lacks_memory));
-    let mut patience = if unmeasured { TOLERABLE_TIME } else { f64::INFINITY };
+    let mut patience = if unmeasured { Estimate::TOLERABLE_TIME } else { f64::INFINITY };
     let mut failures = Vec::new();
 
     let time = |offers: &[(_, Estimate)], index: usize| offers[index].1.nanoseconds();
@@ -105,7 +104,7 @@ pub(super) fn choose<R>(
 
 /// The most time that a counter may take in place of one that lacked memory.
 fn patience_after(estimate: &Estimate) -> f64 {
-    TOLERABLE_TIME.max(TOLERABLE_FACTOR * estimate.nanoseconds())
+    Estimate::TOLERABLE_TIME.max(TOLERABLE_FACTOR * estimate.nanoseconds())
 }
 
 fn fits(estimate: &Estimate, context: &Context<'_>) -> Result<()> {

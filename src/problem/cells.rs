@@ -95,7 +95,8 @@ impl Terrain<'_> {
             |row: i128| row.clamp(rows.start as i128, rows.end.max(rows.start) as i128) as usize;
         let top = row_at((cols.start as i128).saturating_sub(*self.band.end()));
         let bottom = row_at((cols.end as i128).saturating_sub(*self.band.start()));
-        (top..bottom).filter(|_| !self.sealed).flat_map(move |row| {
+        let is_void = self.sealed || self.band.is_empty() || cols.is_empty();
+        (top..if is_void { top } else { bottom }).flat_map(move |row| {
             let open = self.band_columns(row);
             let (left, right) = (open.start.max(cols.start), open.end.min(cols.end));
             (left..right).step_by(RUN).map(move |col| (Pos::new(row, col), RUN.min(right - col)))

@@ -147,6 +147,9 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// A slower method is a way out of a lack of memory if it takes at most this many nanoseconds.
+    pub(crate) const TOLERABLE_TIME: f64 = 60e9;
+
     /// So much time on one thread, and no memory to speak of.
     pub fn new(nanoseconds: f64) -> Self {
         Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "", is_lower_bound: false }

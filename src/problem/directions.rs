@@ -1,6 +1,7 @@
 //! What follows from the directions of the moves, without a look at any cell.
 
-use super::Problem;
+use super::{Problem, Window};
+use crate::feature::Feature;
 use crate::geometry::Offset;
 
 impl Problem<'_> {
@@ -49,10 +50,33 @@ impl Problem<'_> {
     }
 
     /// The number of steps that every path has, if the moves and ends leave no choice.
-    pub(super) fn forced_length(&self) -> Option<u128> {
+    pub(crate) fn forced_length(&self) -> Option<u128> {
         let (start, end) = (self.only_start()?, self.only_end()?);
         self.quadrant()
             .map(|_| start.row.abs_diff(end.row) as u128 + start.col.abs_diff(end.col) as u128)
+    }
+
+    /// A number of steps that no path passes, whatever the lengths allow, or `u128::MAX`.
+    pub(super) fn most_steps(&self) -> u128 {
+        let window = Window::of(&self.spec, u64::MAX);
+        let (height, width) = (window.height() as u128, window.width() as u128);
+        if !self.is_acyclic() {
+            return if self.has(Feature::SelfAvoiding) {
+                self.rows() as u128 * self.cols() as u128
+            } else {
+                u128::MAX
+            };
+        }
+        let offsets = self.offsets().unwrap_or_default();
+        let one_way = |part: fn(&Offset) -> isize| {
+            offsets.iter().all(|offset| part(offset) >= 0)
+                || offsets.iter().all(|offset| part(offset) <= 0)
+        };
+        if one_way(|offset| offset.row) && one_way(|offset| offset.col) {
+            height + width
+        } else {
+            height * width
+        }
     }
 
     /// Whether every step goes from one colour of a chessboard to the other.

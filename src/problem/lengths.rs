@@ -42,6 +42,11 @@ impl Lengths {
         self.min <= length && length <= self.limit()
     }
 
+    /// Whether a length that may be beyond any `u64` is in the range.
+    pub(crate) fn holds(self, length: u128) -> bool {
+        u64::try_from(length).map_or(self.max.is_none(), |length| self.contains(length))
+    }
+
     /// The greatest length, or one that no loop reaches.
     pub(crate) fn limit(self) -> u64 {
         self.max.unwrap_or(u64::MAX)

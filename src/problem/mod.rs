@@ -8,9 +8,10 @@ mod context;
 mod directions;
 mod graph;
 mod lengths;
-mod shortest;
+
 mod size;
 mod spec;
+mod trial;
 mod verdict;
 mod walks;
 mod window;
@@ -63,23 +64,33 @@ impl<'a> Problem<'a> {
 
     /// The problem of a checked and sorted spec, without the constraints that change nothing.
     fn simplified(spec: Spec<'a>) -> Self {
-        let window = Window::of(&spec);
+        let window = Window::of(&spec, spec.lengths.limit());
         let mut problem =
             Self { spec, window, cell_graph: OnceLock::new(), walks: OnceLock::new() };
         if problem.has(Feature::Hamiltonian) || problem.lengths().exact().is_some() {
             problem.spec.objectives.retain(|&objective| objective != Objective::Steps);
         }
         if let Some(steps) = problem.forced_length().filter(|_| !problem.has(Feature::Word)) {
-            let fits = u64::try_from(steps).map_or(problem.lengths().max().is_none(), |steps| {
-                problem.lengths().contains(steps)
-            });
+            let fits = problem.lengths().holds(steps);
             problem.spec.lengths = if fits { Lengths::ANY } else { Lengths::NONE };
             problem.spec.objectives.retain(|&objective| objective != Objective::Steps);
+        }
+        let is_idle = |max: u64| u128::from(max) >= problem.most_steps();
+        if problem.lengths().min() == 0
+            && problem.lengths().max().is_some_and(is_idle)
+            && !problem.has(Feature::Word)
+        {
+            problem.spec.lengths = Lengths::ANY;
         }
         let may_revisit = !problem.is_acyclic()
             || problem.has(Feature::Hamiltonian)
             || problem.has(Feature::Cycles);
         let spec = &mut problem.spec;
+        // A lone waypoint has no order to keep, and the frontiers take cells to visit.
+        if spec.features.has(Feature::SelfAvoiding) && may_revisit && spec.waypoints.len() == 1 {
+            Arc::make_mut(&mut spec.visiting).extend(std::mem::take(&mut spec.waypoints).iter());
+            cells::sort_shared(&mut spec.visiting);
+        }
         let Terrain { rows, cols, .. } = spec.terrain;
         spec.features = (spec.features)
             .with(Feature::Starts, !spec.starts.is_all())

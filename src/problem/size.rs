@@ -13,13 +13,11 @@ impl Problem<'_> {
         };
         let (starts, ends) = (at_most(self.listed_starts()), at_most(self.listed_ends()));
         let once_each = self.has(Feature::SelfAvoiding) || self.is_acyclic();
-        let longest = match self.lengths().max() {
-            _ if self.quadrant().is_some() => window.height() as f64 + window.width() as f64,
-            Some(max) if !self.has(Feature::Shortest) => max as f64,
-            _ if once_each => window.area(),
-            _ => self.walks(context)?.lengths().limit() as f64,
-        };
-        let longest = longest.min(self.lengths().limit() as f64);
+        let mut longest = self.most_steps().min(self.lengths().max().map_or(u128::MAX, u128::from));
+        if longest == u128::MAX || self.has(Feature::Shortest) && !once_each {
+            longest = self.walks(context)?.lengths().limit().into();
+        }
+        let longest = longest as f64;
         let degree = match self.offsets() {
             Some(offsets) => offsets.len(),
             None => self.cell_graph(context.budget())?.degree(),

@@ -77,8 +77,7 @@ impl Problem<'_> {
         let Some(steps) = (even + odd).checked_sub(u128::from(!closed)) else {
             return Ok(false);
         };
-        let fits = u64::try_from(steps)
-            .map_or(self.lengths().max().is_none(), |steps| self.lengths().contains(steps));
+        let fits = self.lengths().holds(steps);
         let majority = usize::from(odd > even);
         Ok(fits
             && match even.abs_diff(odd) {
@@ -137,7 +136,8 @@ impl Problem<'_> {
         {
             return Ok(true);
         }
-        Ok(self.walks(context)?.lengths().max().is_none())
+        Ok(self.is_seen_to_pace(context.budget())?
+            || self.walks(context)?.lengths().max().is_none())
     }
 
     fn check_two_way(&self, budget: &Budget) -> Result<()> {

@@ -11,7 +11,8 @@ use crate::limits::{Budget, Buffer, Interner};
 /// match the query's paths one to one.
 ///
 /// Every constraint is folded in but for self-avoidance, cycles and tests on the path so far. A
-/// self-avoiding query is answered by these walks only if [`never_revisit`](Self::never_revisit).
+/// self-avoiding query is answered by these walks only if [`never_revisit`](Self::never_revisit):
+/// otherwise a search among them may miss paths, as only the shortest or cheapest walks are here.
 #[derive(Debug)]
 pub struct Walks {
     graph: Arc<Graph>,

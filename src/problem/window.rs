@@ -14,13 +14,13 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    /// The cells that are within the longest length of both a start and an end.
-    pub(super) fn of(spec: &Spec<'_>) -> Self {
+    /// The cells that are within `steps` steps of both a start and an end.
+    pub(super) fn of(spec: &Spec<'_>, steps: u64) -> Self {
         let (rows, cols) = (spec.terrain.rows, spec.terrain.cols);
         match &spec.moves {
             MoveSet::Uniform(offsets) if !spec.terrain.wraps => Self {
-                rows: extent(spec, rows, offsets, |offset| offset.row, |pos| pos.row),
-                cols: extent(spec, cols, offsets, |offset| offset.col, |pos| pos.col),
+                rows: extent(spec, steps, rows, offsets, |offset| offset.row, |pos| pos.row),
+                cols: extent(spec, steps, cols, offsets, |offset| offset.col, |pos| pos.col),
             },
             _ => Self { rows: 0..rows, cols: 0..cols },
         }
@@ -57,13 +57,14 @@ impl Window {
 /// The window along one axis.
 fn extent(
     spec: &Spec<'_>,
+    steps: u64,
     size: usize,
     offsets: &[Offset],
     part: fn(&Offset) -> isize,
     place: fn(&Pos) -> usize,
 ) -> Range<usize> {
     let travel = |step: Option<isize>| {
-        let far = (step.unwrap_or(0).unsigned_abs() as u128) * u128::from(spec.lengths.limit());
+        let far = (step.unwrap_or(0).unsigned_abs() as u128) * u128::from(steps);
         usize::try_from(far).unwrap_or(usize::MAX)
     };
     let back = travel(offsets.iter().map(part).filter(|&step| step < 0).min());

@@ -40,7 +40,8 @@ impl<T: Sync> Query<'_, T> {
     /// The exact number of paths, as a primitive integer.
     ///
     /// # Errors
-    /// As [`count`](Self::count), or if the answer does not fit `N`.
+    /// As [`count`](Self::count), or if the answer does not fit `N`. The count is made first, so
+    /// one that is far too large may end at a limit instead.
     pub fn count_as<N: TryFrom<BigUint>>(&self) -> Result<N> {
         let count = self.count()?;
         let bits = count.bits();
@@ -167,8 +168,15 @@ impl<T: Sync> Query<'_, T> {
         convert: fn(BigUint) -> N,
     ) -> Result<BTreeMap<u64, N>> {
         let (problem, context) = self.prepare(modulus, Answer::ByLength)?;
-        let counts =
-            self.solve(&problem, &context, |counter| counter.by_length(&problem, &context))?;
+        // With only one length, the table is a total, which more counters give.
+        let only = problem.lengths().exact().or_else(|| problem.forced_length()?.try_into().ok());
+        let counts = match only.filter(|_| self.forced.is_none()) {
+            Some(steps) => BTreeMap::from([(steps, context.count(&problem)?)]),
+            None => {
+                self.solve(&problem, &context, |counter| counter.by_length(&problem, &context))?
+            }
+        };
+        context.budget().report(1.0);
         let reduced = counts.into_iter().map(|(steps, count)| (steps, context.reduce(count)));
         Ok(reduced
             .filter(|(_, count)| !count.is_zero())

@@ -280,7 +280,10 @@ impl<'a, T: Sync> Query<'a, T> {
         if modulus == Some(0) {
             return Err(crate::Error::ZeroModulus);
         }
-        Ok((problem.narrowed(&budget)?, Context::new(budget, modulus, answer, &self.planner)))
+        Ok((
+            problem.narrowed(self.forced.is_some(), &budget)?,
+            Context::new(budget, modulus, answer, &self.planner),
+        ))
     }
 }
 

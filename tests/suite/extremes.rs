@@ -56,7 +56,41 @@ fn shortest_paths_on_a_vast_board() {
         detour(shortest((0, 0), (0, 9))),
         detour(small.paths(Orthogonal).start((0, 0)).end((0, 9)).shortest())
     );
-    assert_eq!(shortest((0, 0), (0, 1)).steps(2..).count_as(), Ok(5));
+    for (end, least) in [((10, 11), 2), ((10, 11), 16), ((10, 10), 20), ((10, 11), 33)] {
+        let expected =
+            small.paths(Orthogonal).start((10, 10)).end(end).shortest().steps(least..).count();
+        assert_eq!(shortest((10, 10), end).steps(least..).count(), expected);
+    }
+    assert_eq!(shortest((0, 0), (99_997, 3)).wrapping().count_as(), Ok(20));
+}
+
+#[test]
+fn more_questions_about_a_vast_board() {
+    let vast = Grid::open(100_000, 100_000);
+    for endless in [vast.paths(Knight), vast.paths(King).start((0, 0)).end((3, 3)).avoid([(1, 1)])]
+    {
+        assert_eq!(endless.count().unwrap_err().kind(), ErrorKind::Infinite);
+    }
+    assert_eq!(vast.paths(King).start((0, 0)).avoid([(0, 1), (1, 0), (1, 1)]).count_as(), Ok(1));
+    let across = vast.paths(RightDown).corner_to_corner();
+    assert_eq!(
+        across.by_length_mod(1_000_000_007),
+        Ok([(199_998, across.count_mod(1_000_000_007).unwrap())].into())
+    );
+    assert_eq!(Grid::open(MAX, MAX).paths(RightDown).cycles().band(5..5).count_as(), Ok(0));
+    assert!(
+        Grid::open(300, 300)
+            .paths([(0, 1), (1, 0), (1, 1)])
+            .corner_to_corner()
+            .moduli()
+            .unwrap()
+            .len()
+            <= 16
+    );
+    assert_eq!(
+        Grid::open(4, 4).paths(King).self_avoiding().steps(..=1 << 40).moduli().unwrap().len(),
+        1
+    );
 }
 
 #[test]
@@ -84,6 +118,8 @@ fn lengths_at_the_limits() {
     assert_eq!(square.paths(King).steps(u64::MAX).count().unwrap_err().kind(), ErrorKind::Memory);
     assert_eq!(square.paths(King).band(i64::MIN..=i64::MAX).cells(1).count_as(), Ok(9));
     assert_eq!(square.paths(King).band(i64::MAX..).count_as(), Ok(0));
+    let too_long = square.paths(Orthogonal).corner_to_corner().steps(u64::MAX..).shortest();
+    assert_eq!(too_long.count_mod(7).unwrap_err().kind(), ErrorKind::Unsupported);
     let (two, five) = (2, 5);
     for empty in [Lengths::from(five..=two), (two..two).into(), (..0).into()] {
         assert_eq!(square.paths(King).steps(empty).count_as(), Ok(0));

@@ -202,7 +202,7 @@ fn it_declines_what_it_cannot_take() {
     let (small, wide) = (Grid::open(4, 4), Grid::open(70, 70));
     assert_eq!(reason(small.paths(King).steps(3)), Some(Decline::Missing(Feature::SelfAvoiding)));
     assert_eq!(
-        reason(small.paths(King).self_avoiding().via((1, 1))),
+        reason(small.paths(King).self_avoiding().via((1, 1)).via((0, 0))),
         Some(Decline::Feature(Feature::Waypoints))
     );
     assert!(matches!(

@@ -66,6 +66,18 @@ fn a_search_backs_out_of_a_large_trap() {
 }
 
 #[test]
+fn a_bound_is_idle_only_if_no_path_passes_it() {
+    let board = Grid::open(11, 11);
+    let paths = |most: u64| {
+        board.paths([(0, 1), (1, 0), (1, 1)]).corner_to_corner().steps(..=most).count_as()
+    };
+    assert_eq!(
+        [paths(6), paths(10), paths(19), paths(22)],
+        [Ok(0), Ok(1), Ok(8_097_453 - 184_756), Ok(8_097_453)]
+    );
+}
+
+#[test]
 fn varying_moves() {
     let maze: Grid<char> = "..#..\n.....".parse().unwrap();
     assert_eq!(

@@ -29,7 +29,10 @@ fn changing_a_number_changes_the_method() {
         (twelve.paths(Orthogonal).self_avoiding(), "hashed-frontier"),
         (strip.paths(Orthogonal).cycles().hamiltonian(), "strip"),
         (wide.paths(Orthogonal).start((20, 20)).steps(20).self_avoiding(), "enumerate"),
-        (small.paths(King).via((2, 2)).self_avoiding(), "enumerate"),
+        (small.paths(King).via((2, 2)).self_avoiding(), "hashed-frontier"),
+        (small.paths(King).via((2, 2)).via((0, 1)).self_avoiding(), "enumerate"),
+        (twelve.paths(Orthogonal).cycles().steps(..=144), "ranked-frontier"),
+        (large.paths(Orthogonal).corner_to_corner().shortest(), "closed-form"),
     ] {
         let plan = query.explain_mod(1_000_000_007).unwrap();
         assert_eq!(plan.chosen(), Some(name), "{query:?}\n{plan}");
@@ -107,7 +110,7 @@ fn the_waypoint_product_never_counts_a_path_twice() {
         Some(Decline::Feature(Feature::Length))
     );
     assert_eq!(
-        reason(board.paths(King).via((1, 1)).self_avoiding()),
+        reason(board.paths(King).via((1, 1)).via((0, 0)).self_avoiding()),
         Some(Decline::Feature(Feature::SelfAvoiding))
     );
     assert_eq!(

@@ -197,7 +197,7 @@ fn declines_what_it_cannot_take() {
     for (query, feature) in [
         (corners.clone().steps(..=12), Feature::Length),
         (corners.clone().wrapping(), Feature::Wrap),
-        (corners.via((1, 3)), Feature::Waypoints),
+        (corners.via((1, 3)).via((2, 2)), Feature::Waypoints),
     ] {
         assert_eq!(decline(query), Some(Decline::Feature(feature)));
     }

@@ -133,7 +133,8 @@ fn residues_by_different_moduli_agree() {
 fn other_problems_are_declined() {
     let (counter, board) = (counter(), Grid::open(3, 3));
     let decline = |query| counter.decline(query).unwrap();
-    assert!(matches!(decline(board.paths(RightDown)), Decline::Length(_)));
+    let unbounded = board.paths(RightDown).explain().unwrap();
+    assert_eq!(unbounded.decline("recurrence"), Some(Decline::Missing(Feature::Length)));
     assert_eq!(
         decline(board.paths(King).steps(5).self_avoiding()),
         Decline::Feature(Feature::SelfAvoiding)

@@ -18,7 +18,7 @@ use super::{Counter, layered};
 use crate::arith::{difference, nth_term, nth_term_cost};
 use crate::error::{Decline, Error, Result};
 use crate::feature::Feature;
-use crate::problem::{Context, Estimate, Lengths, Problem};
+use crate::problem::{Context, Estimate, Problem};
 use growth::Growth;
 
 /// The counter `recurrence`: walks of up to `u64::MAX` steps on a board of some thousand cells.
@@ -67,7 +67,11 @@ impl Counter for Recurrence {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        let longest = longest(problem.lengths())? as f64;
+        // With no greatest length, finitely many paths are seldom much longer than they must be.
+        let longest = problem.lengths().max().unwrap_or(problem.lengths().min()) as f64;
+        if !problem.has(Feature::Length) && context.cost_to_beat().is_finite() {
+            return Err(Decline::Missing(Feature::Length).into());
+        }
         let cells = problem.window().area();
         let setup = 5000.0 + cells * if context.modulus().is_some() { 100.0 } else { 600.0 };
         // Studying the graph must not slow down a query that is cheap anyway. With lengths this
@@ -135,10 +139,6 @@ impl Counter for Recurrence {
     }
 }
 
-fn longest(lengths: Lengths) -> Result<u64, Decline> {
-    lengths.max().ok_or(Decline::Length("a greatest length"))
-}
-
 /// Which sequence to jump in.
 ///
 /// On a graph with a period, the counts of some lengths may explode while those between them stay
@@ -156,7 +156,7 @@ impl Plan {
     fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
         let walks = problem.walks(context)?;
         let (graph, lengths) = (walks.graph(), walks.lengths());
-        let (min, max) = (lengths.min(), longest(lengths)?);
+        let (min, max) = (lengths.min(), lengths.max().ok_or(Error::Infinite)?);
         let growth = match context.modulus() {
             Some(_) => Growth::NONE,
             None => Growth::of(graph, min..=max, context.budget())?,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{FAR, Graph};
-use crate::error::Result;
+use crate::error::{Decline, Result};
 use crate::limits::{Budget, Buffer};
 use crate::problem::Lengths;
 
@@ -27,7 +27,12 @@ impl Graph {
         let least = match nearest(self.starts()) {
             Some(shortest) if shortest < lengths.min() => {
                 let more = nearest(&self.reached_after(lengths.min(), budget)?);
-                more.and_then(|more| lengths.min().checked_add(more))
+                match more.map(|more| lengths.min().checked_add(more)) {
+                    Some(None) if lengths.max().is_none() => {
+                        return Err(Decline::Length("paths of fewer than 2^64 steps").into());
+                    }
+                    least => least.flatten(),
+                }
             }
             shortest => shortest,
         };
