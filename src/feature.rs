@@ -56,7 +56,7 @@ pub enum Feature {
 }
 
 impl Feature {
-    /// Not public: a counter that named them all would claim future ones too.
+    /// In the order of their numbers. No counter may return this: it would claim future features too.
     pub(crate) const LIST: [Self; 21] = [
         Self::Starts,
         Self::Ends,

@@ -166,7 +166,7 @@ fn answers() -> Result<()> {
         (paths.iter()?, paths.words()?, paths.numbered()?);
     let listed = listed.collect::<Result<Vec<Vec<Pos>>>>()?;
     assert_eq!(
-        (paths.nth(0u32)?, numbered.get(1u32)?),
+        (paths.nth(0)?, numbered.get(BigUint::from(1u8))?),
         (Some(listed[0].clone()), Some(listed[1].clone()))
     );
     assert_eq!(words.collect::<Result<Vec<_>>>()?, [[&'a', &'b', &'d']]);

@@ -113,9 +113,7 @@ def count_with_graphillion(work: Work) -> tuple[int, float]:
         found = graph_set.graphs(
             vertex_groups=[[start, end]],
             degree_constraints={
-                v: 1 if v in (start, end) else range(0, 3, 2)
-                for edge in edges
-                for v in edge
+                v: 1 if v in (start, end) else range(0, 3, 2) for edge in edges for v in edge
             },
             no_loop=True,
             num_edges=None if work.max_steps is None else range(work.max_steps + 1),

@@ -22,7 +22,7 @@ use crate::problem::{Context, Problem};
 ///
 /// let board = Grid::open(8, 8);
 /// let walks = board.paths(King).steps(100).numbered()?;
-/// assert_eq!(walks.get(0u32)?.unwrap()[..3], [(0, 0), (0, 1), (0, 0)]);
+/// assert_eq!(walks.get(0)?.unwrap()[..3], [(0, 0), (0, 1), (0, 0)]);
 /// assert_eq!(walks.get(u128::MAX)?.unwrap().len(), 101);
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
@@ -54,12 +54,12 @@ impl<'a> Numbered<'a> {
         Ok(Self { source, budget: budget.clone() })
     }
 
-    /// The path with this number, from 0, if there are that many.
+    /// The path with this number, from 0, if there is one. It may be any integer, or a [`BigUint`].
     ///
     /// # Errors
     /// If a limit is reached. Each call has the whole time limit.
-    pub fn get(&self, number: impl Into<BigUint>) -> Result<Option<Vec<Pos>>> {
-        let number = number.into();
+    pub fn get(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
+        let Ok(number) = number.try_into() else { return Ok(None) };
         match &self.source {
             Source::Nothing => Ok(None),
             Source::Walks(completions) => completions.path(&number),

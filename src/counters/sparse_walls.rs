@@ -10,7 +10,7 @@
 use num_bigint::BigUint;
 
 use super::Counter;
-use super::closed_form::{Quadrant, Staircase, allows_steps, only_ends};
+use super::closed_form::{Quadrant, Staircase, only_ends};
 use crate::arith::{
     Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, difference,
     multiply, multiply_nanoseconds, prime_powers,
@@ -121,7 +121,7 @@ impl<'a> Course<'a> {
             quadrant,
             end,
         });
-        Ok(course.filter(|course| allows_steps(problem, course.whole.steps())))
+        Ok(course.filter(|course| problem.lengths().holds(course.whole.steps())))
     }
 
     fn walls(&self) -> impl Iterator<Item = Pos> {

@@ -33,7 +33,7 @@ impl<T: Display> Grid<T> {
     ///
     /// let maze: Grid<char> = "..#\n#..".parse()?;
     /// let paths = maze.paths(Orthogonal).passable(|cell| *cell != '#').corner_to_corner();
-    /// let path = paths.shortest().nth(0u32)?.unwrap();
+    /// let path = paths.shortest().nth(0)?.unwrap();
     /// assert_eq!(maze.path_text(&path)?, "→↓#\n#→●");
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
@@ -68,7 +68,7 @@ impl<T: Display> Grid<T> {
     /// use gridpaths::{Grid, Knight};
     ///
     /// let board = Grid::filled(5, 5, ' ');
-    /// let tour = board.paths(Knight).hamiltonian().nth(0u32)?.unwrap();
+    /// let tour = board.paths(Knight).hamiltonian().nth(0)?.unwrap();
     /// assert!(board.path_svg(&tour)?.starts_with("<svg"));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```

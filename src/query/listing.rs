@@ -74,11 +74,11 @@ impl<'a, T: Sync> Query<'a, T> {
     ///
     /// let board = Grid::open(2, 2);
     /// let paths = board.paths(RightDown).corner_to_corner();
-    /// assert_eq!(paths.nth(1u32)?.unwrap(), [(0, 0), (1, 0), (1, 1)]);
-    /// assert_eq!(paths.nth(2u32)?, None);
+    /// assert_eq!(paths.nth(1)?.unwrap(), [(0, 0), (1, 0), (1, 1)]);
+    /// assert_eq!(paths.nth(2)?, None);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn nth(&self, number: impl Into<BigUint>) -> Result<Option<Vec<Pos>>> {
+    pub fn nth(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
         self.numbered()?.get(number)
     }
 

@@ -94,6 +94,8 @@ enum Shape {
     },
 }
 
+const IN_A_BAND: Decline = Decline::Moves("plain right/down moves where there is a band");
+
 impl Shape {
     fn of(problem: &Problem<'_>) -> Result<Self, Decline> {
         const MOVES: Decline =
@@ -109,22 +111,22 @@ impl Shape {
         };
         let paths = quadrant.staircase(Pos::default(), end);
         if !quadrant.has_diagonal {
-            let fits = allows_steps(problem, paths.steps());
+            let fits = problem.lengths().holds(paths.steps());
             Ok(if fits { Self::Staircase(paths) } else { Self::Unreachable })
         } else if !paths.is_free() {
-            Err(Decline::Moves("right/down moves within a band"))
-        } else if allows_steps(problem, end.row.max(end.col) as u128)
-            && allows_steps(problem, paths.steps())
+            Err(IN_A_BAND)
+        } else if problem.lengths().holds(end.row.max(end.col) as u128)
+            && problem.lengths().holds(paths.steps())
         {
             Ok(Self::Delannoy(end.row as u64, end.col as u64))
         } else {
-            Err(Decline::Length("every length where there is a diagonal move"))
+            Err(Decline::Length("every length to be allowed where there is a diagonal move"))
         }
     }
 
     fn free_walk(problem: &Problem<'_>, start: Pos, end: Pos) -> Result<Self, Decline> {
         if problem.has(Feature::Band) {
-            return Err(Decline::Moves("right/down moves within a band"));
+            return Err(IN_A_BAND);
         }
         let steps = problem.lengths().exact();
         let steps = u128::from(steps.ok_or(Decline::Length("one length for orthogonal walks"))?);
@@ -150,10 +152,4 @@ impl Shape {
 pub(super) fn only_ends(problem: &Problem<'_>) -> Result<(Pos, Pos), Decline> {
     let ends = problem.only_start().zip(problem.only_end());
     ends.ok_or(Decline::Ends("one start and one end"))
-}
-
-/// Whether a path may have this many steps, which can be more than any stated bound.
-pub(super) fn allows_steps(problem: &Problem<'_>, steps: u128) -> bool {
-    let lengths = problem.lengths();
-    u64::try_from(steps).map_or(lengths.max().is_none(), |steps| lengths.contains(steps))
 }

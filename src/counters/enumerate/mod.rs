@@ -54,7 +54,30 @@ impl Counter for Enumerate {
     }
 
     fn features(&self) -> &[Feature] {
-        &Feature::LIST
+        use Feature::*;
+        &[
+            Starts,
+            Ends,
+            Walls,
+            Avoid,
+            Band,
+            Length,
+            Wrap,
+            VariableMoves,
+            StepRule,
+            Waypoints,
+            Visiting,
+            Word,
+            Pattern,
+            Automaton,
+            PathTest,
+            SelfAvoiding,
+            Hamiltonian,
+            Cycles,
+            DistinctWords,
+            Shortest,
+            Cheapest,
+        ]
     }
 
     fn answers(&self) -> &[Answer] {

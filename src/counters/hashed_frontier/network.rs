@@ -49,15 +49,12 @@ impl Network {
         if graph.one_way_step().is_some() {
             return Err(ONE_WAY.into());
         }
-        let visiting = Buffer::collect(problem.visiting().iter().copied(), budget);
-        let mut visiting = visiting?;
-        visiting.sort_unstable();
         let cell = |node| Cell {
             pos: graph.pos(node),
             is_start: false,
             is_end: graph.is_end(node),
             is_required: problem.has(Feature::Hamiltonian)
-                || visiting.binary_search(&graph.pos(node)).is_ok(),
+                || problem.visiting().binary_search(&graph.pos(node)).is_ok(),
         };
         let mut cells = Buffer::collect((0..graph.len() as u32).map(cell), budget)?;
         for &start in graph.starts() {
