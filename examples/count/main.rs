@@ -95,7 +95,8 @@ fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, char
         MoveList::Knight => grid.paths(Knight),
         MoveList::Offsets(offsets) => grid.paths(offsets),
     };
-    for wall in flags.blocked.chars() {
+    // A board with no test for walls is open to more counters.
+    for wall in flags.blocked.chars().filter(|wall| grid.find(wall).is_some()) {
         query = query.passable(move |&cell| cell != wall);
     }
     query = flags.from.iter().fold(query, |query, &place| match place {

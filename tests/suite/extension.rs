@@ -62,7 +62,7 @@ fn a_counter_from_outside_is_chosen_and_never_misses_a_constraint() {
 }
 
 /// Bids as it is told, and then counts as it is told.
-struct Scripted(&'static str, Estimate, Result<u32>);
+struct Scripted(&'static str, Result<Estimate>, Result<u32>);
 
 impl Counter for Scripted {
     fn name(&self) -> &str {
@@ -74,7 +74,7 @@ impl Counter for Scripted {
     }
 
     fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
-        Ok(self.1)
+        self.1.clone()
     }
 
     fn count(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<BigUint> {
@@ -91,19 +91,25 @@ fn the_next_counter_takes_over_only_if_that_is_of_use() {
     let outcome = |first: Scripted, second_time: f64| {
         let paths = paths.clone().with_counter(first).with_counter(Scripted(
             "second",
-            Estimate::new(second_time),
+            Ok(Estimate::new(second_time)),
             Ok(2),
         ));
         paths.count_as::<u32>().map_err(|error| error.kind().to_string())
     };
     let first = |time: f64, memory: f64, count| {
-        Scripted("first", Estimate::new(time).with_memory(memory), count)
+        Scripted("first", Ok(Estimate::new(time).with_memory(memory)), count)
     };
     assert_eq!(outcome(first(5.0, 1e6, Ok(1)), 6.0), Ok(1));
     assert_eq!(outcome(first(7.0, 1e6, Ok(1)), 6.0), Ok(2));
     assert_eq!(outcome(first(f64::NAN, 0.0, Ok(1)), 6.0), Ok(2));
     assert_eq!(outcome(first(5.0, 0.0, Err(Decline::Revisits.into())), 1e15), Ok(2));
     assert_eq!(outcome(first(5.0, 0.0, Err(Error::Cancelled)), 6.0), Err("cancelled".into()));
+    let failing = |error: Error| Scripted("first", Err(error), Ok(1));
+    let too_large =
+        Grid::open(9, 9).paths(King).steps(1).limits(Limits::new().memory(1)).count().unwrap_err();
+    assert_eq!(outcome(failing(Error::Cancelled), 6.0), Err("cancelled".into()));
+    assert_eq!(outcome(failing(too_large.clone()), 5e10), Ok(2));
+    assert_eq!(outcome(failing(too_large), 7e10), Err("memory".into()));
     assert_eq!(outcome(first(5.0, 1e9, Ok(1)), 5e10), Ok(2));
     assert_eq!(outcome(first(5.0, 1e9, Ok(1)), 7e10), Err("memory".into()));
     assert_eq!(outcome(first(1e10, 1e9, Ok(1)), 9e11), Ok(2));

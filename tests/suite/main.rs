@@ -15,6 +15,7 @@ mod pictures;
 mod planner;
 mod ranked_frontier;
 mod recurrence;
+mod residues;
 mod sparse_walls;
 mod strip;
 mod text;

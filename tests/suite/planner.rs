@@ -145,3 +145,64 @@ fn a_plan_names_every_counter_and_a_refusal_its_reason() {
         "{plan}"
     );
 }
+
+#[test]
+fn each_form_of_the_dp_takes_what_it_should() {
+    let (board, thin) = (Grid::open(90, 90), Grid::open(1, 90));
+    let method = |query: Query<'_, ()>| {
+        query.using("layered").explain().unwrap().estimate("layered").unwrap().method()
+    };
+    for (down, right) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        assert_eq!(
+            method(board.paths([(0, right), (down, 0), (down, -right)])),
+            "one sweep over the rows"
+        );
+        let corner = |sign: isize| {
+            (if down * sign > 0 { 0 } else { 89 }, if right * sign > 0 { 0 } else { 89 })
+        };
+        assert_eq!(
+            method(board.paths([(0, right), (down, 0)]).start(corner(1)).end(corner(-1))),
+            "two vector waves that meet"
+        );
+    }
+    assert_eq!(method(thin.paths([(0, 1), (1, 0), (-1, 5)]).steps(..)), "one sweep over the rows");
+    assert_eq!(method(board.paths([(-1, 1), (1, 1)])), "a graph in topological order");
+    assert_eq!(
+        method(board.paths(King).start((0, 0)).end((5, 9)).shortest().self_avoiding()),
+        "a breadth-first flood"
+    );
+    assert_eq!(method(board.paths(King).steps(50).step_if(|_, _| true)), "a vector stencil");
+    // Few cells are of use here, so the graph beats a stencil over the whole board.
+    assert_eq!(
+        method(board.paths(King).steps(1 << 20).passable_at(|pos| pos.row + pos.col < 2)),
+        "a graph, step by step"
+    );
+}
+
+#[test]
+fn cells_that_no_path_can_use_are_dropped_first() {
+    // A corridor along the top, and far too wide a room that hangs from it by one door.
+    let board = Grid::open(60, 60);
+    let rooms = || {
+        board
+            .paths(Orthogonal)
+            .passable_at(|pos| pos.row != 2 || pos.col == 30)
+            .limits(Limits::new().memory(16 << 20))
+    };
+    assert_eq!(rooms().start((0, 0)).end((1, 59)).self_avoiding().count_as(), Ok(1u64 << 59));
+    // A small loop, and long spurs that would stretch the frontier.
+    let spurs =
+        board.paths(Orthogonal).passable_at(|pos| pos.row == 0 || pos.col == 0 || pos == (1, 1));
+    assert_eq!(spurs.cycles().using("ranked-frontier").count_as(), Ok(1));
+}
+
+#[test]
+fn a_counter_is_asked_only_for_the_answers_that_it_gives() {
+    let board = Grid::open(3, 3);
+    let error = board.paths(King).cycles().using("ranked-frontier").visits().unwrap_err();
+    let reason = Decline::Answer(gridpaths::Answer::Visits);
+    assert!(
+        matches!(&error, Error::Unsupported { declines, .. } if declines[0].1 == reason),
+        "{error}"
+    );
+}

@@ -1,0 +1,37 @@
+//! Splitting a large count by modulus.
+
+use gridpaths::{BigUint, Grid, Hexagonal, King, Orthogonal, RightDown, combine_residues};
+
+#[test]
+fn the_moduli_settle_the_count_and_are_not_many_more_than_needed() {
+    let (square, thin, pair) = (Grid::open(40, 40), Grid::open(5, 90), Grid::open(1, 2));
+    let large = Grid::open(200, 200);
+    let rising = || square.paths(King).step_if(|from, to| from.pos() < to.pos());
+    for (query, most_spare) in [
+        (large.paths(RightDown).corner_to_corner(), 1),
+        (large.paths(RightDown), 1),
+        (large.paths([(0, 1), (1, 0), (1, 1)]).corner_to_corner(), 3),
+        (large.paths([(-1, 1), (0, 1), (1, 1)]).steps(..=199), 1),
+        (square.paths(King).steps(300), 1),
+        (square.paths(King).start((20, 20)).steps(..=300), 1),
+        (square.paths(Hexagonal).steps(200), 1),
+        (square.paths(King).start((0, 0)).end((39, 0)).shortest().steps(150..), 1),
+        (square.paths(King).start((0, 0)).end((39, 0)).shortest().steps(..=1 << 40), 1),
+        (rising(), 80),
+        (thin.paths(Orthogonal).corner_to_corner().self_avoiding(), 2),
+        (thin.paths(Orthogonal).self_avoiding(), 2),
+        (thin.paths(Orthogonal).cycles(), 2),
+        (thin.paths(King).corner_to_corner().self_avoiding(), 14),
+        (pair.paths([(0, 1), (0, -1)]).steps(..=100), 2),
+    ] {
+        let (count, moduli) = (query.count().unwrap(), query.moduli().unwrap());
+        let residues =
+            moduli.iter().map(|&modulus| (u64::try_from(&count % modulus).unwrap(), modulus));
+        assert_eq!(combine_residues(residues).as_ref(), Ok(&count), "{query:?}");
+        assert!(
+            count > BigUint::ZERO && moduli.len() as u64 <= count.bits().div_ceil(63) + most_spare,
+            "{} for {query:?}",
+            moduli.len()
+        );
+    }
+}
