@@ -87,8 +87,8 @@ impl<T: Sync> Grid<T> {
     ///
     /// ```
     /// // Jump right by one or by the cell's digit.
-    /// let row = gridpaths::Grid::parse_digits("21310")?;
-    /// let jumps = row.paths_by(|from| [(0, 1), (0, *from.value() as isize)]).steps(..=4);
+    /// let row = gridpaths::Grid::parse_digits("21311")?;
+    /// let jumps = row.paths_by(|from| [(0, 1), (0, *from.value() as isize)]);
     /// assert_eq!(jumps.corner_to_corner().count_as::<u32>()?, 2);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
