@@ -8,6 +8,9 @@ use super::transition::{CLOSED, Link};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
 
+/// Gauging a state costs about as much as carrying it, so it is done only every so many cells.
+const CELLS_PER_GAUGE: usize = 3;
+
 /// A sweep under way, which holds two layers.
 pub(super) struct Sweep<'a> {
     plan: &'a Plan,
@@ -47,7 +50,9 @@ impl<'a> Sweep<'a> {
         std::mem::swap(&mut self.before, &mut self.tally);
 
         let (rule, cells_left) = (self.plan.lengths, self.stages.cells_left());
-        let gauge = self.plan.rulers.as_ref().map(|rulers| rulers.gauge(&self.stages));
+        let rulers =
+            self.plan.rulers.as_ref().filter(|_| cells_left.is_multiple_of(CELLS_PER_GAUGE));
+        let gauge = rulers.map(|rulers| rulers.gauge(&self.stages));
         let states = &*self.states;
         let trim = |state: usize, window: &mut Window| {
             let is_open = state != CLOSED as usize;
@@ -56,8 +61,9 @@ impl<'a> Sweep<'a> {
             if rule.keeps_least {
                 window.until = window.until.min(window.from.saturating_add(1));
             }
-            if let (Some(most), Some(gauge)) = (rule.most, &gauge) {
-                let needed = if is_open { states.steps_needed(state, gauge) } else { 0 };
+            if let Some(most) = rule.most {
+                let gauge = gauge.as_ref().filter(|_| is_open && window.from < window.until);
+                let needed = gauge.map_or(0, |gauge| states.steps_needed(state, gauge));
                 window.until =
                     window.until.min((u64::from(most) + 1).saturating_sub(needed) as u32);
             }
