@@ -18,12 +18,6 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     /// The sum of two counts.
     fn add<S: Simd>(self, simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
 
-    /// The running sum of two counts.
-    #[inline(always)]
-    fn begin<S: Simd>(self, simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S> {
-        self.add(simd, a, b)
-    }
-
     /// Adds two counts to a running sum, which may be left for [`finish`](Self::finish) to reduce.
     #[inline(always)]
     fn add_two<S: Simd>(
@@ -85,11 +79,6 @@ impl Lanes for Narrow {
     #[inline(always)]
     fn add<S: Simd>(self, simd: S, a: S::u32s, b: S::u32s) -> S::u32s {
         take(simd, a + b, self.0)
-    }
-
-    #[inline(always)]
-    fn begin<S: Simd>(self, _: S, a: S::u32s, b: S::u32s) -> S::u32s {
-        a + b
     }
 
     /// A running sum stays below twice the modulus.

@@ -32,7 +32,7 @@ pub(crate) struct Stencil<'f> {
     pub(crate) feed: Option<Flags<'f>>,
 }
 
-impl<'f> Stencil<'f> {
+impl Stencil<'_> {
     /// Fills `output`, whose first entry is number `first` in the flags and `centre` in `input`.
     pub(crate) fn step<A: Lanes>(
         &self,
@@ -57,58 +57,49 @@ impl<'f> Stencil<'f> {
         first: usize,
     ) {
         let width = A::Vector::<S>::LEN;
-        let (zero, ones) = (A::Vector::splat(simd, A::Lane::default()), [lanes.one(); BLOCK]);
+        let (zero, one) =
+            (A::Vector::splat(simd, A::Lane::default()), A::Vector::splat(simd, lanes.one()));
         let (pairs, odd) = self.sources.as_chunks::<2>();
         for (index, output) in output.chunks_exact_mut(UNROLL * width).enumerate() {
             let (at, len) = (index * output.len(), output.len());
             let terms = |source: &Source<'_>| {
                 &input[(centre + at).wrapping_add_signed(source.shift)..][..len]
             };
-            let gate = |source: &Source<'f>| &source.gate.unwrap_or(self.open)[first + at..][..len];
             let mut sums = [zero; UNROLL];
-            match pairs {
-                [[a, b], rest @ ..] if a.gate.is_none() => {
-                    let (a, b) = (terms(a), terms(b));
-                    for (vector, sum) in sums.iter_mut().enumerate() {
-                        *sum = lanes.begin(
-                            simd,
-                            load::<S, A>(simd, a, vector),
-                            load::<S, A>(simd, b, vector),
-                        );
-                    }
-                    for [a, b] in rest {
-                        let (a, b) = (terms(a), terms(b));
-                        for (vector, sum) in sums.iter_mut().enumerate() {
-                            *sum = lanes.add_two(
-                                simd,
-                                *sum,
-                                load::<S, A>(simd, a, vector),
-                                load::<S, A>(simd, b, vector),
-                            );
-                        }
-                    }
+            if let Some(feed) = self.feed {
+                let feed = &feed[first + at..][..len];
+                for (vector, sum) in sums.iter_mut().enumerate() {
+                    *sum = one & mask::<S, A>(simd, feed, vector);
                 }
-                _ => {
-                    for [a, b] in pairs {
-                        let (a, gate_a, b, gate_b) = (terms(a), gate(a), terms(b), gate(b));
-                        for (vector, sum) in sums.iter_mut().enumerate() {
-                            let a =
-                                load::<S, A>(simd, a, vector) & mask::<S, A>(simd, gate_a, vector);
-                            let b =
-                                load::<S, A>(simd, b, vector) & mask::<S, A>(simd, gate_b, vector);
-                            *sum = lanes.add_two(simd, *sum, a, b);
-                        }
+            }
+            for [a, b] in pairs {
+                let (terms_a, terms_b) = (terms(a), terms(b));
+                if let (Some(gate_a), Some(gate_b)) = (a.gate, b.gate) {
+                    let (gate_a, gate_b) =
+                        (&gate_a[first + at..][..len], &gate_b[first + at..][..len]);
+                    for (vector, sum) in sums.iter_mut().enumerate() {
+                        let a = load::<S, A>(simd, terms_a, vector)
+                            & mask::<S, A>(simd, gate_a, vector);
+                        let b = load::<S, A>(simd, terms_b, vector)
+                            & mask::<S, A>(simd, gate_b, vector);
+                        *sum = lanes.add_two(simd, *sum, a, b);
+                    }
+                } else {
+                    for (vector, sum) in sums.iter_mut().enumerate() {
+                        *sum = lanes.add_two(
+                            simd,
+                            *sum,
+                            load::<S, A>(simd, terms_a, vector),
+                            load::<S, A>(simd, terms_b, vector),
+                        );
                     }
                 }
             }
-            // A source with no partner and the feed are each some terms behind a gate.
-            let singles = odd.iter().map(|source| (terms(source), gate(source)));
-            for (terms, gate) in
-                singles.chain(self.feed.map(|feed| (&ones[..len], &feed[first + at..][..len])))
-            {
+            if let [source] = odd {
+                let (terms, gate) =
+                    (terms(source), &source.gate.unwrap_or(self.open)[first + at..][..len]);
                 for (vector, sum) in sums.iter_mut().enumerate() {
-                    let term = load::<S, A>(simd, &terms[..len], vector)
-                        & mask::<S, A>(simd, &gate[..len], vector);
+                    let term = load::<S, A>(simd, terms, vector) & mask::<S, A>(simd, gate, vector);
                     *sum = lanes.add_two(simd, *sum, term, zero);
                 }
             }
