@@ -46,6 +46,7 @@ mod grid;
 mod kernels;
 mod limits;
 mod moves;
+mod numbers;
 mod picture;
 mod planner;
 mod problem;

@@ -2,11 +2,11 @@
 //!
 //! Products of long numbers and of long polynomials both come here.
 
-use super::modulus::Modulus;
 use crate::error::Result;
 use crate::kernels::Level;
 use crate::kernels::transform::{LEAF, Transform, Twiddle};
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Modulus;
 
 /// Primes between 2^29 and 2^30 that are 1 modulo 2^23, each with a residue that is no square.
 const PRIMES: [(u32, u64); 6] = [
@@ -179,9 +179,9 @@ fn multiply_blocks(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::fixtures::noise;
     use crate::arith::primes::is_prime;
     use crate::kernels::levels;
+    use crate::numbers::fixtures::noise;
 
     #[test]
     fn the_primes_are_as_described() {

@@ -149,7 +149,7 @@ impl Series<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::fixtures::MODULI;
+    use crate::numbers::fixtures::MODULI;
 
     #[test]
     fn the_sum_obeys_the_recurrence() {

@@ -5,11 +5,11 @@ use num_bigint::{BigInt, BigUint};
 use super::Cost;
 use super::binomial::{Binomials, Demand};
 use super::convolution::MAX_LEN;
-use super::modulus::Modulus;
 use super::polynomial::{Polynomials, square};
 use super::product::{multiply_nanoseconds, product_bytes};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::{Modulus, difference};
 
 /// The sum over every integer `j` of `C(n, plus + j·stride) - C(n, minus + j·stride)`, which must
 /// not be negative.
@@ -138,20 +138,12 @@ impl Multisection {
     }
 }
 
-/// `a - b`, which is not negative unless the two are only known by a modulus.
-pub(crate) fn difference(a: BigUint, b: BigUint, modulus: Option<u64>) -> BigUint {
-    match modulus {
-        Some(modulus) => (a + modulus - b % modulus) % modulus,
-        None => a - b,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{moduli, seeded};
+    use crate::numbers::fixtures::{moduli, seeded};
 
     proptest! {
         #![proptest_config(seeded(300))]

@@ -3,11 +3,11 @@
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::convolution::{Convolver, MAX_LEN};
-use super::modulus::Modulus;
 use super::product::multiply;
 use crate::error::{Error, Result};
 use crate::kernels::Level;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Modulus;
 
 /// Multiplies polynomials of residues, up to a given length.
 #[derive(Debug)]
@@ -122,7 +122,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{MODULI, noise, seeded};
+    use crate::numbers::fixtures::{MODULI, noise, seeded};
 
     fn schoolbook<T: Copy + Into<BigInt>>(a: &[T], b: &[T]) -> Vec<BigInt> {
         let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];

@@ -1,8 +1,8 @@
 //! Primes: testing, sieving, and splitting a word into prime powers.
 
-use super::modulus::{Modulus, gcd};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::{Modulus, gcd};
 
 const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
@@ -153,7 +153,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{moduli, seeded};
+    use crate::numbers::fixtures::{moduli, seeded};
 
     fn sieved(limit: u64) -> Vec<u64> {
         let mut primes = Vec::new();

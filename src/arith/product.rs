@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 
 use super::convolution::{Convolver, MAX_LEN};
-use super::modulus::Modulus;
 use crate::error::Result;
 use crate::kernels::Level;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Modulus;
 
 /// Below this many bits in either factor, `num-bigint` is faster than a transform.
 const TRANSFORM_BITS: u64 = 14_000;
@@ -125,9 +125,9 @@ fn piece_len(short: usize, long: usize, max_len: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::fixtures::{MODULI, noise};
     use crate::error::Error;
     use crate::limits::Limits;
+    use crate::numbers::fixtures::{MODULI, noise};
 
     fn number(seed: u64, digits: usize) -> BigUint {
         BigUint::new(noise(seed).take(digits).map(|word| word as u32).collect())

@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::modulus::{Modulus, gcd};
 use super::primes::{PrimePower, large_primes};
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Buffer};
+use crate::numbers::{Modulus, gcd};
 
 /// The least number that leaves each residue modulo its modulus.
 ///
@@ -80,7 +80,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{moduli, seeded};
+    use crate::numbers::fixtures::{moduli, seeded};
 
     #[test]
     fn small_systems_match_a_search() {

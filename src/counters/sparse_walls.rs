@@ -12,13 +12,14 @@ use num_bigint::BigUint;
 use super::Counter;
 use super::closed_form::{Quadrant, Staircase, only_ends};
 use crate::arith::{
-    Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, difference,
-    multiply, multiply_nanoseconds, prime_powers,
+    Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, multiply,
+    multiply_nanoseconds, prime_powers,
 };
 use crate::error::{Decline, Result};
 use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::difference;
 use crate::problem::{Context, Estimate, Problem};
 
 /// The counter `sparse-walls`: right/down paths on a huge board with a list of cells to avoid.

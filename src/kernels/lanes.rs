@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::arith::{Modulus, add_mod};
+use crate::numbers::{Modulus, one};
 
 /// A way to hold counts in vector lanes.
 pub(crate) trait Lanes: Copy + Send + Sync {
@@ -40,6 +40,21 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     const DIGIT_BITS: Option<u32> = None;
 }
 
+/// The narrowest lanes that hold the counts by some modulus, or by none.
+#[derive(Clone, Copy)]
+pub(crate) enum LaneKind {
+    Narrow(Narrow),
+    Wide(Wide),
+    Exact,
+}
+
+impl LaneKind {
+    pub(crate) fn of(modulus: Option<u64>) -> Self {
+        let Some(modulus) = modulus else { return Self::Exact };
+        Narrow::new(modulus).map_or(Self::Wide(Wide(modulus)), Self::Narrow)
+    }
+}
+
 /// Lanes that hold residues.
 pub(crate) trait Residues: Lanes {
     /// Adds each product of `a` and `b` to its place in `sums`, which stay right by the modulus but
@@ -52,7 +67,7 @@ pub(crate) trait Residues: Lanes {
 pub(crate) struct Narrow(u32);
 
 impl Narrow {
-    pub(crate) fn new(modulus: u64) -> Option<Self> {
+    pub(super) fn new(modulus: u64) -> Option<Self> {
         (modulus <= 1 << 30).then_some(Self(modulus as u32))
     }
 }
@@ -68,7 +83,7 @@ impl Lanes for Narrow {
     type Vector<S: Simd> = S::u32s;
 
     fn one(self) -> u32 {
-        1 % self.0
+        one(self.0.into()) as u32
     }
 
     #[inline(always)]
@@ -107,14 +122,14 @@ impl Residues for Narrow {
 
 /// Residues in 64 bits, by any modulus.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide(pub(crate) u64);
+pub(crate) struct Wide(pub(super) u64);
 
 impl Lanes for Wide {
     type Lane = u64;
     type Vector<S: Simd> = S::u64s;
 
     fn one(self) -> u64 {
-        1 % self.0
+        one(self.0)
     }
 
     #[inline(always)]
@@ -134,7 +149,7 @@ impl Residues for Wide {
     fn add_products(self, sums: &mut [u64], a: &[u64], b: &[u64]) {
         let modulus = Modulus::new(self.0);
         for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
-            *sum = add_mod(*sum, modulus.mul(a, b), self.0);
+            *sum = modulus.add(*sum, modulus.mul(a, b));
         }
     }
 }
@@ -161,23 +176,4 @@ impl Lanes for Digits {
     fn add<S: Simd>(self, _: S, a: S::u64s, b: S::u64s) -> S::u64s {
         a + b
     }
-}
-
-/// Sets `words` to the number whose digits of `bits` bits these are, least significant first.
-/// A digit may be too large by up to 64 bits: the excess is carried.
-pub(crate) fn join_digits(digits: impl Iterator<Item = u128>, bits: u32, words: &mut Vec<u64>) {
-    words.clear();
-    let (mut digits, mut carry, mut pending, mut pending_bits) = (digits.fuse(), 0u128, 0u128, 0);
-    while let Some(digit) = digits.next().or((carry != 0).then_some(0)) {
-        carry += digit;
-        pending |= (carry & ((1 << bits) - 1)) << pending_bits;
-        carry >>= bits;
-        pending_bits += bits;
-        if pending_bits >= u64::BITS {
-            words.push(pending as u64);
-            (pending, pending_bits) = (pending >> u64::BITS, pending_bits - u64::BITS);
-        }
-    }
-    words.push(pending as u64);
-    words.truncate(words.iter().rposition(|&word| word != 0).map_or(1, |top| top + 1));
 }

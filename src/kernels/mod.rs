@@ -12,7 +12,7 @@ mod stencil;
 
 pub(crate) use aligned::ALIGNMENT;
 pub(crate) use fearless_simd::Level;
-pub(crate) use lanes::{Digits, Lanes, Narrow, Residues, Wide};
+pub(crate) use lanes::{Digits, LaneKind, Lanes, Residues};
 pub(crate) use pascal::{ExactLine, LaneLine, Line, OVERRUN, STRIDE, Stretch, pack};
 pub(crate) use planes::{Layer, Stepper};
 pub(crate) use stencil::{BLOCK, Source, Stencil};

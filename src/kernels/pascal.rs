@@ -7,9 +7,10 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u64x4};
 
 use super::aligned::{ALIGNMENT, Aligned};
-use super::lanes::{Lanes, join_digits};
+use super::lanes::Lanes;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::join_digits;
 
 /// The steps whose flags fit one word.
 pub(crate) const STRIDE: usize = 32;
@@ -28,7 +29,7 @@ pub(crate) struct Stretch<'w> {
 }
 
 /// A line of counts that starts as 1, 0, 0, …
-pub(crate) trait Line: Send {
+pub(crate) trait Line: Send + Sync {
     fn advance(&mut self, level: Level, stretch: &Stretch<'_>) -> Result<()>;
 
     /// Sets `words` to an entry, least significant first.
@@ -257,8 +258,9 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
-    use crate::arith::from_words;
-    use crate::kernels::{Narrow, Wide, levels, noise};
+    use crate::kernels::lanes::{Narrow, Wide};
+    use crate::kernels::{levels, noise};
+    use crate::numbers::from_words;
 
     const LEN: usize = 333;
 

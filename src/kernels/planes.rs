@@ -10,10 +10,11 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::{Level, dispatch};
 
 use super::aligned::Aligned;
-use super::lanes::{Lanes, Residues, join_digits};
+use super::lanes::{Lanes, Residues};
 use super::stencil::{BLOCK, Flags, Stencil};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::join_digits;
 
 /// The entries in a band that suits the cache.
 const BAND: usize = 1 << 14;
@@ -108,12 +109,7 @@ impl<A: Lanes> Stepper<A> {
             jobs.iter_mut().zip(parts).for_each(|((_, outputs), part)| outputs.push(part));
         }
         let run = |(first, outputs)| self.run_band(stencil, from, first, outputs, steps);
-        let overflows = if threads > 1 {
-            self.budget.map(jobs, run)?
-        } else {
-            jobs.into_iter().map(run).collect::<Result<_>>()?
-        };
-        if overflows.contains(&true) {
+        if self.budget.map_if(threads > 1, jobs, run)?.contains(&true) {
             self.add_plane(to)?;
         }
         Ok(steps as u64)
@@ -269,8 +265,9 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
-    use crate::arith::from_words;
-    use crate::kernels::{Digits, Narrow, Source, Wide, levels, noise};
+    use crate::kernels::lanes::{Digits, Narrow, Wide};
+    use crate::kernels::{Source, levels, noise};
+    use crate::numbers::from_words;
 
     /// Steps a noisy stencil at every CPU level, and compares each entry with plain arithmetic.
     fn check<A: Lanes>(

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{Budget, Reservation};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A `Vec` whose capacity is reserved before it is allocated, and which never aborts.
 #[derive(Debug)]
@@ -29,15 +29,26 @@ impl<T> Buffer<T> {
     where
         T: Clone,
     {
+        let mut buffer = Self::with_capacity(len, budget)?;
+        buffer.refill(len, value, budget)?;
+        Ok(buffer)
+    }
+
+    /// Replaces the items by `len` copies of `value`.
+    pub(crate) fn refill(&mut self, len: usize, value: T, budget: &Budget) -> Result<()>
+    where
+        T: Clone,
+    {
         /// Touching fresh pages is slow enough that a limit could pass meanwhile.
         const ITEMS_BETWEEN_CHECKS: usize = 1 << 18;
-        let mut buffer = Self::with_capacity(len, budget)?;
-        while len - buffer.len() > ITEMS_BETWEEN_CHECKS {
-            buffer.items.resize(buffer.len() + ITEMS_BETWEEN_CHECKS, value.clone());
+        self.clear();
+        self.make_room(len)?;
+        while len - self.len() > ITEMS_BETWEEN_CHECKS {
+            self.items.resize(self.len() + ITEMS_BETWEEN_CHECKS, value.clone());
             budget.check()?;
         }
-        buffer.items.resize(len, value);
-        Ok(buffer)
+        self.items.resize(len, value);
+        Ok(())
     }
 
     pub(crate) fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
@@ -95,6 +106,17 @@ impl<T> Buffer<T> {
 
     pub(crate) fn clear(&mut self) {
         self.items.clear();
+    }
+
+    /// `index` as the 32-bit number by which items refer to each other. The top values stay free
+    /// for use as marks.
+    #[inline]
+    pub(crate) fn number(index: usize) -> Result<u32> {
+        const MOST: usize = u32::MAX as usize - 8;
+        if index > MOST {
+            return Err(Error::OutOfMemory { needed: index as u128 * size_of::<T>() as u128 });
+        }
+        Ok(index as u32)
     }
 
     /// Hands the items over; they no longer count against the limit.

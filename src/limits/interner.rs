@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::{Budget, Buffer, Reservation};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Gives each distinct key the next number from 0.
 #[derive(Debug)]
@@ -119,19 +119,6 @@ impl Index {
         }
         self.table.insert_unique(hash_of(&next), next, hash_of);
         Ok(next)
-    }
-}
-
-impl<T> Buffer<T> {
-    /// `index` as the 32-bit number by which items refer to each other. The top values stay free
-    /// for use as marks.
-    #[inline]
-    pub(crate) fn number(index: usize) -> Result<u32> {
-        const MOST: usize = u32::MAX as usize - 8;
-        if index > MOST {
-            return Err(Error::OutOfMemory { needed: index as u128 * size_of::<T>() as u128 });
-        }
-        Ok(index as u32)
     }
 }
 

@@ -13,8 +13,18 @@ impl Budget {
         jobs: Vec<J>,
         work: impl Fn(J) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        #[cfg(feature = "threads")]
-        if jobs.len() > 1 && self.threads() > 1 {
+        self.map_if(true, jobs, work)
+    }
+
+    /// As [`map`](Self::map), but on the caller's thread alone unless the work is worth sharing.
+    pub(crate) fn map_if<J: Send, R: Send>(
+        &self,
+        is_worth_sharing: bool,
+        jobs: Vec<J>,
+        work: impl Fn(J) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        if is_worth_sharing && jobs.len() > 1 && self.threads() > 1 {
+            #[cfg(feature = "threads")]
             return self.map_on_threads(jobs, work);
         }
         jobs.into_iter().map(work).collect()

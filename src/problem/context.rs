@@ -8,6 +8,7 @@ use super::Problem;
 use crate::error::{Bytes, Result};
 use crate::feature::Answer;
 use crate::limits::{Budget, Reservation};
+use crate::numbers;
 
 /// The planner, as counters see it.
 pub(crate) trait Solver: Sync {
@@ -90,12 +91,7 @@ impl<'c> Context<'c> {
 
     /// `count` by the modulus, if there is one.
     pub(crate) fn reduce(&self, count: BigUint) -> BigUint {
-        match self.modulus {
-            Some(modulus) if !u64::try_from(&count).is_ok_and(|count| count < modulus) => {
-                count % modulus
-            }
-            _ => count,
-        }
+        numbers::reduced(count, self.modulus)
     }
 
     pub(crate) fn budget(&self) -> &Budget {

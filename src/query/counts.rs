@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::feature::{Answer, Feature};
 use crate::grid::Grid;
 use crate::limits::Buffer;
+use crate::numbers;
 use crate::problem::{Context, Problem};
 
 /// # Counts
@@ -186,7 +187,7 @@ impl<T: Sync> Query<'_, T> {
 
     fn residues_table(&self, answer: Answer, modulus: u64) -> Result<Grid<u64>> {
         self.cells_table(answer, Some(modulus), |sum, count| {
-            *sum = arith::add_mod(*sum, residue(count), modulus)
+            *sum = numbers::add_mod(*sum, residue(count), modulus)
         })
     }
 

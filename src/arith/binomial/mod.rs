@@ -13,6 +13,7 @@ use super::primes::prime_powers;
 use super::residues::combine_residues;
 use crate::error::Result;
 use crate::limits::Budget;
+use crate::numbers::reduced;
 pub(crate) use exact::binomial_bits;
 pub(crate) use local::LocalBinomials;
 
@@ -58,7 +59,7 @@ pub(crate) fn binomial(n: u128, k: u128, modulus: Option<u64>, budget: &Budget) 
     if demand.is_small()
         && let Some(value) = exact::small(n, demand.k)
     {
-        return Ok(modulus.map_or(value, |m| value % u128::from(m)).into());
+        return Ok(reduced(value.into(), modulus));
     }
     Binomials::new(demand, modulus, budget)?.choose(n, k, budget)
 }
@@ -104,8 +105,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{MODULI, moduli, seeded};
     use crate::error::Error;
+    use crate::numbers::fixtures::{MODULI, moduli, seeded};
 
     fn by_division(n: u128, k: u128) -> BigUint {
         (1..=k).fold(1u32.into(), |value, i| value * (n - k + i) / i)

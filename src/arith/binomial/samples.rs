@@ -7,11 +7,11 @@
 
 use std::iter::once;
 
-use crate::arith::modulus::Modulus;
 use crate::arith::polynomial::Polynomials;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Modulus;
 
 /// Below this side a plain loop is as fast, and above the other the transforms leave the cache.
 const SIDES: [usize; 2] = [1 << 10, 1 << 20];

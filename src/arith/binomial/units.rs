@@ -136,7 +136,7 @@ fn times_linear(polynomial: &mut [u64], constant: u64, addend: u64, part: PrimeP
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arith::fixtures::noise;
+    use crate::numbers::fixtures::noise;
 
     #[test]
     fn runs_of_blocks_match_a_loop() {

@@ -11,12 +11,12 @@ mod shortest;
 use num_bigint::BigUint;
 
 use super::Cost;
-use super::modulus::Modulus;
 use super::polynomial::Polynomials;
 use super::primes::prime_powers;
 use super::residues::by_prime_powers;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::{Modulus, reduced};
 use shortest::shortest_denominator;
 
 /// The term at `index`, from 0, of a sequence that obeys a monic integer recurrence of order at
@@ -30,7 +30,7 @@ pub(crate) fn nth_term(
     budget: &Budget,
 ) -> Result<BigUint> {
     if let Some(term) = usize::try_from(index).ok().and_then(|at| terms.get(at)) {
-        return Ok(modulus.map_or_else(|| term.clone(), |modulus| term % modulus));
+        return Ok(reduced(term.clone(), modulus));
     }
     let Some(modulus) = modulus else {
         return exact::nth_term(terms, index, budget);
@@ -117,8 +117,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{moduli, seeded};
     use crate::error::Error;
+    use crate::numbers::fixtures::{moduli, seeded};
 
     /// The walks from the first node to the last, by length, with so many edges between each two.
     fn walks(edges: &[Vec<u32>], len: usize) -> Vec<BigUint> {

@@ -6,10 +6,10 @@ use super::plan::Plan;
 use super::sweep::Sweep;
 use super::tally::Tally;
 use super::transition::Link;
-use crate::arith::Counts;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Counts;
 
 /// One stage, and the exact counts before it.
 #[derive(Debug)]

@@ -64,15 +64,9 @@ impl<K: Key> Table<K> {
     }
 
     fn rebuild(&mut self, expected: usize) -> Result<()> {
-        const BUCKETS_BETWEEN_CHECKS: usize = 1 << 18;
+        self.buckets.refill(expected.saturating_mul(BUCKETS_PER_KEY).max(16), 0, &self.budget)?;
         let mut pace = self.budget.pace();
-        let size = expected.saturating_mul(BUCKETS_PER_KEY).max(16);
-        self.buckets.clear();
-        while self.buckets.len() < size {
-            let more = BUCKETS_BETWEEN_CHECKS.min(size - self.buckets.len());
-            self.buckets.resize(self.buckets.len() + more, 0)?;
-            pace.tick(more)?;
-        }
+        pace.tick(self.buckets.len())?;
         for (number, key) in (0..).zip(self.keys.iter()).skip(1) {
             let mut bucket = home(key, &self.buckets);
             while self.buckets[bucket] != 0 {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::transition::{CLOSED, Link};
-use crate::arith::Counts;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::Counts;
 
 /// Which lengths a tally tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,7 @@ impl Tally {
             return carry(&before.counts, links, states, &mut self.counts, budget);
         }
         let places = self.lay_out(before, links, states, trim, budget)?;
-        clear(&mut self.counts, places, budget)?;
+        self.counts.reset(places)?;
         for link in links {
             let (source, target) =
                 (before.windows[link.from as usize], self.windows[link.to as usize]);
@@ -160,8 +160,7 @@ impl Tally {
     ) -> Result<usize> {
         let (resolution, mut pace) = (self.resolution, budget.pace());
         let ceiling = resolution.ceiling();
-        self.windows.clear();
-        self.windows.resize(states, Window::EMPTY)?;
+        self.windows.refill(states, Window::EMPTY, budget)?;
         for link in links {
             let (source, steps) =
                 (before.windows[link.from as usize], u32::from(link.choice.steps));
@@ -233,7 +232,7 @@ pub(crate) fn carry(
     budget: &Budget,
 ) -> Result<()> {
     let mut pace = budget.pace();
-    clear(after, states, budget)?;
+    after.reset(states)?;
     for some in links.chunks(256) {
         for link in some {
             after.add(link.to as usize, before.words(link.from as usize))?;
@@ -241,15 +240,4 @@ pub(crate) fn carry(
         pace.tick(some.len() * after.width())?;
     }
     Ok(())
-}
-
-/// Makes `counts` so many zeros, a piece at a time so that the limits are heard.
-fn clear(counts: &mut Counts, len: usize, budget: &Budget) -> Result<()> {
-    const PIECE: usize = 1 << 18;
-    counts.resize(0)?;
-    for filled in (PIECE..len).step_by(PIECE) {
-        counts.resize(filled)?;
-        budget.check()?;
-    }
-    counts.resize(len)
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::arith::Counts;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{Budget, Buffer, Reservation};
+use crate::numbers::Counts;
 use crate::problem::Walks;
 
 /// Every layer of the backward DP. With them the k-th walk is found in one pass along it.

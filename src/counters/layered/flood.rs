@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 
 use super::layout::Layout;
-use crate::arith::Counts;
 use crate::error::Result;
 use crate::feature::{Answer, Feature};
 use crate::limits::Buffer;
+use crate::numbers::Counts;
 use crate::problem::{Context, Estimate, Problem};
 
 /// The mark of a wall. A cell that has been reached is marked with its number in the search, from 1.

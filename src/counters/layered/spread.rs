@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 
 use super::completions;
 use super::rewind::rewind;
-use crate::arith::Counts;
 use crate::error::{Decline, Result};
 use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Pace};
+use crate::numbers::Counts;
 use crate::problem::{Context, Estimate, FAR, Graph, Problem, Walks};
 
 pub(super) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

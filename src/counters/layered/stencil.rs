@@ -9,26 +9,23 @@ use num_bigint::BigUint;
 
 use super::layout::Layout;
 use super::rewind::rewind;
-use crate::arith::{Numbers, from_words};
 use crate::error::{Decline, Result};
 use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::kernels::{
-    BLOCK, Digits, Lanes, Layer, Level, Narrow, Residues, Source, Stencil, Stepper, Wide,
+    BLOCK, Digits, LaneKind, Lanes, Layer, Level, Residues, Source, Stencil, Stepper,
 };
 use crate::limits::{Budget, Buffer};
+use crate::numbers::{Numbers, from_words};
 use crate::problem::{CellSet, Context, Estimate, Problem};
 
 /// Calls a method that is generic over the kind of lane, with the kind that suits the modulus.
 macro_rules! with_lanes {
     ($modulus:expr, |$lanes:ident| $call:expr, $exact:expr) => {
-        match $modulus.map(|modulus| (modulus, Narrow::new(modulus))) {
-            Some((_, Some($lanes))) => $call,
-            Some((modulus, None)) => {
-                let $lanes = Wide(modulus);
-                $call
-            }
-            None => $exact,
+        match LaneKind::of($modulus) {
+            LaneKind::Narrow($lanes) => $call,
+            LaneKind::Wide($lanes) => $call,
+            LaneKind::Exact => $exact,
         }
     };
     ($modulus:expr, |$lanes:ident| $call:expr) => {
@@ -81,10 +78,10 @@ impl<'p, 'a> Stenciled<'p, 'a> {
             Feature::StepRule,
             Feature::Word,
         ]) && !problem.is_acyclic();
-        let (each, bytes) = match context.modulus() {
-            Some(modulus) if Narrow::new(modulus).is_some() => (0.04, 4.0),
-            Some(_) => (0.2, 8.0),
-            None => (0.035 * (1.0 + planes), 8.0 * if is_open { planes } else { 1.0 }),
+        let (each, bytes) = match LaneKind::of(context.modulus()) {
+            LaneKind::Narrow(_) => (0.04, 4.0),
+            LaneKind::Wide(_) => (0.2, 8.0),
+            LaneKind::Exact => (0.035 * (1.0 + planes), 8.0 * if is_open { planes } else { 1.0 }),
         };
         let (gates, letters) = (
             if problem.has(Feature::StepRule) { moves } else { 0.0 },

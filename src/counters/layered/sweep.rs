@@ -2,11 +2,11 @@
 
 use num_bigint::BigUint;
 
-use crate::arith::Counts;
 use crate::error::Result;
 use crate::feature::{Answer, Feature};
 use crate::geometry::{Offset, Pos};
 use crate::limits::Buffer;
+use crate::numbers::Counts;
 use crate::problem::{Context, Estimate, Problem};
 
 pub(super) struct Sweep<'p, 'a> {

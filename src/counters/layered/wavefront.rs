@@ -7,14 +7,15 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use crate::arith::Counts;
+use crate::arith::multiply;
 use crate::error::Result;
 use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::kernels::{
-    self, ALIGNMENT, ExactLine, LaneLine, Level, Line, Narrow, OVERRUN, STRIDE, Stretch, Wide,
+    self, ALIGNMENT, ExactLine, LaneKind, LaneLine, Level, Line, OVERRUN, STRIDE, Stretch,
 };
 use crate::limits::{Budget, Buffer};
+use crate::numbers::from_words;
 use crate::problem::{Context, Estimate, Problem};
 
 /// The diagonals whose cells are tested in one go. Each row then gives a long run to the test.
@@ -25,6 +26,9 @@ const TINY: usize = 128;
 
 /// Less work than this, in nanoseconds, is not worth a second thread.
 const SMALL: f64 = 3e5;
+
+/// The cells of the middle diagonal that a thread takes at a time.
+const ROWS_IN_A_JOB: usize = 256;
 
 pub(super) struct Wavefront<'p, 'a> {
     problem: &'p Problem<'a>,
@@ -57,10 +61,10 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         let (short, long) = (height.min(width), height.max(width));
         // About the bits of the largest count in either half.
         let bits = short * (1.0 + long / short).log2();
-        let (each, bytes) = match modulus {
-            Some(modulus) if Narrow::new(modulus).is_some() => (0.25, 4.0),
-            Some(_) => (0.6, 8.0),
-            None => (0.5 + bits / 1000.0, 40.0 + bits / 7.0),
+        let (each, bytes) = match LaneKind::of(modulus) {
+            LaneKind::Narrow(_) => (0.25, 4.0),
+            LaneKind::Wide(_) => (0.6, 8.0),
+            LaneKind::Exact => (0.5 + bits / 1000.0, 40.0 + bits / 7.0),
         };
         let flags = (CHUNK as f64).min(height + width) / 8.0 * height.min(width + CHUNK as f64);
         Estimate::new(500.0 + height * width * each + 30.0 * height + 3.0 * width)
@@ -73,12 +77,10 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             return Ok(self.row_by_row().into());
         }
         let (len, budget) = (self.height, context.budget());
-        match context.modulus().map(|modulus| (modulus, Narrow::new(modulus))) {
-            Some((_, Some(lanes))) => self.meet(context, || LaneLine::new(lanes, len, budget)),
-            Some((modulus, None)) => {
-                self.meet(context, || LaneLine::new(Wide(modulus), len, budget))
-            }
-            None => self.meet(context, || ExactLine::new(len, budget)),
+        match LaneKind::of(context.modulus()) {
+            LaneKind::Narrow(lanes) => self.meet(context, || LaneLine::new(lanes, len, budget)),
+            LaneKind::Wide(lanes) => self.meet(context, || LaneLine::new(lanes, len, budget)),
+            LaneKind::Exact => self.meet(context, || ExactLine::new(len, budget)),
         }
     }
 
@@ -130,21 +132,24 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             (self.start, self.end, middle, budget.stage(0.0, first_until)),
             (self.end, self.start, steps - middle, budget.stage(second_from, 1.0)),
         ];
-        let lines = if is_shared {
-            budget.map(waves, wave)?
-        } else {
-            waves.into_iter().map(wave).collect::<Result<_>>()?
-        };
+        let lines = budget.map_if(is_shared, waves, wave)?;
 
-        let (mut total, mut pace) = (Counts::new(1, context.modulus(), budget)?, budget.pace());
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        for row in (middle + 1).saturating_sub(self.width)..self.height.min(middle + 1) {
-            lines[0].read(row, &mut before);
-            lines[1].read(self.height - 1 - row, &mut after);
-            pace.tick(4 + before.len() * after.len())?;
-            total.add_product(0, &before, &after)?;
-        }
-        Ok(total.get(0))
+        // The paths through a cell of the middle diagonal are the product of the waves there.
+        let rows = (middle + 1).saturating_sub(self.width)..self.height.min(middle + 1);
+        let through = |first: usize| {
+            let (mut sum, mut words, mut pace) = (BigUint::ZERO, Vec::new(), budget.pace());
+            for row in first..rows.end.min(first + ROWS_IN_A_JOB) {
+                let [before, after] = [(0, row), (1, self.height - 1 - row)].map(|(wave, row)| {
+                    lines[wave].read(row, &mut words);
+                    from_words(&words)
+                });
+                pace.tick(16 + words.len().saturating_pow(2))?;
+                sum += multiply(&before, &after, budget)?;
+            }
+            Ok(sum)
+        };
+        let jobs = rows.clone().step_by(ROWS_IN_A_JOB).collect();
+        Ok(budget.map_if(is_shared, jobs, through)?.into_iter().sum())
     }
 
     /// Takes `line` through `steps` diagonals from the corner `from` towards the corner `to`.
@@ -164,8 +169,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             let chunk = first..(first + CHUNK).min(steps + 1);
             let (rows, strides) = (self.rows_on(&chunk), chunk.len().div_ceil(STRIDE));
             let gap = (rows.len() + OVERRUN).next_multiple_of(ALIGNMENT);
-            open.clear();
-            open.resize(gap.saturating_mul(strides), 0)?;
+            open.refill(gap.saturating_mul(strides), 0, budget)?;
             for row in rows.clone() {
                 // The row's cells on these diagonals, and where in the chunk they begin.
                 let cols = first.saturating_sub(row)..(chunk.end - row).min(self.width);

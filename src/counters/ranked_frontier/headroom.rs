@@ -1,6 +1,6 @@
 //! Keeping exact counters just wide enough, with no test on any addition.
 
-use crate::arith::Format;
+use crate::numbers::Format;
 
 /// The format of a table's counters, and a bound on their sum.
 ///

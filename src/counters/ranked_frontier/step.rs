@@ -4,8 +4,8 @@ use std::mem::swap;
 
 use super::board::Row;
 use super::pairings::Splice;
-use crate::arith::{Block, Format};
 use crate::error::Result;
+use crate::numbers::{Block, Format};
 
 /// Decides the edge from the current cell to the next one in its row.
 ///

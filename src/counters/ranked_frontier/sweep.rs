@@ -9,9 +9,9 @@ use super::headroom::Headroom;
 use super::pairings::Splices;
 use super::step::Step;
 use super::table::{Table, Tile};
-use crate::arith::Format;
 use crate::error::Result;
 use crate::limits::{Budget, Pace};
+use crate::numbers::Format;
 
 /// A table this narrow fits in a core's cache whole, and is too small to share among threads.
 const UNTILED_WIDTH: usize = 11;

@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use super::board::Columns;
 use super::layout::Layout;
 use super::pairings::catalan;
-use crate::arith::{Block, Format};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer, Reservation};
+use crate::numbers::{Block, Format};
 
 /// Blocks are allocated in jobs of this many.
 const BLOCKS_PER_JOB: usize = 1 << 10;

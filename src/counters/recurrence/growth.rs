@@ -5,9 +5,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::arith::gcd;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::gcd;
 use crate::problem::Graph;
 
 const UNSET: u32 = u32::MAX;

@@ -15,9 +15,10 @@ mod growth;
 use num_bigint::BigUint;
 
 use super::{Counter, layered};
-use crate::arith::{difference, nth_term, nth_term_cost};
+use crate::arith::{nth_term, nth_term_cost};
 use crate::error::{Decline, Error, Result};
 use crate::feature::Feature;
+use crate::numbers::difference;
 use crate::problem::{Context, Estimate, Problem};
 use growth::Growth;
 

@@ -1,11 +1,11 @@
 //! The frontier's steps as sparse matrices, which can be applied again and again.
 
-use crate::arith::Counts;
 use crate::counters::hashed_frontier::{
     CLOSED, FULL, Link, Mates, Stage, Stages, States, UNTOUCHED, carry,
 };
 use crate::error::Result;
 use crate::limits::{Budget, Buffer, Interner};
+use crate::numbers::Counts;
 
 /// A product of sparse matrices, each a list of links and the number of states that they lead to.
 #[derive(Debug)]

@@ -3,10 +3,11 @@
 use num_bigint::BigUint;
 
 use super::transfer::Transfer;
-use crate::arith::{Counts, nth_term};
+use crate::arith::nth_term;
 use crate::counters::hashed_frontier::CLOSED;
 use crate::error::Result;
 use crate::limits::Budget;
+use crate::numbers::Counts;
 
 /// A count for each state.
 #[derive(Debug)]
@@ -84,11 +85,10 @@ impl Vector {
         let mut terms = Counts::new(0, self.modulus, budget)?;
         let mut copy = Self::new(0, self.modulus, budget)?;
         self.step(matrix, 2 * order as u64, &budget.stage(0.0, 0.5), |counts| {
-            copy.counts.resize(0)?;
-            copy.counts.resize(order)?;
+            copy.counts.reset(order)?;
             (0..order).try_for_each(|state| copy.counts.add(state, counts.words(state)))?;
             copy.apply(rest)?;
-            terms.resize(terms.len() + 1)?;
+            terms.push_zero()?;
             terms.add(terms.len() - 1, copy.counts.words(CLOSED as usize))
         })?;
         self.far_term(&terms, 0..terms.len(), times, &budget.stage(0.5, 1.0))

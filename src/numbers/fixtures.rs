@@ -1,10 +1,10 @@
-//! Inputs that the tests of number theory share.
+//! Inputs that the tests of arithmetic share.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// Moduli of every awkward kind: tiny, prime powers, composite, and near the top of a word.
-pub(super) const MODULI: [u64; 16] = [
+pub(crate) const MODULI: [u64; 16] = [
     1,
     2,
     4,
@@ -24,13 +24,13 @@ pub(super) const MODULI: [u64; 16] = [
 ];
 
 /// An awkward modulus, or a random one of any size.
-pub(super) fn moduli() -> impl Strategy<Value = u64> {
+pub(crate) fn moduli() -> impl Strategy<Value = u64> {
     let random = (any::<u64>(), 0..64u32).prop_map(|(word, shift)| (word >> shift).max(1));
     prop_oneof![prop::sample::select(&MODULI), random]
 }
 
 /// The same `cases` on every run.
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -40,7 +40,7 @@ pub(super) fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Words with no pattern that matters.
-pub(super) fn noise(seed: u64) -> impl Iterator<Item = u64> {
+pub(crate) fn noise(seed: u64) -> impl Iterator<Item = u64> {
     (1..).map(move |index: u64| {
         let word = (index ^ seed << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (word ^ word >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)

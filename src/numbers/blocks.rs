@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::add_mod;
-use super::counts::{add_words, from_words};
+use super::words::{add_words, from_words};
+use super::{add_mod, one};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
 
@@ -132,7 +132,10 @@ impl Block {
     /// Makes this a block of a single counter, at 1.
     pub(crate) fn set_one(&mut self, format: Format) -> Result<()> {
         self.words.clear();
-        self.words.push(u64::from(format != Format::Residues(1)))?;
+        self.words.push(match format {
+            Format::Residues(modulus) => one(modulus),
+            Format::Words(_) => 1,
+        })?;
         self.words.resize(format.width(), 0)
     }
 

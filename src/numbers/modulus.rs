@@ -11,6 +11,31 @@ pub(crate) fn add_mod(a: u64, b: u64, modulus: u64) -> u64 {
     if short { wrapped.wrapping_add(modulus) } else { wrapped }
 }
 
+/// The residue of 1, which is 0 modulo 1.
+#[inline(always)]
+pub(crate) fn one(modulus: u64) -> u64 {
+    u64::from(modulus > 1)
+}
+
+/// `number` by the modulus, if there is one.
+#[inline]
+pub(crate) fn reduced(number: BigUint, modulus: Option<u64>) -> BigUint {
+    match modulus {
+        Some(modulus) if !u64::try_from(&number).is_ok_and(|word| word < modulus) => {
+            number % modulus
+        }
+        _ => number,
+    }
+}
+
+/// `a - b`, which is not negative unless the two are only known by a modulus.
+pub(crate) fn difference(a: BigUint, b: BigUint, modulus: Option<u64>) -> BigUint {
+    match modulus {
+        Some(modulus) => (a + modulus - b % modulus) % modulus,
+        None => a - b,
+    }
+}
+
 /// A modulus with its reciprocal, so that reducing takes no division (Möller and Granlund).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Modulus {
@@ -32,10 +57,9 @@ impl Modulus {
         self.value
     }
 
-    /// The residue of 1, which is 0 modulo 1.
     #[inline(always)]
     pub(crate) fn one(self) -> u64 {
-        u64::from(self.value > 1)
+        one(self.value)
     }
 
     #[inline(always)]
@@ -162,7 +186,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::arith::fixtures::{moduli, seeded};
+    use crate::numbers::fixtures::{moduli, seeded};
 
     proptest! {
         #![proptest_config(seeded(4000))]

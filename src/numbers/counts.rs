@@ -2,9 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::add_mod;
+use super::words::{add_product, add_words, from_words, significant};
+use super::{Modulus, Numbers};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer, Pace, Reservation};
+use crate::limits::{Budget, Buffer};
 
 /// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
 /// one overflows, so no addition allocates on its own.
@@ -13,7 +14,7 @@ pub(crate) struct Counts {
     /// Each counter's words, least significant first.
     words: Buffer<u64>,
     width: usize,
-    modulus: Option<u64>,
+    modulus: Option<Modulus>,
     budget: Budget,
 }
 
@@ -21,7 +22,7 @@ impl Counts {
     /// `len` zeros.
     pub(crate) fn new(len: usize, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
         let words = Buffer::filled(len, 0, budget)?;
-        Ok(Self { words, width: 1, modulus, budget: budget.clone() })
+        Ok(Self { words, width: 1, modulus: modulus.map(Modulus::new), budget: budget.clone() })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -38,6 +39,11 @@ impl Counts {
     #[inline]
     pub(crate) fn resize(&mut self, len: usize) -> Result<()> {
         self.words.resize(len.saturating_mul(self.width), 0)
+    }
+
+    /// Starts again with `len` zeros, of the width that has been reached.
+    pub(crate) fn reset(&mut self, len: usize) -> Result<()> {
+        self.words.refill(len.saturating_mul(self.width), 0, &self.budget)
     }
 
     #[inline]
@@ -70,14 +76,14 @@ impl Counts {
 
     #[inline]
     pub(crate) fn add_one(&mut self, index: usize) -> Result<()> {
-        self.add(index, &[u64::from(self.modulus != Some(1))])
+        self.add(index, &[self.modulus.map_or(1, Modulus::one)])
     }
 
     /// Adds the words of a counter from another table with the same modulus.
     #[inline(always)]
     pub(crate) fn add(&mut self, index: usize, term: &[u64]) -> Result<()> {
         if let Some(modulus) = self.modulus {
-            self.words[index] = add_mod(self.words[index], term[0], modulus);
+            self.words[index] = modulus.add(self.words[index], term[0]);
             return Ok(());
         }
         if term.len() > self.width {
@@ -133,24 +139,15 @@ impl Counts {
 
     /// Adds the product of two counters from tables with the same modulus.
     pub(crate) fn add_product(&mut self, index: usize, a: &[u64], b: &[u64]) -> Result<()> {
-        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
         if let Some(modulus) = self.modulus {
-            return self.add(index, &[(product(a[0], b[0]) % u128::from(modulus)) as u64]);
+            return self.add(index, &[modulus.mul(a[0], b[0])]);
         }
         let (a, b) = (significant(a), significant(b));
         if a.len() + b.len() > self.width {
             self.widen(a.len() + b.len() + self.width / 8)?;
         }
-        let (sum, mut overflows) = (&mut self.words[index * self.width..][..self.width], false);
-        for (place, &factor) in a.iter().enumerate() {
-            let mut carry = 0;
-            for (word, &other) in sum[place..].iter_mut().zip(b) {
-                let total = product(factor, other) + u128::from(*word) + u128::from(carry);
-                (*word, carry) = (total as u64, (total >> 64) as u64);
-            }
-            overflows |= add_words(&mut sum[place + b.len()..], &[carry]);
-        }
-        if overflows { self.carry_out(index) } else { Ok(()) }
+        let carry = add_product(&mut self.words[index * self.width..][..self.width], a, b);
+        if carry { self.carry_out(index) } else { Ok(()) }
     }
 
     /// Each key with the counter at its index, if the memory limit has room for them all.
@@ -186,66 +183,5 @@ impl Counts {
             pace.tick(width)?;
         }
         Ok(())
-    }
-}
-
-/// A list of keyed numbers to hand out, which counts against the memory limit while it is made.
-pub(crate) struct Numbers<K> {
-    list: Buffer<(K, BigUint)>,
-    digits: Reservation,
-    pace: Pace,
-}
-
-impl<K> Numbers<K> {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { list: Buffer::new(budget), digits: budget.reserve_nothing(), pace: budget.pace() }
-    }
-
-    /// Appends the number with these words, least significant first.
-    pub(crate) fn push(&mut self, key: K, words: &[u64]) -> Result<()> {
-        let words = significant(words);
-        if words.len() > 1 {
-            self.digits.grow(size_of_val(words) + 16)?;
-        }
-        self.pace.tick(4 + words.len())?;
-        self.list.push((key, from_words(words)))
-    }
-
-    pub(crate) fn into_vec(self) -> Vec<(K, BigUint)> {
-        self.list.into_vec()
-    }
-}
-
-/// Adds `term` to `sum`, which is at least as long, and returns the carry.
-#[inline(always)]
-pub(super) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
-    let (low, high) = sum.split_at_mut(term.len());
-    let mut carry = false;
-    for (word, &other) in low.iter_mut().zip(term) {
-        let (partial, first) = word.overflowing_add(other);
-        let (total, second) = partial.overflowing_add(carry.into());
-        (*word, carry) = (total, first | second);
-    }
-    for word in high {
-        if !carry {
-            break;
-        }
-        (*word, carry) = word.overflowing_add(1);
-    }
-    carry
-}
-
-/// `words` without the zeros at the top.
-fn significant(words: &[u64]) -> &[u64] {
-    &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)]
-}
-
-/// The number with these words, least significant first.
-pub(crate) fn from_words(words: &[u64]) -> BigUint {
-    match *words {
-        [word] => word.into(),
-        _ => BigUint::new(
-            words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
-        ),
     }
 }
