@@ -32,6 +32,11 @@ impl Pos {
     pub(crate) fn diagonal(self) -> i128 {
         self.col as i128 - self.row as i128
     }
+
+    /// Its colour on a chessboard: 0 or 1.
+    pub(crate) fn colour(self) -> usize {
+        (self.row ^ self.col) & 1
+    }
 }
 
 /// A move of so many rows down and columns to the right. A pair converts into one.
@@ -44,6 +49,10 @@ pub struct Offset {
 }
 
 impl Offset {
+    /// Up, left, right and down, which is their sorted order.
+    pub(crate) const ORTHOGONAL: [Self; 4] =
+        [Self::new(-1, 0), Self::new(0, -1), Self::new(0, 1), Self::new(1, 0)];
+
     /// The offset `(row, col)`.
     #[must_use]
     pub const fn new(row: isize, col: isize) -> Self {

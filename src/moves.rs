@@ -109,7 +109,7 @@ pub struct RightDown;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Knight;
 
-uniform_moves!([] Orthogonal, |_| [(-1, 0), (0, -1), (0, 1), (1, 0)]);
+uniform_moves!([] Orthogonal, |_| Offset::ORTHOGONAL);
 uniform_moves!([] King, |_| [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]);
 uniform_moves!([] RightDown, |_| [(0, 1), (1, 0)]);
 uniform_moves!([] Knight, |_| [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]);

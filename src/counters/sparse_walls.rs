@@ -10,7 +10,7 @@
 use num_bigint::BigUint;
 
 use super::Counter;
-use super::closed_form::{Quadrant, Staircase, only_ends};
+use super::closed_form::{Quadrant, Staircase};
 use crate::arith::{
     Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, multiply,
     multiply_nanoseconds, prime_powers,
@@ -104,14 +104,10 @@ struct Course<'a> {
 impl<'a> Course<'a> {
     /// `None` if no path fits.
     fn of(problem: &'a Problem<'_>) -> Result<Option<Self>, Decline> {
-        if !problem.has(Feature::Avoid) {
-            return Err(Decline::Missing(Feature::Avoid));
-        }
-        let (start, end) = only_ends(problem)?;
-        let quadrant = problem
-            .offsets()
-            .and_then(|offsets| Quadrant::new(start, offsets, problem.band()))
-            .filter(|quadrant| !quadrant.has_diagonal)
+        problem.require(Feature::Avoid)?;
+        let (start, end) = problem.only_ends()?;
+        let quadrant = Quadrant::of(problem, start)
+            .filter(|_| problem.is_right_down())
             .ok_or(Decline::Moves("right/down moves, or a mirror image"))?;
         let avoided = problem.avoided();
         let first = avoided.partition_point(|wall| wall.row < start.row.min(end.row));

@@ -42,9 +42,7 @@ impl Counter for WaypointProduct {
         /// Past this many legs, an even sample stands for the rest.
         const MOST_ESTIMATED: usize = 256;
         const PLANNING: f64 = 1500.0;
-        if !problem.has(Feature::Waypoints) {
-            return Err(Decline::Missing(Feature::Waypoints).into());
-        }
+        problem.require(Feature::Waypoints)?;
         if !problem.is_acyclic() {
             // If the whole path cannot be made, a leg on its own may still hold a cycle.
             let cells = problem.cell_graph(context.budget())?;

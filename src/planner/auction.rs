@@ -23,12 +23,12 @@ pub(super) fn bids<'p>(
     let mut context = context.clone();
     let mut bids = Vec::with_capacity(super::BUILT_IN.len());
     for counter in counters {
-        let estimate = match problem.spec().features.first_outside(counter.features()) {
-            Some(feature) => Err(Decline::Feature(feature).into()),
-            None if !counter.answers().contains(&context.answer()) => {
+        let estimate = match problem.require_only(counter.features()) {
+            Err(reason) => Err(reason.into()),
+            Ok(()) if !counter.answers().contains(&context.answer()) => {
                 Err(Decline::Answer(context.answer()).into())
             }
-            None => counter.estimate(problem, &context),
+            Ok(()) => counter.estimate(problem, &context),
         };
         match &estimate {
             Ok(estimate) if estimate.is_lower_bound() => {}

@@ -10,6 +10,22 @@ impl Problem<'_> {
         self.offsets().filter(|_| !self.terrain().wraps)
     }
 
+    /// The plain offsets that can join two cells of the window.
+    pub(crate) fn offsets_in_window(&self) -> Option<Vec<Offset>> {
+        let offsets = self.plain_offsets()?.iter().copied();
+        Some(offsets.filter(|&offset| self.window().spans(offset)).collect())
+    }
+
+    /// Whether the moves are up, down, left and right, and no others.
+    pub(crate) fn is_orthogonal(&self) -> bool {
+        self.offsets() == Some(&Offset::ORTHOGONAL)
+    }
+
+    /// Whether up, down, left and right are among the moves.
+    pub(crate) fn has_orthogonal_moves(&self) -> bool {
+        self.offsets().is_some_and(|all| Offset::ORTHOGONAL.iter().all(|step| all.contains(step)))
+    }
+
     /// Whether the moves all lead into one half-plane, so that no walk can come back to a cell.
     pub(crate) fn is_acyclic(&self) -> bool {
         let Some(offsets) = self.plain_offsets() else {
@@ -38,22 +54,26 @@ impl Problem<'_> {
         })
     }
 
-    /// For right/down moves or a mirror image of them, their sum.
-    pub(crate) fn quadrant(&self) -> Option<Offset> {
-        let &[a, b] = self.plain_offsets()? else {
-            return None;
-        };
-        let (across, down) = if a.row == 0 { (a, b) } else { (b, a) };
-        let is_unit = |step: isize| step.unsigned_abs() == 1;
-        (across.row == 0 && down.col == 0 && is_unit(across.col) && is_unit(down.row))
-            .then(|| Offset::new(down.row, across.col))
+    /// If the moves are right and down, perhaps with their sum, or a mirror image: that sum.
+    pub(crate) fn heading(&self) -> Option<Offset> {
+        let offsets = self.plain_offsets()?;
+        let along = |part: fn(&Offset) -> isize| offsets.iter().map(part).find(|&step| step != 0);
+        let (down, right) = (along(|step| step.row)?.signum(), along(|step| step.col)?.signum());
+        let moves = [(down, 0), (0, right), (down, right)].map(Offset::from);
+        let expected = moves.get(..offsets.len().max(2))?;
+        expected.iter().all(|step| offsets.contains(step)).then_some(moves[2])
+    }
+
+    /// Whether the moves are just right and down, or a mirror image.
+    pub(crate) fn is_right_down(&self) -> bool {
+        self.heading().is_some() && self.offsets().is_some_and(|offsets| offsets.len() == 2)
     }
 
     /// The number of steps that every path has, if the moves and ends leave no choice.
     pub(crate) fn forced_length(&self) -> Option<u128> {
-        let (start, end) = (self.only_start()?, self.only_end()?);
-        self.quadrant()
-            .map(|_| start.row.abs_diff(end.row) as u128 + start.col.abs_diff(end.col) as u128)
+        let (start, end) = self.only_ends().ok()?;
+        self.is_right_down()
+            .then(|| start.row.abs_diff(end.row) as u128 + start.col.abs_diff(end.col) as u128)
     }
 
     /// A number of steps that no path passes, whatever the lengths allow, or `u128::MAX`.
@@ -77,14 +97,5 @@ impl Problem<'_> {
         } else {
             height * width
         }
-    }
-
-    /// Whether every step goes from one colour of a chessboard to the other.
-    pub(super) fn alternates_colours(&self) -> bool {
-        let keeps_colours = !self.terrain().wraps || (self.rows() | self.cols()) & 1 == 0;
-        keeps_colours
-            && self.offsets().is_some_and(|offsets| {
-                offsets.iter().all(|offset| (offset.row ^ offset.col) & 1 == 1)
-            })
     }
 }

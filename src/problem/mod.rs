@@ -1,20 +1,22 @@
 //! What counters see: a checked query with no `T` left in it, and the analyses that they share.
 
 mod automata;
-mod blocks;
 mod cell_graph;
+mod cell_index;
 mod cells;
 mod context;
 mod directions;
+mod estimate;
+mod features;
 mod graph;
 mod lengths;
-
+mod parity;
+mod pruning;
 mod size;
 mod spec;
-mod trial;
+mod stepper;
 mod verdict;
 mod walks;
-mod window;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -24,16 +26,17 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use automata::pattern_machine;
 pub(crate) use automata::{Automata, Run, StateTable};
 pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
+pub use context::Context;
 pub(crate) use context::Solver;
-pub use context::{Context, Estimate};
+pub use estimate::Estimate;
 pub(crate) use graph::FAR;
 pub use graph::Graph;
 pub use lengths::Lengths;
+pub(crate) use pruning::Window;
 pub(crate) use spec::{Alphabet, MoveSet, NewAlphabet, Objective, PathTest, Spec, Word};
 pub use walks::Walks;
-pub(crate) use window::Window;
 
-use crate::error::Result;
+use crate::error::{Decline, Result};
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos};
 
@@ -217,6 +220,16 @@ impl<'a> Problem<'a> {
         self.spec.ends.listed()
     }
 
+    /// The start and the end, for a counter that needs one of each.
+    pub(crate) fn only_ends(&self) -> Result<(Pos, Pos), Decline> {
+        self.only_start().zip(self.only_end()).ok_or(Decline::Ends("one start and one end"))
+    }
+
+    /// Whether every path must visit the passable cell `pos`, in no given order.
+    pub(crate) fn must_visit(&self, pos: Pos) -> bool {
+        self.has(Feature::Hamiltonian) || self.visiting().binary_search(&pos).is_ok()
+    }
+
     /// The avoided cells, sorted.
     pub(crate) fn avoided(&self) -> &[Pos] {
         &self.spec.terrain.avoided
@@ -230,14 +243,6 @@ impl<'a> Problem<'a> {
     /// The cells to visit in any order, sorted.
     pub(crate) fn visiting(&self) -> &[Pos] {
         &self.spec.visiting
-    }
-
-    pub(crate) fn has_any(&self, features: &[Feature]) -> bool {
-        features.iter().any(|&feature| self.has(feature))
-    }
-
-    pub(crate) fn has_only(&self, features: &[Feature]) -> bool {
-        self.spec.features.first_outside(features).is_none()
     }
 }
 

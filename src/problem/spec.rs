@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::automata::Machine;
 use super::cells::{CellSet, RowTest, Terrain};
+use super::features::Features;
 use super::lengths::Lengths;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
@@ -160,35 +161,5 @@ impl<'a> Spec<'a> {
             )?;
         }
         Ok(())
-    }
-}
-
-/// A set of features.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Features(u64);
-
-impl Features {
-    pub(crate) fn has(self, feature: Feature) -> bool {
-        self.0 >> feature as u32 & 1 == 1
-    }
-
-    pub(crate) fn with(self, feature: Feature, present: bool) -> Self {
-        Self(self.0 & !(1 << feature as u32) | u64::from(present) << feature as u32)
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = Feature> {
-        Feature::LIST.into_iter().filter(move |&feature| self.has(feature))
-    }
-
-    /// The first feature of this set that is not among `known`.
-    pub(crate) fn first_outside(self, known: &[Feature]) -> Option<Feature> {
-        let rest = known.iter().fold(self, |rest, &feature| rest.with(feature, false));
-        Feature::LIST.get(rest.0.trailing_zeros() as usize).copied()
-    }
-
-    /// Fails if any of `features` is present, as `asked` has no meaning beside it.
-    pub(crate) fn forbid(self, asked: &'static str, features: &[Feature]) -> Result<()> {
-        let found = features.iter().find(|&&feature| self.has(feature));
-        found.map_or(Ok(()), |&feature| Err(Error::Conflict { asked, feature }))
     }
 }

@@ -1,9 +1,9 @@
 //! What can be said of a problem before any counter runs: no paths, or infinitely many.
 
-use super::{CellSet, Context, Lengths, Problem};
+use super::{CellSet, Context, Problem};
 use crate::error::{Error, Result};
 use crate::feature::Feature;
-use crate::geometry::{Offset, Pos};
+use crate::geometry::Pos;
 use crate::limits::Budget;
 
 impl Problem<'_> {
@@ -53,61 +53,6 @@ impl Problem<'_> {
         }))
     }
 
-    /// Whether the length can agree with the colours of the ends, and for a Hamiltonian path with
-    /// the number of cells of each colour.
-    fn parity_allows(&self, budget: &Budget) -> Result<bool> {
-        let alternates = self.alternates_colours();
-        let has_colour = |set: &CellSet<'_>, wanted: usize| {
-            set.listed().is_none_or(|cells| cells.iter().any(|&pos| colour(pos) == wanted))
-        };
-        let joins = |first: usize, last: usize| {
-            has_colour(&self.spec.starts, first) && has_colour(&self.spec.ends, last)
-        };
-        let closed = self.has(Feature::Cycles);
-        if !self.has(Feature::Hamiltonian) {
-            return Ok(match self.lengths().exact().filter(|_| alternates) {
-                Some(steps) if steps % 2 == 1 => !closed && (joins(0, 1) || joins(1, 0)),
-                Some(_) => joins(0, 0) || joins(1, 1),
-                None => true,
-            });
-        }
-        let Some([even, odd]) = self.cells_by_colour(budget)? else {
-            return Ok(true);
-        };
-        let Some(steps) = (even + odd).checked_sub(u128::from(!closed)) else {
-            return Ok(false);
-        };
-        let fits = self.lengths().holds(steps);
-        let majority = usize::from(odd > even);
-        Ok(fits
-            && match even.abs_diff(odd) {
-                _ if !alternates => true,
-                0 => joins(0, 1) || joins(1, 0),
-                1 => !closed && joins(majority, majority),
-                _ => false,
-            })
-    }
-
-    /// The passable cells of each colour, unless there are too many to look at.
-    fn cells_by_colour(&self, budget: &Budget) -> Result<Option<[u128; 2]>> {
-        const MOST_SCANNED: u128 = 1 << 26;
-        let area = self.rows() as u128 * self.cols() as u128;
-        if !self.has_any(&[Feature::Walls, Feature::Band]) {
-            let mut cells = [area.div_ceil(2), area / 2];
-            self.avoided().iter().for_each(|&pos| cells[colour(pos)] -= 1);
-            return Ok(Some(cells));
-        }
-        if area > MOST_SCANNED {
-            return Ok(None);
-        }
-        let mut cells = [0, 0];
-        self.terrain().scan_all(budget, |pos| {
-            cells[colour(pos)] += 1;
-            Ok(true)
-        })?;
-        Ok(Some(cells))
-    }
-
     fn is_infinite(&self, context: &Context<'_>) -> Result<bool> {
         use Feature::{
             Ends, Length, PathTest, SelfAvoiding, Shortest, Starts, Visiting, Waypoints, Wrap,
@@ -123,14 +68,11 @@ impl Problem<'_> {
             return Ok(false);
         }
         // On an open board, orthogonal moves lead from any cell to any other, and back.
-        let roams = |offsets: &[Offset]| {
-            [(-1, 0), (0, -1), (0, 1), (1, 0)].iter().all(|step| offsets.contains(&step.into()))
-        };
         let named = |set: &CellSet<'_>| set.is_all() || !set.named().is_empty();
         let is_open = self.has_only(&[Starts, Ends, Length, Waypoints, Visiting, Wrap])
             && self.window().area() > 1.0;
         if is_open
-            && self.offsets().is_some_and(roams)
+            && self.has_orthogonal_moves()
             && named(&self.spec.starts)
             && named(&self.spec.ends)
         {
@@ -158,17 +100,4 @@ impl Problem<'_> {
             Ok(true)
         })
     }
-
-    /// The lengths that are allowed, given that a Hamiltonian path has `cells` cells.
-    pub(crate) fn lengths_over(&self, cells: usize) -> Lengths {
-        match (self.has(Feature::Hamiltonian), self.has(Feature::Cycles)) {
-            (false, _) => self.lengths(),
-            (true, true) => self.lengths().and(cells as u64),
-            (true, false) => self.lengths().and(Lengths::from(cells as u64).cells_to_steps()),
-        }
-    }
-}
-
-fn colour(pos: Pos) -> usize {
-    (pos.row ^ pos.col) & 1
 }

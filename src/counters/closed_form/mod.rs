@@ -18,7 +18,7 @@ use super::Counter;
 use crate::arith::{Cost, Demand, binomial, delannoy, delannoy_cost, product};
 use crate::error::{Decline, Result};
 use crate::feature::Feature;
-use crate::geometry::{Offset, Pos};
+use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem};
 pub(super) use staircase::{Quadrant, Staircase};
 
@@ -100,17 +100,16 @@ impl Shape {
     fn of(problem: &Problem<'_>) -> Result<Self, Decline> {
         const MOVES: Decline =
             Decline::Moves("right/down, right/down/diagonal or orthogonal moves");
-        let offsets = problem.offsets().ok_or(MOVES)?;
-        let (start, end) = only_ends(problem)?;
-        if offsets == [(-1, 0), (0, -1), (0, 1), (1, 0)].map(Offset::from) {
+        let (start, end) = problem.only_ends()?;
+        if problem.is_orthogonal() {
             return Self::free_walk(problem, start, end);
         }
-        let quadrant = Quadrant::new(start, offsets, problem.band()).ok_or(MOVES)?;
+        let quadrant = Quadrant::of(problem, start).ok_or(MOVES)?;
         let Some(end) = quadrant.place(end) else {
             return Ok(Self::Unreachable);
         };
         let paths = quadrant.staircase(Pos::default(), end);
-        if !quadrant.has_diagonal {
+        if problem.is_right_down() {
             let fits = problem.lengths().holds(paths.steps());
             Ok(if fits { Self::Staircase(paths) } else { Self::Unreachable })
         } else if !paths.is_free() {
@@ -146,10 +145,4 @@ impl Shape {
         let forwards = [spare / 2, spare / 2 + rows];
         Ok(Self::FreeWalk { steps, forwards })
     }
-}
-
-/// The only start and the only end.
-pub(super) fn only_ends(problem: &Problem<'_>) -> Result<(Pos, Pos), Decline> {
-    let ends = problem.only_start().zip(problem.only_end());
-    ends.ok_or(Decline::Ends("one start and one end"))
 }

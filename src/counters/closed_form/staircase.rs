@@ -8,6 +8,7 @@ use crate::arith::{Binomials, Cost, Demand, Multisection, binomial};
 use crate::error::Result;
 use crate::geometry::{Offset, Pos};
 use crate::limits::Budget;
+use crate::problem::Problem;
 
 /// The board as seen from the start, mirrored so that the moves go right and down.
 #[derive(Clone, Debug)]
@@ -15,30 +16,14 @@ pub(in crate::counters) struct Quadrant {
     start: Pos,
     /// One step along each axis.
     heading: Offset,
-    /// Whether the heading itself is a move too.
-    pub(in crate::counters) has_diagonal: bool,
     /// The passable diagonals of the board itself.
     band: RangeInclusive<i128>,
 }
 
 impl Quadrant {
-    /// `None` unless the offsets, which are distinct, are a unit step along each axis and perhaps
-    /// their sum.
-    pub(in crate::counters) fn new(
-        start: Pos,
-        offsets: &[Offset],
-        band: RangeInclusive<i128>,
-    ) -> Option<Self> {
-        let along = |part: fn(&Offset) -> isize| offsets.iter().map(part).find(|&step| step != 0);
-        let heading = Offset::new(along(|o| o.row)?.signum(), along(|o| o.col)?.signum());
-        let moves = [Offset::new(heading.row, 0), Offset::new(0, heading.col), heading];
-        let expected = moves.get(..offsets.len().max(2))?;
-        expected.iter().all(|step| offsets.contains(step)).then_some(Self {
-            start,
-            heading,
-            has_diagonal: offsets.len() == 3,
-            band,
-        })
+    /// `None` unless the moves have a [heading](Problem::heading).
+    pub(in crate::counters) fn of(problem: &Problem<'_>, start: Pos) -> Option<Self> {
+        Some(Self { start, heading: problem.heading()?, band: problem.band() })
     }
 
     /// The steps down and right that lead to `pos`, if it lies ahead and within the band.

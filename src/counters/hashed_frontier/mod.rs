@@ -49,7 +49,7 @@ pub(super) use tally::carry;
 pub(super) use transition::{CLOSED, Link};
 
 use super::Counter;
-use crate::error::{Decline, Error, Result};
+use crate::error::{Error, Result};
 use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem};
@@ -104,7 +104,7 @@ impl Counter for HashedFrontier {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        check(problem)?;
+        problem.require(Feature::SelfAvoiding)?;
         // With no bound on the length, a frontier too wide for a key has too many states for any memory.
         let states = 2f64.powi(MOST_SLOTS as i32);
         let too_wide =
@@ -147,26 +147,14 @@ impl Counter for HashedFrontier {
     }
 }
 
-/// Declines what can be seen not to suit without a look at the cells.
-fn check(problem: &Problem<'_>) -> Result<()> {
-    if !problem.has(Feature::SelfAvoiding) {
-        return Err(Decline::Missing(Feature::SelfAvoiding).into());
-    }
-    Ok(())
-}
-
 /// Whether paths range over an open board that has a wide frontier in any order.
 fn is_plainly_too_wide(problem: &Problem<'_>) -> bool {
     use Feature::{Cycles, Ends, Hamiltonian, SelfAvoiding, Starts, Visiting, Wrap};
-    let has_step = |step: (isize, isize)| {
-        problem.offsets().is_some_and(|offsets| offsets.contains(&step.into()))
-    };
-    let is_a_point = problem.only_start().is_some() && problem.only_start() == problem.only_end();
+    let is_a_point = problem.only_ends().is_ok_and(|(start, end)| start == end);
     problem.rows().min(problem.cols()) > MOST_SLOTS
         && problem.has_only(&[Starts, Ends, Wrap, Visiting, SelfAvoiding, Hamiltonian, Cycles])
         && problem.has_symmetric_offsets()
-        && has_step((0, 1))
-        && has_step((1, 0))
+        && problem.has_orthogonal_moves()
         && !is_a_point
 }
 

@@ -53,10 +53,9 @@ impl Network {
             pos: graph.pos(node),
             is_start: false,
             is_end: graph.is_end(node),
-            is_required: problem.has(Feature::Hamiltonian)
-                || problem.visiting().binary_search(&graph.pos(node)).is_ok(),
+            is_required: problem.must_visit(graph.pos(node)),
         };
-        let mut cells = Buffer::collect((0..graph.len() as u32).map(cell), budget)?;
+        let mut cells = Buffer::collect(graph.nodes().map(cell), budget)?;
         for &start in graph.starts() {
             cells[start as usize].is_start = true;
         }
@@ -123,7 +122,7 @@ impl Network {
     /// Whether each step changes colour on a chessboard, and the starts have one colour and the ends
     /// one. Then a state's open ends say whether it has an odd number of steps.
     pub(super) fn alternates_colours(&self) -> bool {
-        let colour = |cell: &Cell| (cell.pos.row ^ cell.pos.col) & 1;
+        let colour = |cell: &Cell| cell.pos.colour();
         let has_one_colour = |role: fn(&Cell) -> bool| {
             let mut colours = self.cells.iter().filter(|cell| role(cell)).map(colour);
             self.terminals == Terminals::Absent

@@ -11,6 +11,7 @@ use super::plan::Plan;
 use super::transition::CLOSED;
 use crate::counters::Counter;
 use crate::error::{Decline, Result};
+use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::problem::{Context, Problem};
 
@@ -25,10 +26,8 @@ impl FrontierSampler {
     /// Sweeps once and keeps every layer. It declines what [`HashedFrontier`] does, and a sweep
     /// that would take longer than the context's cost to beat.
     pub(crate) fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
-        if let Some(feature) = problem.spec().features.first_outside(HashedFrontier.features()) {
-            return Err(Decline::Feature(feature).into());
-        }
-        super::check(problem)?;
+        problem.require_only(HashedFrontier.features())?;
+        problem.require(Feature::SelfAvoiding)?;
         let plan = Plan::new(problem, context)?;
         if plan.cost(None, true).nanoseconds > context.cost_to_beat() {
             return Err(Decline::Board("a board on which a sweep is the quicker way").into());

@@ -22,12 +22,7 @@ impl<'p, 'a> Layout<'p, 'a> {
     /// `None` if the moves are not plain offsets, or the window is beyond any memory.
     pub(super) fn of(problem: &'p Problem<'a>) -> Option<Self> {
         let window = problem.window();
-        let offsets: Vec<Offset> = problem
-            .plain_offsets()?
-            .iter()
-            .copied()
-            .filter(|&offset| window.spans(offset))
-            .collect();
+        let offsets = problem.offsets_in_window()?;
         let gap = |part: fn(&Offset) -> isize| {
             offsets.iter().map(|offset| part(offset).unsigned_abs()).max().unwrap_or(0)
         };

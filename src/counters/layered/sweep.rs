@@ -25,12 +25,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
         {
             return None;
         }
-        let offsets: Vec<Offset> = problem
-            .plain_offsets()?
-            .iter()
-            .copied()
-            .filter(|&offset| problem.window().spans(offset))
-            .collect();
+        let offsets = problem.offsets_in_window()?;
         let upward = offsets.iter().any(|offset| offset.row < 0);
         let leftward = offsets.iter().any(|offset| offset.row == 0 && offset.col < 0);
         let leads_on = |offset: &Offset| {

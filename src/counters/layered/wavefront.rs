@@ -41,9 +41,9 @@ pub(super) struct Wavefront<'p, 'a> {
 impl<'p, 'a> Wavefront<'p, 'a> {
     pub(super) fn of(problem: &'p Problem<'a>, answer: Answer) -> Option<Self> {
         use Feature::{Avoid, Band, Ends, Starts, Walls};
-        let (start, end, window) = (problem.only_start()?, problem.only_end()?, problem.window());
+        let ((start, end), window) = (problem.only_ends().ok()?, problem.window());
         let suits = answer == Answer::Total
-            && problem.quadrant().is_some()
+            && problem.is_right_down()
             && problem.has_only(&[Starts, Ends, Walls, Avoid, Band])
             && problem.is_passable(start)
             && problem.is_passable(end)

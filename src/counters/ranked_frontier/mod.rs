@@ -42,7 +42,7 @@ use self::layout::Layout;
 use super::Counter;
 use crate::error::{Decline, Result};
 use crate::feature::Feature;
-use crate::geometry::{Offset, Pos};
+use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem};
 
 /// Counts self-avoiding paths, Hamiltonian paths and cycles by orthogonal moves, without listing
@@ -121,7 +121,7 @@ impl Work {
         // An open board is taken whole, so that its size costs nothing here.
         let walled = problem.has_any(&[Feature::Walls, Feature::Avoid, Feature::Band]);
         let graph = walled.then(|| problem.cell_graph(budget)).transpose()?;
-        let live = graph.map(|graph| (0..graph.len() as u32).map(|node| graph.pos(node)));
+        let live = graph.map(|graph| graph.nodes().map(|node| graph.pos(node)));
         let corners = match live.clone() {
             Some(cells) => bounding_box(cells),
             None => Some((Pos::new(0, 0), Pos::new(problem.rows() - 1, problem.cols() - 1))),
@@ -155,18 +155,14 @@ impl Work {
 
 /// Declines what needs no look at the cells, and returns the path's ends.
 fn check(problem: &Problem<'_>) -> Result<Option<[Pos; 2]>, Decline> {
-    if !problem.has(Feature::SelfAvoiding) {
-        return Err(Decline::Missing(Feature::SelfAvoiding));
-    }
-    let orthogonal = [(-1, 0), (0, -1), (0, 1), (1, 0)].map(Offset::from);
-    if problem.offsets() != Some(&orthogonal) {
+    problem.require(Feature::SelfAvoiding)?;
+    if !problem.is_orthogonal() {
         return Err(Decline::Moves("orthogonal moves"));
     }
-    match (problem.only_start(), problem.only_end()) {
-        _ if problem.has(Feature::Cycles) => Ok(None),
-        (Some(start), Some(end)) => Ok(Some([start, end])),
-        _ => Err(Decline::Ends("one start and one end")),
+    if problem.has(Feature::Cycles) {
+        return Ok(None);
     }
+    problem.only_ends().map(|ends| Some(ends.into()))
 }
 
 /// The first and last corner of the smallest rectangle around the cells.

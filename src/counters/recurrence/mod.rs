@@ -162,13 +162,7 @@ impl Plan {
             Some(_) => Growth::NONE,
             None => Growth::of(graph, min..=max, context.budget())?,
         };
-        Ok(Self {
-            nodes: graph.len(),
-            edges: (0..graph.len() as u32).map(|node| graph.successors(node).len()).sum(),
-            min,
-            max,
-            growth,
-        })
+        Ok(Self { nodes: graph.len(), edges: graph.steps().count(), min, max, growth })
     }
 
     fn is_narrow(self) -> bool {

@@ -74,8 +74,7 @@ impl Miniature {
                         pos: Pos::new(row, col),
                         is_start: problem.is_start(pos),
                         is_end: problem.is_end(pos),
-                        is_required: problem.has(Feature::Hamiltonian)
-                            || problem.visiting().binary_search(&pos).is_ok(),
+                        is_required: problem.must_visit(pos),
                     })?;
                 }
             }

@@ -24,7 +24,7 @@ use num_bigint::BigUint;
 use super::Counter;
 use super::hashed_frontier::{self, CLOSED, Forecast, Stages};
 use crate::arith::nth_term_cost;
-use crate::error::{Decline, Result};
+use crate::error::Result;
 use crate::feature::Feature;
 use crate::problem::{Context, Estimate, Problem};
 use miniature::Miniature;
@@ -59,9 +59,7 @@ impl Counter for Strip {
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         /// About how often a column is swept before it finds no new state.
         const ROUNDS: f64 = 3.0;
-        if !problem.has(Feature::SelfAvoiding) {
-            return Err(Decline::Missing(Feature::SelfAvoiding).into());
-        }
+        problem.require(Feature::SelfAvoiding)?;
         let strip = Miniature::of(problem, context.budget())?;
         let forecast = Forecast::of(&strip.network, &strip.order, None, context.budget())?;
         let sweep = forecast.cost(1.0);

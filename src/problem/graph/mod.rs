@@ -114,31 +114,6 @@ impl Graph {
         self.steps.reversed(budget)?.distances(ends, budget)
     }
 
-    /// The part that walks of at most `limit` steps can use. With `whole_steps`, every step
-    /// between two nodes that are kept stays, so that two-way steps remain so.
-    pub(super) fn trimmed(self, limit: u64, whole_steps: bool, budget: &Budget) -> Result<Self> {
-        let (before, after) =
-            (self.distances_from_starts(budget)?, self.distances_to_ends(budget)?);
-        let furthest = |distances: &[u32]| {
-            distances.iter().copied().max().filter(|&most| most != FAR).map(u64::from)
-        };
-        if furthest(&before)
-            .zip(furthest(&after))
-            .is_some_and(|(before, after)| before + after < limit)
-        {
-            return Ok(self);
-        }
-        let fits = |from: u32, steps: u64, to: u32| {
-            let (before, after) = (before[from as usize], after[to as usize]);
-            before != FAR && after != FAR && u64::from(before) + steps + u64::from(after) <= limit
-        };
-        self.filtered(
-            |node| fits(node, 0, node),
-            |from, _, to| whole_steps || fits(from, 1, to),
-            budget,
-        )
-    }
-
     /// The nodes and steps that pass the tests. A step is shown as its source, number and target.
     pub(super) fn filtered(
         &self,

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::cells::CellSet;
-use super::spec::{MoveSet, Spec};
 use crate::geometry::{Offset, Pos};
+use crate::problem::{CellSet, MoveSet, Spec};
 
 /// A rectangle of cells. It may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +14,7 @@ pub(crate) struct Window {
 
 impl Window {
     /// The cells that are within `steps` steps of both a start and an end.
-    pub(super) fn of(spec: &Spec<'_>, steps: u64) -> Self {
+    pub(in crate::problem) fn of(spec: &Spec<'_>, steps: u64) -> Self {
         let (rows, cols) = (spec.terrain.rows, spec.terrain.cols);
         match &spec.moves {
             MoveSet::Uniform(offsets) if !spec.terrain.wraps => Self {

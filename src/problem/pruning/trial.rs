@@ -1,10 +1,10 @@
 //! Settling questions about a vast board by looking only near the starts.
 
-use super::{CellSet, MoveSet, Objective, Problem, Spec};
 use crate::error::{ErrorKind, Result};
 use crate::feature::Feature;
 use crate::geometry::Offset;
 use crate::limits::Budget;
+use crate::problem::{CellSet, MoveSet, Objective, Problem, Spec};
 
 /// A window of more cells than this is too large to search whole without a try at something less.
 const LARGE: f64 = (1 << 24) as f64;
@@ -29,7 +29,7 @@ impl Problem<'_> {
     }
 
     /// Whether a large board has a path that can step back and forth as often as it likes.
-    pub(super) fn is_seen_to_pace(&self, budget: &Budget) -> Result<bool> {
+    pub(in crate::problem) fn is_seen_to_pace(&self, budget: &Budget) -> Result<bool> {
         use Feature::{Avoid, Band, Ends, Length, Starts, Visiting, Walls, Waypoints, Wrap};
         let is_free =
             self.has_only(&[Starts, Ends, Walls, Avoid, Band, Length, Wrap, Waypoints, Visiting]);
@@ -70,7 +70,7 @@ impl Problem<'_> {
     /// On an open board, the shortest orthogonal paths between two cells never step away.
     fn straight_on(&self) -> Option<Self> {
         use Feature::{Ends, Length, SelfAvoiding, Shortest, Starts};
-        let (start, end) = (self.only_start()?, self.only_end()?);
+        let (start, end) = self.only_ends().ok()?;
         let is_open = self.has_only(&[Starts, Ends, Length, Shortest, SelfAvoiding])
             && self.lengths().min() == 0;
         let towards = |from: usize, to: usize| if to < from { -1 } else { 1 };
@@ -79,7 +79,7 @@ impl Problem<'_> {
             Offset::new(towards(start.row, end.row), 0),
         ];
         moves.sort_unstable();
-        (is_open && self.offsets()? == [(-1, 0), (0, -1), (0, 1), (1, 0)]).then(|| {
+        (is_open && self.is_orthogonal()).then(|| {
             Self::simplified(Spec { moves: MoveSet::Uniform(moves.into()), ..self.spec.clone() })
         })
     }

@@ -1,9 +1,16 @@
-//! What can go wrong, and why a counter may decline.
+//! What can go wrong.
+
+mod bytes;
+mod decline;
 
 use std::fmt;
 use std::time::Duration;
 
-use crate::feature::{Answer, Feature};
+pub(crate) use bytes::Bytes;
+pub use decline::Decline;
+use decline::Reasons;
+
+use crate::feature::Feature;
 use crate::geometry::Pos;
 
 /// The result of anything in this crate that can fail.
@@ -276,67 +283,5 @@ impl fmt::Display for ErrorKind {
             Self::Time => "time",
             Self::Cancelled => "cancelled",
         })
-    }
-}
-
-/// Why a counter does not take a problem.
-///
-/// The variant says what stands in the way. Its text, if any, completes the sentence
-/// "the counter needs …" and is for people: it may change between releases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
-pub enum Decline {
-    /// It does not understand a feature of the problem.
-    #[error("does not handle {0}")]
-    Feature(Feature),
-    /// It does not give this kind of answer.
-    #[error("does not give {0}")]
-    Answer(Answer),
-    /// It works only with this feature, which the problem lacks.
-    #[error("needs {0}")]
-    Missing(Feature),
-    /// It cannot rule out that a path visits a cell twice.
-    #[error("cannot rule out a second visit to a cell")]
-    Revisits,
-    /// The moves do not suit it.
-    #[error("needs {0}")]
-    Moves(&'static str),
-    /// The starts or ends do not suit it.
-    #[error("needs {0}")]
-    Ends(&'static str),
-    /// The lengths do not suit it.
-    #[error("needs {0}")]
-    Length(&'static str),
-    /// The board's size or shape does not suit it.
-    #[error("needs {0}")]
-    Board(&'static str),
-    /// The modulus, or the lack of one, does not suit it.
-    #[error("needs {0}")]
-    Modulus(&'static str),
-}
-
-/// Displays each counter's reason to decline.
-struct Reasons<'a>(&'a [(String, Decline)]);
-
-impl fmt::Display for Reasons<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(name, reason)| write!(f, "; `{name}` {reason}"))
-    }
-}
-
-/// Displays a size in the largest binary unit that it fills.
-pub(crate) struct Bytes(pub(crate) u128);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-        match self.0.max(1).ilog2() as usize / 10 {
-            0 => write!(f, "{} B", self.0),
-            power @ 1..=6 => {
-                let size = self.0 as f64 / 1024f64.powi(power as i32);
-                write!(f, "{size:.1} {}", UNITS[power - 1])
-            }
-            _ => write!(f, "{:.1e} B", self.0 as f64),
-        }
     }
 }

@@ -5,9 +5,9 @@
 //! Cycles of cells cover exactly the edges that are not bridges. One depth-first search finds either
 //! (Hopcroft and Tarjan). It ignores the steps' directions, which can only keep more.
 
-use super::Graph;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::problem::Graph;
 
 /// The ranks of the virtual nodes: the search passes from one to the other, and on to the ends.
 const BEFORE_STARTS: u32 = 0;
@@ -26,7 +26,11 @@ struct Visit {
 
 impl Graph {
     /// The part that self-avoiding paths can use, or with `for_cycles` the part that cycles can.
-    pub(super) fn without_dead_ends(self, for_cycles: bool, budget: &Budget) -> Result<Self> {
+    pub(in crate::problem) fn without_dead_ends(
+        self,
+        for_cycles: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
         let (found, visits) = self.search(for_cycles, budget)?;
         let mut is_kept = Buffer::filled(self.len(), false, budget)?;
         for &node in found.iter() {

@@ -1,0 +1,50 @@
+//! Why a counter may decline.
+
+use std::fmt;
+
+use crate::feature::{Answer, Feature};
+
+/// Why a counter does not take a problem.
+///
+/// The variant says what stands in the way. Its text, if any, completes the sentence
+/// "the counter needs …" and is for people: it may change between releases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Decline {
+    /// It does not understand a feature of the problem.
+    #[error("does not handle {0}")]
+    Feature(Feature),
+    /// It does not give this kind of answer.
+    #[error("does not give {0}")]
+    Answer(Answer),
+    /// It works only with this feature, which the problem lacks.
+    #[error("needs {0}")]
+    Missing(Feature),
+    /// It cannot rule out that a path visits a cell twice.
+    #[error("cannot rule out a second visit to a cell")]
+    Revisits,
+    /// The moves do not suit it.
+    #[error("needs {0}")]
+    Moves(&'static str),
+    /// The starts or ends do not suit it.
+    #[error("needs {0}")]
+    Ends(&'static str),
+    /// The lengths do not suit it.
+    #[error("needs {0}")]
+    Length(&'static str),
+    /// The board's size or shape does not suit it.
+    #[error("needs {0}")]
+    Board(&'static str),
+    /// The modulus, or the lack of one, does not suit it.
+    #[error("needs {0}")]
+    Modulus(&'static str),
+}
+
+/// Displays each counter's reason to decline.
+pub(super) struct Reasons<'a>(pub(super) &'a [(String, Decline)]);
+
+impl fmt::Display for Reasons<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(name, reason)| write!(f, "; `{name}` {reason}"))
+    }
+}
