@@ -26,8 +26,11 @@
 //! ```
 //!
 //! An answer is exact or it is an [`Error`]: there is no wrap-around and no partial count.
-//! [`Limits`] bound memory, time and threads. The [`counters`] are the methods that the planner
-//! picks from, and you can add your own [`Counter`], [`Moves`] or [`Automaton`].
+//! [`Limits`] bound memory, time and threads. You can add your own [`Counter`], [`Moves`] or
+//! [`Automaton`].
+//!
+//! The manual has the exact [meanings](manual::meanings), a [cookbook](manual::cookbook), and the
+//! [counters](manual::counters) that the planner picks from.
 //!
 //! # Features
 //!
@@ -38,7 +41,7 @@
 mod answers;
 mod arith;
 mod automaton;
-pub mod counters;
+mod counters;
 mod error;
 mod feature;
 mod geometry;
@@ -69,9 +72,17 @@ pub use planner::Plan;
 pub use problem::{Context, Estimate, Graph, Lengths, Problem, Walks};
 pub use query::Query;
 
-/// The manual's code runs as doctests.
-#[cfg(all(doctest, feature = "rand", feature = "regex"))]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/cookbook.md")]
-#[doc = include_str!("../docs/counters.md")]
-struct Manual;
+/// Pages to read. There is no code here to call.
+// Their examples run as doctests, and need every feature.
+#[cfg(all(doc, any(not(doctest), all(feature = "rand", feature = "regex"))))]
+pub mod manual {
+    #[doc = include_str!("../docs/cookbook.md")]
+    pub mod cookbook {}
+    #[doc = include_str!("../docs/counters.md")]
+    pub mod counters {}
+    #[doc = include_str!("../docs/meanings.md")]
+    pub mod meanings {}
+    #[cfg(doctest)]
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+}

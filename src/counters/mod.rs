@@ -1,8 +1,6 @@
 //! The ways to count that the planner picks from.
 //!
-//! A query needs none of these types: [`Query::using`](crate::Query::using) forces a counter by its
-//! name. They are here to be read about, and for your own [`Counter`] to call. Only the planner
-//! checks that a counter names a problem's features, so one that you call directly must.
+//! None is public, because only the planner checks that a counter names a problem's features.
 
 mod closed_form;
 mod counter;
@@ -15,15 +13,15 @@ mod sparse_walls;
 mod strip;
 mod waypoint_product;
 
-pub use closed_form::ClosedForm;
+pub(crate) use closed_form::ClosedForm;
 pub use counter::Counter;
-pub use enumerate::Enumerate;
+pub(crate) use enumerate::Enumerate;
 #[cfg(feature = "rand")]
 pub(crate) use hashed_frontier::FrontierSampler;
-pub use hashed_frontier::HashedFrontier;
-pub use layered::Layered;
-pub use ranked_frontier::RankedFrontier;
-pub use recurrence::Recurrence;
-pub use sparse_walls::SparseWalls;
-pub use strip::Strip;
-pub use waypoint_product::WaypointProduct;
+pub(crate) use hashed_frontier::HashedFrontier;
+pub(crate) use layered::Layered;
+pub(crate) use ranked_frontier::RankedFrontier;
+pub(crate) use recurrence::Recurrence;
+pub(crate) use sparse_walls::SparseWalls;
+pub(crate) use strip::Strip;
+pub(crate) use waypoint_product::WaypointProduct;

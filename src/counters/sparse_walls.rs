@@ -1,11 +1,14 @@
-//! Right/down paths between two cells of a board of any size, round a list of walls.
+//! Right/down paths on a board of any size, round a list of walls.
 //!
-//! A path that meets a wall has a first one. So the paths that reach a cell and meet no wall before
-//! it are all the paths there, less those that reach some earlier wall in this way and go on
-//! freely. Taking the walls in order, and the end last, gives the count by inclusion and exclusion.
+//! **When.** There is one start and one end, the moves are right and down or a mirror image, and the
+//! only other constraints are avoided cells, a band and the length.
 //!
-//! That is one binomial for each pair of walls that a path could join, and no cell is looked at.
-//! With a modulus the binomials come from a table of factorials, where one fits and pays.
+//! **Why it is right.** A path that meets a wall has a first one. So the paths that reach a cell and
+//! meet no wall before it are all the paths there, less those that reach some earlier wall in this
+//! way and go on freely. The walls are taken in order, and the end last.
+//!
+//! **Cost.** One binomial for each pair of walls that a path could join; no cell is looked at. With
+//! a modulus the binomials come from a table of factorials, where one fits and pays.
 
 use num_bigint::BigUint;
 
@@ -22,21 +25,7 @@ use crate::limits::{Budget, Buffer};
 use crate::numbers::difference;
 use crate::problem::{Context, Estimate, Problem};
 
-/// The counter `sparse-walls`: right/down paths on a huge board with a list of cells to avoid.
-///
-/// It takes one start and one end, any mirror image of the moves, and a band. Its time is quadratic
-/// in the number of walls.
-///
-/// ```
-/// use gridpaths::{Grid, RightDown};
-///
-/// let board = Grid::open(100_000, 100_000);
-/// let paths = board.paths(RightDown).corner_to_corner().avoid([(49_999, 49_999)]);
-/// assert_eq!(paths.using("sparse-walls").count_mod(1_000_000_007)?, 123_445_622);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SparseWalls;
+pub(crate) struct SparseWalls;
 
 impl Counter for SparseWalls {
     fn name(&self) -> &str {

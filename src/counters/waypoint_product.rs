@@ -1,4 +1,12 @@
-//! Splitting a path at its waypoints.
+//! Splitting a path at its waypoints, and having the planner count each leg.
+//!
+//! **When.** No walk can come back to a cell, and nothing else ties the legs together, such as a
+//! length or a word.
+//!
+//! **Why it is right.** Such a path passes each waypoint once, so it splits into legs in just one
+//! way, and any legs join into a path.
+//!
+//! **Cost.** The sum of the legs.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -9,24 +17,7 @@ use crate::error::{Decline, Result};
 use crate::feature::Feature;
 use crate::problem::{Context, Estimate, Problem};
 
-/// `waypoint-product`: has the planner count each leg between waypoints, and multiplies.
-///
-/// - **Takes** waypoints when no walk can come back to a cell, and nothing else ties the legs
-///   together, such as a length or a word.
-/// - **Is right** because such a path passes each waypoint once, so it splits into legs in just one
-///   way, and any legs join into a path.
-/// - **Costs** the sum of its legs.
-///
-/// ```
-/// use gridpaths::{Grid, RightDown};
-///
-/// let board = Grid::open(3, 5);
-/// let paths = board.paths(RightDown).corner_to_corner().via((1, 2));
-/// assert_eq!(paths.using("waypoint-product").count_as::<u32>()?, 3 * 3);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct WaypointProduct;
+pub(crate) struct WaypointProduct;
 
 impl Counter for WaypointProduct {
     fn name(&self) -> &str {

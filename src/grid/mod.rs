@@ -182,11 +182,18 @@ impl<T> Grid<T> {
     /// assert!(maze.map(|cell| *cell != '#')[(0, 1)]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
+    #[must_use]
     pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Grid<U> {
         Grid { rows: self.rows, cols: self.cols, cells: self.cells.iter().map(convert).collect() }
     }
 
     /// The first position, row by row, whose value passes `test`.
+    ///
+    /// ```
+    /// let heights = gridpaths::Grid::parse_digits("12\n79")?;
+    /// assert_eq!(heights.position(|&height| height > 5), Some((1, 0).into()));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn position(&self, test: impl FnMut(&T) -> bool) -> Option<Pos> {
         self.pos_of(self.cells.iter().position(test)?)
     }

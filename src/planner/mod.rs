@@ -79,22 +79,17 @@ impl<'a> Planner<'a> {
         added.chain(BUILT_IN.iter().map(|&counter| counter as &dyn Counter))
     }
 
+    pub(crate) fn named(&self, name: &str) -> Result<&dyn Counter> {
+        self.counters().find(|counter| counter.name() == name).ok_or_else(|| {
+            let known = self.counters().map(|counter| counter.name().to_owned()).collect();
+            Error::UnknownCounter { name: name.to_owned(), known }
+        })
+    }
+
+    /// The counter named `forced`, or else all of them.
     fn candidates(&self, forced: Option<&str>) -> Result<impl Iterator<Item = &dyn Counter>> {
-        let (first, count) = match forced {
-            None => (0, usize::MAX),
-            Some(name) => {
-                let known = || self.counters().map(|counter| counter.name().to_owned()).collect();
-                let index = self.counters().position(|counter| counter.name() == name);
-                (
-                    index.ok_or_else(|| Error::UnknownCounter {
-                        name: name.to_owned(),
-                        known: known(),
-                    })?,
-                    1,
-                )
-            }
-        };
-        Ok(self.counters().skip(first).take(count))
+        let only = forced.map(|name| self.named(name)).transpose()?;
+        Ok(only.into_iter().chain(self.counters().take_while(move |_| only.is_none())))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Automata, Context, Graph, Lengths, Objective, Problem};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::limits::{Budget, Buffer, Interner};
 
@@ -105,7 +105,7 @@ impl Problem<'_> {
         }
         match self.shared_walks(budget) {
             Ok(walks) => Ok(walks.never_revisit.then_some(walks)),
-            Err(crate::Error::Declined(_) | crate::Error::Memory { .. }) => Ok(None),
+            Err(Error::Declined(_) | Error::Memory { .. }) => Ok(None),
             Err(error) => Err(error),
         }
     }

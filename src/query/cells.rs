@@ -22,7 +22,6 @@ impl<'a, T: Sync> Query<'a, T> {
     ///
     /// let board = Grid::open(3, 3);
     /// assert_eq!(board.paths(RightDown).start((0, 0)).end((1, 2)).count_as::<u32>()?, 3);
-    /// assert_eq!(board.paths(RightDown).starts([(1, 2), (2, 1)]).end((2, 2)).count_as::<u32>()?, 2);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn start(self, pos: impl Into<Pos>) -> Self {
@@ -30,6 +29,14 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Adds starts. If none are given at all, there are no paths.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// assert_eq!(board.paths(RightDown).starts([(1, 2), (2, 1)]).end((2, 2)).count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn starts(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.spec.starts.add_named(cells.into_iter().map(Into::into));
         self.with(Feature::Starts)
@@ -41,8 +48,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// use gridpaths::{Grid, RightDown};
     ///
     /// let map: Grid<char> = "S.\nS.".parse()?;
-    /// let paths = map.paths(RightDown).starts_where(|cell| *cell == 'S').ends_at(|pos| pos.col == 1);
-    /// assert_eq!(paths.count_as::<u32>()?, 4);
+    /// let paths = map.paths(RightDown).starts_where(|cell| *cell == 'S').end((1, 1));
+    /// assert_eq!(paths.count_as::<u32>()?, 3);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn starts_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
@@ -51,35 +58,84 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Adds as starts the cells whose position passes `test`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let from_the_top = board.paths(RightDown).starts_at(|pos| pos.row == 0).end((2, 2));
+    /// assert_eq!(from_the_top.count_as::<u32>()?, 6 + 3 + 1);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn starts_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
         self.spec.starts.add_test(by_position(test));
         self.with(Feature::Starts)
     }
 
     /// Adds an end.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, King};
+    ///
+    /// assert_eq!(Grid::open(8, 8).paths(King).end((0, 0)).steps(1).count_as::<u32>()?, 3);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn end(self, pos: impl Into<Pos>) -> Self {
         self.ends([pos])
     }
 
     /// Adds ends. If none are given at all, there are no paths.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// assert_eq!(board.paths(RightDown).start((0, 0)).ends([(1, 1), (2, 2)]).count_as::<u32>()?, 2 + 6);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn ends(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.spec.ends.add_named(cells.into_iter().map(Into::into));
         self.with(Feature::Ends)
     }
 
     /// Adds as ends the cells whose value passes `test`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let map: Grid<char> = ".E\n.E".parse()?;
+    /// let paths = map.paths(RightDown).start((0, 0)).ends_where(|cell| *cell == 'E');
+    /// assert_eq!(paths.count_as::<u32>()?, 1 + 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn ends_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
         add_by_value(&mut self.spec.ends, self.grid, test);
         self.with(Feature::Ends)
     }
 
     /// Adds as ends the cells whose position passes `test`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let to_the_bottom = board.paths(RightDown).start((0, 0)).ends_at(|pos| pos.row == 2);
+    /// assert_eq!(to_the_bottom.count_as::<u32>()?, 1 + 3 + 6);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn ends_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
         self.spec.ends.add_test(by_position(test));
         self.with(Feature::Ends)
     }
 
     /// Adds the top left cell as a start, and the bottom right one as an end.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// assert_eq!(Grid::open(3, 4).paths(RightDown).corner_to_corner().count_as::<u32>()?, 10);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn corner_to_corner(self) -> Self {
         let last = Pos::new(self.grid.rows().saturating_sub(1), self.grid.cols().saturating_sub(1));
         self.start((0, 0)).end(last)
@@ -96,8 +152,6 @@ impl<'a, T: Sync> Query<'a, T> {
     /// let maze: Grid<char> = "...\n.#.\n...".parse()?;
     /// let paths = maze.paths(RightDown).corner_to_corner().passable(|cell| *cell != '#');
     /// assert_eq!(paths.count_as::<u32>()?, 2);
-    /// assert_eq!(paths.clone().avoid([(0, 1)]).count_as::<u32>()?, 1);
-    /// assert_eq!(paths.passable_at(|pos| pos.row != 1).count_as::<u32>()?, 0);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn passable(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
@@ -109,12 +163,29 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps paths to the cells whose position passes `test`.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let rim = board.paths(RightDown).corner_to_corner().passable_at(|pos| pos != (1, 1));
+    /// assert_eq!(rim.count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn passable_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
         self.spec.add_wall_test(by_position(test));
         self
     }
 
     /// Makes these cells impassable. On a huge board, a list is far faster than a test.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// assert_eq!(board.paths(RightDown).corner_to_corner().avoid([(0, 1)]).count_as::<u32>()?, 3);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn avoid(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         Arc::make_mut(&mut self.spec.terrain.avoided).extend(cells.into_iter().map(Into::into));
         self.with(Feature::Avoid)
@@ -150,8 +221,7 @@ impl<'a, T: Sync> Query<'a, T> {
     ///
     /// let board = Grid::open(3, 3);
     /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
-    /// assert_eq!(paths.clone().via((0, 2)).via((2, 0)).count_as::<u32>()?, 1);
-    /// assert_eq!(paths.visiting([(0, 2), (2, 0)]).count_as::<u32>()?, 2);
+    /// assert_eq!(paths.via((0, 2)).via((2, 0)).count_as::<u32>()?, 1);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn via(mut self, waypoint: impl Into<Pos>) -> Self {
@@ -164,6 +234,15 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Adds cells that paths, or cycles, must visit in any order.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
+    /// assert_eq!(paths.visiting([(0, 2), (2, 0)]).count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn visiting(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         Arc::make_mut(&mut self.spec.visiting).extend(cells.into_iter().map(Into::into));
         self.with(Feature::Visiting)

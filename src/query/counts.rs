@@ -24,15 +24,11 @@ impl<T: Sync> Query<'_, T> {
     /// reached. Every answer can fail in these ways.
     ///
     /// ```
-    /// use gridpaths::{Error, Grid, RightDown};
+    /// use gridpaths::{Grid, RightDown};
     ///
-    /// let board = Grid::open(35, 35);
-    /// let paths = board.paths(RightDown).corner_to_corner();
-    /// assert_eq!(paths.count()?.to_string(), "28453041475240576740");
-    /// assert_eq!(paths.count_as::<u128>()?, 28_453_041_475_240_576_740);
-    /// assert_eq!(paths.count_mod(1000)?, 740);
-    /// assert!(matches!(paths.count_as::<u64>(), Err(Error::Overflow { .. })));
-    /// # Ok::<(), Error>(())
+    /// let count = Grid::open(35, 35).paths(RightDown).corner_to_corner().count()?;
+    /// assert_eq!(count.to_string(), "28453041475240576740");
+    /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn count(&self) -> Result<BigUint> {
         self.total(None)
@@ -43,6 +39,16 @@ impl<T: Sync> Query<'_, T> {
     /// # Errors
     /// As [`count`](Self::count), or if the answer does not fit `N`. The count is made first, so
     /// one that is far too large may end at a limit instead.
+    ///
+    /// ```
+    /// use gridpaths::{Error, Grid, RightDown};
+    ///
+    /// let board = Grid::open(35, 35);
+    /// let paths = board.paths(RightDown).corner_to_corner();
+    /// assert_eq!(paths.count_as::<u128>()?, 28_453_041_475_240_576_740);
+    /// assert!(matches!(paths.count_as::<u64>(), Err(Error::Overflow { .. })));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn count_as<N: TryFrom<BigUint>>(&self) -> Result<N> {
         let count = self.count()?;
         let bits = count.bits();
@@ -53,6 +59,13 @@ impl<T: Sync> Query<'_, T> {
     ///
     /// # Errors
     /// As [`count`](Self::count), or if the modulus is 0.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// assert_eq!(Grid::open(35, 35).paths(RightDown).corner_to_corner().count_mod(1000)?, 740);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn count_mod(&self, modulus: u64) -> Result<u64> {
         self.total(Some(modulus)).map(residue)
     }
@@ -115,7 +128,6 @@ impl<T: Sync> Query<'_, T> {
     /// let board = Grid::open(3, 3);
     /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
     /// assert_eq!(paths.by_length()?[&6], 4u32.into());
-    /// assert_eq!(paths.by_length_mod(1000)?, [(4, 6), (6, 4), (8, 2)].into());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_length(&self) -> Result<BTreeMap<u64, BigUint>> {
@@ -123,6 +135,14 @@ impl<T: Sync> Query<'_, T> {
     }
 
     /// [`by_length`](Self::by_length), modulo any number. Residues of 0 are left out.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let walks = Grid::open(2, 2).paths(Orthogonal).steps(1..=3).by_length_mod(10)?;
+    /// assert_eq!(walks, [(1, 8), (2, 6), (3, 2)].into());
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn by_length_mod(&self, modulus: u64) -> Result<BTreeMap<u64, u64>> {
         self.lengths_table(Some(modulus), residue)
     }
@@ -141,6 +161,14 @@ impl<T: Sync> Query<'_, T> {
     }
 
     /// [`by_end`](Self::by_end), modulo any number.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let parities = Grid::open(3, 4).paths(RightDown).start((0, 0)).by_end_mod(2)?;
+    /// assert_eq!(parities.to_string(), "1 1 1 1\n1 0 1 0\n1 1 0 0");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn by_end_mod(&self, modulus: u64) -> Result<Grid<u64>> {
         self.residues_table(Answer::ByEnd, modulus)
     }
@@ -159,6 +187,14 @@ impl<T: Sync> Query<'_, T> {
     }
 
     /// [`visits`](Self::visits), modulo any number.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let visits = Grid::open(3, 3).paths(RightDown).corner_to_corner().visits_mod(5)?;
+    /// assert_eq!((visits[(0, 0)], visits[(1, 1)]), (1, 4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn visits_mod(&self, modulus: u64) -> Result<Grid<u64>> {
         self.residues_table(Answer::Visits, modulus)
     }

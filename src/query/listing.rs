@@ -82,7 +82,7 @@ impl<'a, T: Sync> Query<'a, T> {
         self.numbered()?.get(number)
     }
 
-    /// Prepares to look up many paths by their numbers. See [`Numbered`].
+    /// Prepares to look up many paths by their numbers. [`Numbered`] has an example.
     ///
     /// # Errors
     /// As [`count`](Self::count).
@@ -91,7 +91,8 @@ impl<'a, T: Sync> Query<'a, T> {
         Numbered::new(&problem, &context)
     }
 
-    /// Prepares to draw paths uniformly at random. See [`Sampler`]. Needs the feature `rand`.
+    /// Prepares to draw paths uniformly at random. [`Sampler`] has an example.
+    /// Needs the feature `rand`.
     ///
     /// # Errors
     /// As [`count`](Self::count).

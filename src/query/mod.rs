@@ -10,7 +10,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::counters::Counter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feature::{Answer, Feature};
 use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
@@ -121,7 +121,6 @@ impl<'a, T: Sync> Query<'a, T> {
     /// let board = Grid::open(2, 2);
     /// assert_eq!(board.paths(Orthogonal).steps(2).count_as::<u32>()?, 16);
     /// assert_eq!(board.paths(Orthogonal).steps(..=2).count_as::<u32>()?, 4 + 8 + 16);
-    /// assert_eq!(board.paths(Orthogonal).cells(2).count_as::<u32>()?, 8);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn steps(mut self, steps: impl Into<Lengths>) -> Self {
@@ -131,6 +130,13 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Keeps the paths with this many cells, which is one more than their [`steps`](Self::steps).
     /// A cycle has as many cells as steps.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// assert_eq!(Grid::open(2, 2).paths(Orthogonal).cells(2).count_as::<u32>()?, 8);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn cells(mut self, cells: impl Into<Lengths>) -> Self {
         self.spec.cells = self.spec.cells.and(cells);
         self
@@ -143,8 +149,7 @@ impl<'a, T: Sync> Query<'a, T> {
     ///
     /// let board = Grid::open(3, 3);
     /// let paths = board.paths(Orthogonal).corner_to_corner();
-    /// assert_eq!(paths.clone().self_avoiding().count_as::<u32>()?, 12);
-    /// assert_eq!(paths.hamiltonian().count_as::<u32>()?, 2);
+    /// assert_eq!(paths.self_avoiding().count_as::<u32>()?, 12);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn self_avoiding(self) -> Self {
@@ -152,6 +157,13 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths that visit every passable cell once.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Knight};
+    ///
+    /// assert_eq!(Grid::open(5, 5).paths(Knight).hamiltonian().count_as::<u32>()?, 1728);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn hamiltonian(self) -> Self {
         self.self_avoiding().with(Feature::Hamiltonian)
     }
@@ -221,21 +233,39 @@ impl<'a, T: Sync> Query<'a, T> {
 /// # How to work
 impl<'a, T: Sync> Query<'a, T> {
     /// Sets the [`Limits`] on memory, time and threads.
+    ///
+    /// ```
+    /// use gridpaths::{ErrorKind, Grid, King, Limits};
+    ///
+    /// let board = Grid::open(1000, 1000);
+    /// let walks = board.paths(King).steps(1000).limits(Limits::new().memory(1 << 20));
+    /// assert_eq!(walks.count().unwrap_err().kind(), ErrorKind::Memory);
+    /// ```
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Forces the [counter](crate::counters) with this name. If it declines, that is an error.
+    /// Forces the [counter](crate::manual::counters) with this name. If it declines, that is an error.
     ///
-    /// It binds counts and tables, and only for the whole query: a counter that splits the problem
-    /// has the planner choose for each part.
+    /// It binds counts and tables; lists, samples and weighted sums have methods of their own.
+    /// A counter that splits the problem has the planner choose for each part.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// // A second opinion, by a method that shares no reasoning with the first.
+    /// let board = Grid::open(5, 5);
+    /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
+    /// assert_eq!(paths.clone().using("ranked-frontier").count()?, paths.using("enumerate").count()?);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn using(mut self, counter: &str) -> Self {
         self.forced = Some(counter.to_owned());
         self
     }
 
-    /// Lets the planner choose your own [`Counter`] too.
+    /// Lets the planner choose your own [`Counter`] too. That trait has an example.
     pub fn with_counter(mut self, counter: impl Counter + 'a) -> Self {
         self.planner.add(counter);
         self
@@ -264,6 +294,14 @@ impl<'a, T: Sync> Query<'a, T> {
     ///
     /// # Errors
     /// As [`explain`](Self::explain), or if the modulus is 0.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, King};
+    ///
+    /// let plan = Grid::open(8, 8).paths(King).steps(1 << 60).explain_mod(1_000_000_007)?;
+    /// assert_eq!(plan.chosen(), Some("recurrence"));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
     pub fn explain_mod(&self, modulus: u64) -> Result<Plan> {
         self.plan(Some(modulus))
     }
@@ -277,8 +315,11 @@ impl<'a, T: Sync> Query<'a, T> {
     fn prepare(&self, modulus: Option<u64>, answer: Answer) -> Result<(Problem<'a>, Context<'_>)> {
         let budget = Budget::new(&self.limits)?;
         let problem = Problem::new(self.spec.clone())?;
+        if let Some(name) = &self.forced {
+            self.planner.named(name)?;
+        }
         if modulus == Some(0) {
-            return Err(crate::Error::ZeroModulus);
+            return Err(Error::ZeroModulus);
         }
         Ok((
             problem.narrowed(self.forced.is_some(), &budget)?,

@@ -63,7 +63,7 @@ impl<'a, T: Sync> Query<'a, T> {
         self.with(Feature::StepRule)
     }
 
-    /// Keeps the paths that an [`Automaton`] accepts.
+    /// Keeps the paths that an [`Automaton`] accepts. That trait has an example.
     pub fn automaton(self, automaton: impl Automaton<T> + 'a) -> Self {
         self.with_machine(automaton, |_, _, _| 0).with(Feature::Automaton)
     }

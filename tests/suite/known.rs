@@ -51,6 +51,34 @@ fn enumeration_finds_oeis_terms() {
 }
 
 #[test]
+fn each_counter_finds_a_known_answer() {
+    let [six, nine, vast] = [6, 9, 100_000].map(|side| Grid::open(side, side));
+    let (long, ladder) = (Grid::open(3, 1_000_000_000), Grid::open(2, 1_000_000_000));
+    let (small, square) = (Grid::open(3, 5), Grid::open(2, 2));
+    for (name, query, count) in [
+        ("closed-form", long.paths(RightDown).corner_to_corner(), 500_000_000_500_000_000),
+        (
+            "sparse-walls",
+            vast.paths(RightDown).corner_to_corner().avoid([(49_999, 49_999)]),
+            123_445_622,
+        ),
+        ("waypoint-product", small.paths(RightDown).corner_to_corner().via((1, 2)), 3 * 3),
+        ("layered", square.paths(King).start((0, 0)).steps(20), 3u64.pow(20)),
+        ("recurrence", square.paths(King).start((0, 0)).steps(10u64.pow(18)), 246_336_683),
+        // A ladder has a cycle for each two of its rungs.
+        ("strip", ladder.paths(Orthogonal).cycles(), 499_999_999_500_000_000),
+        (
+            "ranked-frontier",
+            nine.paths(Orthogonal).corner_to_corner().self_avoiding(),
+            3_266_598_486_981_642,
+        ),
+        ("hashed-frontier", six.paths(Knight).cycles().hamiltonian(), 9862),
+    ] {
+        assert_eq!(query.using(name).count_mod(1_000_000_007), Ok(count % 1_000_000_007), "{name}");
+    }
+}
+
+#[test]
 fn a_search_backs_out_of_a_large_trap() {
     // The first branches seal the end off, and leave most of the board to wander in.
     let board = Grid::open(12, 12);
@@ -181,6 +209,7 @@ fn mistakes_are_typed_errors() {
     assert_eq!(paths().count_mod(0), Err(Error::ZeroModulus));
     assert_eq!(board.paths(King).count_mod(1), Err(Error::Infinite));
     assert!(matches!(paths().using("magic").count(), Err(Error::UnknownCounter { .. })));
+    assert!(matches!(paths().using("magic").iter(), Err(Error::UnknownCounter { .. })));
     assert!(matches!(board.paths(RightDown).cycles().count(), Err(Error::OneWayStep { .. })));
     assert!(matches!(
         board.paths(King).step_if(|from, _| from.pos().row > 0).cycles().count(),

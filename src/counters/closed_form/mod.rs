@@ -1,14 +1,16 @@
-//! Formulas for paths between two cells of an open board.
+//! Formulas for paths between two cells of an open board of any size.
 //!
-//! - **Right and down**, or a mirror image: a path is an order of its steps, so a binomial.
-//! - **Within a band of diagonals**: paths that touch a diagonal beside the band cancel against
+//! **When, and why it is right.** There is one start and one end, and the moves are:
+//!
+//! - right and down, or a mirror image. A path is an order of its steps, which gives a binomial.
+//! - the same within a band of diagonals. Paths that touch a diagonal beside the band cancel against
 //!   those to the end's mirror images (the reflection principle, named for André).
-//! - **Right, down and diagonal**: a Delannoy number.
-//! - **Orthogonal walks** of one length that cannot leave the board: turned by 45°, they are two
-//!   independent walks on a line, so a product of two binomials.
+//! - right, down and diagonal, which gives a Delannoy number.
+//! - orthogonal, for walks of one length that cannot leave the board. Turned by 45°, they are two
+//!   independent walks on a line, which gives a product of two binomials.
 //!
-//! No cell is looked at. An exact count takes time nearly linear in its digits. A residue takes at
-//! most time linear in the shorter side, and far less where the modulus has only small primes.
+//! **Cost.** No cell is looked at. An exact count takes time nearly linear in its digits. A residue
+//! takes at most time linear in the shorter side, and far less if the modulus has only small primes.
 
 mod staircase;
 
@@ -22,22 +24,7 @@ use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem};
 pub(super) use staircase::{Quadrant, Staircase};
 
-/// The counter `closed-form`: binomials, reflections and Delannoy numbers on open boards of any size.
-///
-/// It takes one start and one end, with right/down moves or a mirror image of them, within a band
-/// or with the diagonal move as well. It also takes orthogonal walks of one length that could not
-/// leave the board.
-///
-/// ```
-/// use gridpaths::{Grid, RightDown};
-///
-/// let board = Grid::open(3, 1_000_000_000);
-/// let paths = board.paths(RightDown).corner_to_corner().using("closed-form");
-/// assert_eq!(paths.count_as::<u64>()?, 500_000_000_500_000_000);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ClosedForm;
+pub(crate) struct ClosedForm;
 
 impl Counter for ClosedForm {
     fn name(&self) -> &str {

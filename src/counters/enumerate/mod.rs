@@ -1,4 +1,12 @@
 //! Counting by walking every path.
+//!
+//! **When.** For any query. It is the only counter for a test on the path so far.
+//!
+//! **Why it is right.** It checks each constraint on each path, and leaves a branch only when no end
+//! can be reached in time. Where a rotation or reflection maps the query onto itself, it walks one
+//! path of each family.
+//!
+//! **Cost.** A few nanoseconds for each partial path, shared among threads, and little memory.
 
 mod bitboard;
 mod course;
@@ -28,25 +36,7 @@ use crate::geometry::Pos;
 use crate::limits::{Budget, Buffer};
 use crate::problem::{Context, Estimate, Problem};
 
-/// `enumerate`: walks every path, one by one.
-///
-/// - **Takes** any query. It is the only counter for a test on the path so far.
-/// - **Is right** because it checks each constraint on each path. It leaves a branch only when no
-///   end can be reached in time, and where a rotation or reflection maps the query onto itself it
-///   walks one path of each family.
-/// - **Costs** a few nanoseconds for each partial path, shared among threads, and little memory.
-///
-/// ```
-/// use gridpaths::{Grid, Orthogonal};
-///
-/// // OEIS A001411: short walks on a wide board are its job.
-/// let board = Grid::open(1001, 1001);
-/// let walks = board.paths(Orthogonal).start((500, 500)).steps(10).self_avoiding();
-/// assert_eq!(walks.using("enumerate").count_as::<u32>()?, 44_100);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Enumerate;
+pub(crate) struct Enumerate;
 
 impl Counter for Enumerate {
     fn name(&self) -> &str {

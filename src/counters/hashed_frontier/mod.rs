@@ -57,22 +57,7 @@ use history::History;
 use plan::Plan;
 use sweep::Sweep;
 
-/// Counts self-avoiding paths, Hamiltonian paths and cycles without listing them, for any moves
-/// that go both ways and any starts and ends. Its name is `hashed-frontier`.
-///
-/// Its cost is linear in the board's longer side and exponential in the shorter: it suits about
-/// 15 cells across for orthogonal moves, 10 for a king and 7 for a knight.
-///
-/// ```
-/// use gridpaths::{Grid, Knight};
-///
-/// let board = Grid::open(6, 6);
-/// let tours = board.paths(Knight).cycles().hamiltonian();
-/// assert_eq!(tours.using("hashed-frontier").count_as::<u32>()?, 9862);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct HashedFrontier;
+pub(crate) struct HashedFrontier;
 
 impl Counter for HashedFrontier {
     fn name(&self) -> &str {

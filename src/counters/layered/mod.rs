@@ -1,4 +1,14 @@
-//! Dynamic programming, a layer at a time.
+//! Dynamic programming, by step or in topological order.
+//!
+//! **When.** For any walks: all but cycles and tests on the path so far. Self-avoiding paths are
+//! taken when it is proven that no cell could repeat.
+//!
+//! **Why it is right.** A walk to a cell is a walk to a cell before it and one more step, and what
+//! may follow depends only on the cell, the automaton's state and the steps taken.
+//!
+//! **Cost.** cells × states × moves additions for each step, or just once where the steps are
+//! acyclic, in a few layers. Plain offsets run on flat arrays. Everything else runs on the graph of
+//! [`Problem::walks`], which is held in memory.
 
 mod completions;
 mod flood;
@@ -26,25 +36,7 @@ use crate::feature::{Answer, Feature};
 use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem, Walks};
 
-/// `layered`: dynamic programming by step, or in topological order where the steps are acyclic.
-///
-/// - **Takes** any walks: all but cycles and tests on the path so far. It takes self-avoiding paths
-///   when it can prove that no cell could repeat.
-/// - **Is right** because a walk to a cell is a walk to a cell before it and one more step, and what
-///   may follow depends only on the cell, the automaton's state and the steps taken.
-/// - **Costs** cells × states × moves additions for each step, or just once where the steps are
-///   acyclic, and keeps a few layers. Plain offsets run on vector kernels. Everything else runs on
-///   the graph of [`Problem::walks`], which is held in memory.
-///
-/// ```
-/// use gridpaths::{Grid, King};
-///
-/// let board = Grid::open(100, 100);
-/// assert_eq!(board.paths(King).steps(500).using("layered").count()?.bits(), 1513);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Layered;
+pub(crate) struct Layered;
 
 /// The form that the DP takes.
 enum Engine<'p, 'a> {
@@ -66,12 +58,13 @@ impl<'p, 'a> Engine<'p, 'a> {
         const WORTH_A_LOOK: f64 = 20.0;
         let fits = |estimate: &Estimate| context.budget().afford(estimate.memory() as u128).is_ok();
         let mut flat = Self::flat(problem, answer, context);
-        let Some((engine, estimate)) = flat.next() else {
+        let Some(best) = flat.next() else {
             return Ok((Self::Graph, spread::estimate(problem, context)?));
         };
-        let (engine, estimate) =
-            if fits(&estimate) { None } else { flat.find(|(_, other)| fits(other)) }
-                .unwrap_or((engine, estimate));
+        let (engine, estimate) = match fits(&best.1) {
+            true => best,
+            false => flat.find(|(_, other)| fits(other)).unwrap_or(best),
+        };
 
         // The flat engines pay for the whole window, and the graph only for what walks can use.
         let is_dear = estimate.nanoseconds() > WORTH_A_LOOK * problem.graph_cost();
@@ -91,7 +84,8 @@ impl<'p, 'a> Engine<'p, 'a> {
         }
     }
 
-    /// The engines that work on flat arrays and suit the problem, best first.
+    /// The engines that work on flat arrays and suit the problem, best first. Each is set up only
+    /// when it is asked for.
     fn flat(
         problem: &'p Problem<'a>,
         answer: Answer,

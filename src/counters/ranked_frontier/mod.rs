@@ -45,23 +45,7 @@ use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::problem::{Context, Estimate, Problem};
 
-/// Counts self-avoiding paths, Hamiltonian paths and cycles by orthogonal moves, without listing
-/// them. Its name is `"ranked-frontier"`.
-///
-/// It takes walls and cells to visit. A path needs one start and one end, both on the border of
-/// the smallest rectangle around the cells that it can use. Time and memory triple with each cell
-/// of that rectangle's short side: an exact count fits the default memory limit up to 19×19.
-///
-/// ```
-/// use gridpaths::{Grid, Orthogonal};
-///
-/// let board = Grid::open(9, 9);
-/// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
-/// assert_eq!(paths.using("ranked-frontier").count_as::<u64>()?, 3_266_598_486_981_642);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RankedFrontier;
+pub(crate) struct RankedFrontier;
 
 impl Counter for RankedFrontier {
     fn name(&self) -> &str {

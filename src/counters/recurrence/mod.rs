@@ -1,14 +1,17 @@
 //! Walks of huge lengths on a small graph.
 //!
-//! The counts by length come from powers of the graph's matrix, so by the Cayley–Hamilton theorem
-//! they obey a linear recurrence whose order is at most the number of nodes. The layered DP gives
-//! twice that many terms, which fix the recurrence (Berlekamp and Massey; Reeds and Sloane for
-//! prime powers), and a far term then takes a few polynomial products for each bit of the length
-//! (Bostan and Mori; Fiduccia for exact counts). Running totals obey a recurrence of one order
-//! more, and give ranges of lengths.
+//! **When.** For any walks with a greatest length, up to `u64::MAX`, on some thousand cells.
 //!
-//! With `n` nodes, a residue takes time `n²` for each prime factor of the modulus, and `n log n` for
-//! each bit of the length. An exact count takes about `n²` passes over its digits.
+//! **Why it is right.** The counts by length come from powers of the graph's matrix, so by the
+//! Cayley–Hamilton theorem they obey a linear recurrence whose order is at most the number of nodes.
+//! The layered DP gives twice that many terms, which fix the recurrence. Running totals obey one of
+//! an order more, and give ranges of lengths.
+//!
+//! **Cost.** With `n` nodes, a residue takes time `n²` for each prime factor of the modulus, and
+//! `n log n` for each bit of the length. An exact count takes about `n²` passes over its digits.
+//!
+//! **Credit.** The recurrence is found after Berlekamp and Massey, or Reeds and Sloane for prime
+//! powers. The jump is Bostan and Mori's, or Fiduccia's for exact counts.
 
 mod growth;
 
@@ -22,22 +25,7 @@ use crate::numbers::difference;
 use crate::problem::{Context, Estimate, Problem};
 use growth::Growth;
 
-/// The counter `recurrence`: walks of up to `u64::MAX` steps on a board of some thousand cells.
-///
-/// It takes any moves, walls, ends and rules along the path, with a length or a bounded range of
-/// them, and any modulus or none.
-///
-/// ```
-/// use gridpaths::{Grid, King};
-///
-/// // From any cell of a 2×2 board, a king has three moves.
-/// let board = Grid::open(2, 2);
-/// let walks = board.paths(King).start((0, 0)).steps(10u64.pow(18));
-/// assert_eq!(walks.using("recurrence").count_mod(1_000_000_007)?, 246_336_683);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Recurrence;
+pub(crate) struct Recurrence;
 
 impl Counter for Recurrence {
     fn name(&self) -> &str {

@@ -31,20 +31,7 @@ use miniature::Miniature;
 use transfer::{Renaming, Transfer};
 use vector::Vector;
 
-/// Counts self-avoiding paths, Hamiltonian paths and cycles on a narrow open board of any length,
-/// without passing its cells. Its name is `strip`.
-///
-/// ```
-/// use gridpaths::{Grid, Orthogonal};
-///
-/// // A ladder has a cycle for each two of its rungs.
-/// let ladder = Grid::open(2, 1_000_000_000);
-/// let cycles = ladder.paths(Orthogonal).cycles();
-/// assert_eq!(cycles.using("strip").count_as::<u64>()?, 499_999_999_500_000_000);
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Strip;
+pub(crate) struct Strip;
 
 impl Counter for Strip {
     fn name(&self) -> &str {
