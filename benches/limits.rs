@@ -1,6 +1,6 @@
 //! How closely each counter keeps its limits, and how it scales: `cargo bench --bench limits`.
 //!
-//! It prints a Markdown table. Memory is the peak of the heap, as the allocator sees it.
+//! It prints two Markdown tables. Memory is the peak of the heap, as the allocator sees it.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Arc;
@@ -47,6 +47,8 @@ unsafe impl GlobalAlloc for Watched {
 struct Work {
     counter: &'static str,
     what: &'static str,
+    /// How time and memory should grow.
+    growth: &'static str,
     board: fn(usize) -> (usize, usize),
     query: fn(&Grid<()>, usize) -> Query<'_, ()>,
     modulus: Option<u64>,
@@ -69,9 +71,9 @@ impl Work {
         (outcome, began.elapsed(), PEAK.load(Relaxed) - before)
     }
 
-    /// The most that a time limit or a cancel is overrun, at several moments.
-    fn overrun(&self) -> Duration {
-        let overruns = [50, 300, 1000].map(Duration::from_millis).map(|wait| {
+    /// The most that a time limit or a cancel is overrun, after so many milliseconds.
+    fn overrun(&self, waits: [u64; 3]) -> Duration {
+        let overruns = waits.map(Duration::from_millis).map(|wait| {
             let (timed, took, _) = self.run(self.long, Limits::new().time(wait));
             let flag = Arc::new(AtomicBool::new(false));
             let limits = Limits::new().cancel_on(Arc::clone(&flag));
@@ -91,8 +93,8 @@ impl Work {
     }
 
     /// The highest peak as a share of the limit, for limits around what the work needs.
-    fn memory_share(&self) -> f64 {
-        let (size, time) = (10 * self.usual, Limits::new().time(Duration::from_secs(2)));
+    fn memory_share(&self, size: usize) -> f64 {
+        let time = Limits::new().time(Duration::from_secs(2));
         let needed = self.run(size, time.clone()).2 as f64;
         let share =
             |limit: f64| self.run(size, time.clone().memory(limit as usize)).2 as f64 / limit;
@@ -108,10 +110,11 @@ fn works() -> Vec<Work> {
     let square = |side| (side, side);
     type Board = fn(usize) -> (usize, usize);
     type Paths = fn(&Grid<()>, usize) -> Query<'_, ()>;
-    let list: [(_, _, Board, Paths, _, _); 13] = [
+    let list: [(_, _, _, Board, Paths, _, _); 13] = [
         (
             "closed-form",
             "side n, exact",
+            "n log² n; n",
             square,
             |board, _| diagonal(board),
             None,
@@ -120,6 +123,7 @@ fn works() -> Vec<Work> {
         (
             "sparse-walls",
             "n walls, modular",
+            "n²; n and a fixed table",
             |_| (100_000, 100_000),
             |board, walls| {
                 diagonal(board)
@@ -131,6 +135,7 @@ fn works() -> Vec<Work> {
         (
             "waypoint-product",
             "n waypoints, exact",
+            "n log² n; n",
             |waypoints| (9 * waypoints, 9 * waypoints),
             |board, waypoints| {
                 (0..waypoints).fold(diagonal(board), |paths, at| paths.via((9 * at, 9 * at)))
@@ -141,6 +146,7 @@ fn works() -> Vec<Work> {
         (
             "layered",
             "king, n × 256, 1000 steps, modular",
+            "n; n",
             |rows| (rows, 256),
             |board, _| board.paths(King).steps(1000),
             PRIME,
@@ -149,6 +155,7 @@ fn works() -> Vec<Work> {
         (
             "layered",
             "king, 64 × 64, n steps, exact",
+            "n²; n",
             |_| (64, 64),
             |board, steps| board.paths(King).steps(steps as u64),
             None,
@@ -157,6 +164,7 @@ fn works() -> Vec<Work> {
         (
             "layered",
             "right/down, n × 2000, exact",
+            "n log n; n log n",
             |rows| (rows, 2000),
             |board, _| diagonal(board),
             None,
@@ -165,6 +173,7 @@ fn works() -> Vec<Work> {
         (
             "layered",
             "shortest, n × 1000, modular",
+            "n; n",
             |rows| (rows, 1000),
             |board, _| board.paths(King).corner_to_corner().shortest(),
             PRIME,
@@ -173,6 +182,7 @@ fn works() -> Vec<Work> {
         (
             "layered",
             "king on a torus, n × 100, 50 steps, modular",
+            "n; n",
             |rows| (rows, 100),
             |board, _| board.paths(King).wrapping().steps(50),
             PRIME,
@@ -181,6 +191,7 @@ fn works() -> Vec<Work> {
         (
             "recurrence",
             "n × 16, 10^18 steps, modular",
+            "n²; n",
             |rows| (rows, 16),
             |board, _| board.paths(King).start((1, 2)).avoid([(3, 3)]).steps(10u64.pow(18)),
             PRIME,
@@ -189,6 +200,7 @@ fn works() -> Vec<Work> {
         (
             "strip",
             "4 × n, self-avoiding, exact",
+            "n log n; n",
             |cols| (4, cols),
             |board, _| board.paths(Orthogonal).corner_to_corner().self_avoiding(),
             None,
@@ -197,6 +209,7 @@ fn works() -> Vec<Work> {
         (
             "ranked-frontier",
             "n × 13, self-avoiding, modular",
+            "n; 1",
             |rows| (rows, 13),
             |board, _| board.paths(Orthogonal).corner_to_corner().self_avoiding(),
             PRIME,
@@ -205,6 +218,7 @@ fn works() -> Vec<Work> {
         (
             "hashed-frontier",
             "king, n × 7, self-avoiding, modular",
+            "n; 1",
             |rows| (rows, 7),
             |board, _| board.paths(King).corner_to_corner().self_avoiding(),
             PRIME,
@@ -213,29 +227,55 @@ fn works() -> Vec<Work> {
         (
             "enumerate",
             "n × 30, self-avoiding, 6 steps",
+            "n; n",
             |rows| (rows, 30),
             |board, _| board.paths(Orthogonal).self_avoiding().steps(6),
             None,
             [100, 200_000],
         ),
     ];
-    list.map(
-        |(counter, what, board, query, modulus, [usual, long]): (_, _, _, _, _, [usize; 2])| Work {
+    let work =
+        |(counter, what, growth, board, query, modulus, sizes): (_, _, _, _, _, _, [_; 2])| Work {
             counter,
             what,
+            growth,
             board,
             query,
             modulus,
-            usual,
-            long,
-        },
-    )
-    .into()
+            usual: sizes[0],
+            long: sizes[1],
+        };
+    list.map(work).into()
+}
+
+/// Work on a square that is slow because its tables are large, with the side of a quicker one.
+fn wide_works() -> [Work; 3] {
+    let wide = |counter, what, query, usual, long| Work {
+        counter,
+        what,
+        growth: "",
+        board: |side| (side, side),
+        query,
+        modulus: None,
+        usual,
+        long,
+    };
+    type Paths = fn(&Grid<()>, usize) -> Query<'_, ()>;
+    let across: Paths = |board, _| board.paths(Orthogonal).corner_to_corner().self_avoiding();
+    let states: Paths = |board, _| {
+        let visits = board.iter().map(|(pos, ())| pos).take(24);
+        board.paths(King).steps(60).visiting(visits)
+    };
+    [
+        wide("ranked-frontier", "self-avoiding", across, 16, 19),
+        wide("hashed-frontier", "self-avoiding", across, 13, 16),
+        wide("layered", "king, through up to 24 cells in any order", states, 4, 6),
+    ]
 }
 
 fn main() {
     println!(
-        "| Counter | Work | Overrun | Peak / limit | n | Time | Memory | Time at 10n | Memory at 10n |"
+        "| Counter | Work | Overrun | Peak / limit | n | Time | Memory | At 10n | Order of growth |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
     for work in works() {
@@ -247,16 +287,25 @@ fn main() {
             (time.as_secs_f64(), bytes as f64)
         });
         println!(
-            "| `{}` | {} | {} ms | {:.2} | {} | {:.0} ms | {:.1} MB | {:.1}× | {:.1}× |",
+            "| `{}` | {} | {} ms | {:.2} | {} | {:.0} ms | {:.1} MB | {:.1}×; {:.1}× | {} |",
             work.counter,
             work.what,
-            work.overrun().as_millis(),
-            work.memory_share(),
+            work.overrun([50, 300, 1000]).as_millis(),
+            work.memory_share(10 * work.usual),
             work.usual,
             usual.0 * 1e3,
             usual.1 / 1e6,
             tenfold.0 / usual.0,
             tenfold.1 / usual.1,
+            work.growth,
         );
+    }
+    println!("\n| Counter | Work | Side | Overrun | Side | Peak / limit |");
+    println!("|---|---|---|---|---|---|");
+    for work in wide_works() {
+        let Work { counter, what, usual, long, .. } = work;
+        let (overrun, share) =
+            (work.overrun([300, 1500, 4000]).as_millis(), work.memory_share(usual));
+        println!("| `{counter}` | {what} | {long} | {overrun} ms | {usual} | {share:.2} |");
     }
 }

@@ -31,7 +31,6 @@ pub(super) fn bids<'p>(
             Ok(()) => counter.estimate(problem, &context),
         };
         match &estimate {
-            Ok(estimate) if estimate.is_lower_bound() => {}
             Ok(estimate) if fits(estimate, &context).is_ok() => {
                 context.lower_cost_to_beat(estimate.nanoseconds())
             }

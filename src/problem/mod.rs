@@ -15,6 +15,8 @@ mod pruning;
 mod size;
 mod spec;
 mod stepper;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod walks;
 

@@ -312,7 +312,11 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Checks the query, and starts the clock.
-    fn prepare(&self, modulus: Option<u64>, answer: Answer) -> Result<(Problem<'a>, Context<'_>)> {
+    pub(crate) fn prepare(
+        &self,
+        modulus: Option<u64>,
+        answer: Answer,
+    ) -> Result<(Problem<'a>, Context<'_>)> {
         let budget = Budget::new(&self.limits)?;
         let problem = Problem::new(self.spec.clone())?;
         if let Some(name) = &self.forced {

@@ -134,7 +134,10 @@ fn other_problems_are_declined() {
     assert!(matches!(decline(board.paths(King).corner_to_corner().steps(9)), Decline::Moves(_)));
     assert!(matches!(decline(board.paths([(0, 2), (1, 0)]).corner_to_corner()), Decline::Moves(_)));
     assert!(matches!(decline(delannoy.clone().band(-1..=1)), Decline::Moves(_)));
-    assert!(matches!(decline(delannoy.steps(10)), Decline::Length(_)));
+    for lengths in [10..=10, 8..=15, 9..=16] {
+        assert!(matches!(decline(delannoy.clone().steps(lengths)), Decline::Length(_)));
+    }
+    assert_eq!(counter.decline(delannoy.steps(8..=16)), None);
     assert!(matches!(decline(walks.clone().steps(..=4)), Decline::Length(_)));
     assert!(matches!(decline(walks.steps(4).band(-1..=1)), Decline::Moves(_)));
 }

@@ -2,7 +2,7 @@
 
 use gridpaths::{
     BigUint, Context, Counter, Decline, Error, Estimate, Feature, Grid, King, Limits, Moves,
-    Offset, Origin, Problem, Result, RightDown,
+    Offset, Origin, Pos, Problem, Result, RightDown,
 };
 
 use crate::oracle::generator::any_case;
@@ -59,6 +59,49 @@ fn a_counter_from_outside_is_chosen_and_never_misses_a_constraint() {
         spared += usize::from(matches!(plan.decline("textbook"), Some(Decline::Feature(_))));
     }
     assert!(taken > 100 && spared > 100, "{taken} taken, {spared} spared");
+}
+
+/// Tries every list of two cells, by the problem's plain questions.
+struct Pairs;
+
+impl Counter for Pairs {
+    fn name(&self) -> &str {
+        "pairs"
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[Feature::Starts, Feature::Ends, Feature::Avoid, Feature::Length, Feature::PathTest]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        assert!(problem.features().eq(self.features().iter().copied()), "{problem:?}");
+        assert!(format!("{problem:?}").contains("PathTest"));
+        Ok(Estimate::new(0.0))
+    }
+
+    fn count(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<BigUint> {
+        let cells = || {
+            (0..problem.rows())
+                .flat_map(|row| (0..problem.cols()).map(move |col| Pos::new(row, col)))
+        };
+        let pairs = cells().flat_map(|from| cells().map(move |to| [from, to]));
+        let fits = |&[from, to]: &[Pos; 2]| {
+            problem.is_start(from)
+                && problem.is_end(to)
+                && problem.offsets().is_some_and(|offsets| offsets.contains(&(to - from)))
+                && problem.allows(&[from])
+                && problem.allows(&[from, to])
+        };
+        Ok(pairs.filter(fits).count().into())
+    }
+}
+
+#[test]
+fn a_counter_from_outside_can_ask_about_single_cells() {
+    let board = Grid::open(4, 4);
+    let paths = board.paths(King).steps(1).starts_at(|pos| pos.row < 2).ends_at(|pos| pos.col < 3);
+    let paths = paths.avoid([(1, 1)]).path_if(|path| !path.contains(&Pos::new(2, 0)));
+    assert_eq!(paths.clone().with_counter(Pairs).using("pairs").count(), paths.count());
 }
 
 /// Bids as it is told, and then counts as it is told.

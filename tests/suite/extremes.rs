@@ -72,6 +72,9 @@ fn more_questions_about_a_vast_board() {
         assert_eq!(endless.count().unwrap_err().kind(), ErrorKind::Infinite);
     }
     assert_eq!(vast.paths(King).start((0, 0)).avoid([(0, 1), (1, 0), (1, 1)]).count_as(), Ok(1));
+    // The first start is shut in, but the second can pace.
+    let two_starts = vast.paths(Orthogonal).starts([(0, 0), (9, 9)]).avoid([(0, 1), (1, 0)]);
+    assert_eq!(two_starts.limits(capped()).count().unwrap_err().kind(), ErrorKind::Infinite);
     let across = vast.paths(RightDown).corner_to_corner();
     assert_eq!(
         across.by_length_mod(1_000_000_007),

@@ -216,6 +216,16 @@ fn it_declines_what_it_cannot_take() {
 }
 
 #[test]
+fn a_wide_board_is_taken_if_its_paths_are_not() {
+    let wide = Grid::open(70, 70);
+    let paths = || wide.paths(Orthogonal).self_avoiding().using(NAME);
+    assert_eq!(paths().start((5, 5)).end((5, 5)).count_as(), Ok(1));
+    assert_eq!(paths().corner_to_corner().band(0..=1).count_as(), Ok(1));
+    let rows = wide.paths([(0, 1), (0, -1)]).self_avoiding().using(NAME);
+    assert_eq!(rows.count_as(), Ok(70 * 70 * 70));
+}
+
+#[test]
 fn boards_too_wide_for_memory_are_refused() {
     for (side, limit) in [(40, 256 << 20), (100, 256 << 20), (1_000_000, 256 << 20), (11, 200_000)]
     {

@@ -106,6 +106,36 @@ fn a_bound_is_idle_only_if_no_path_passes_it() {
 }
 
 #[test]
+fn a_hamiltonian_path_ends_on_the_commoner_colour() {
+    let board = Grid::open(3, 4);
+    // Without a corner, 11 cells are left. Either colour may be the commoner.
+    for (corner, fits, misses) in [((0, 0), (0, 3), (1, 1)), ((0, 3), (0, 0), (1, 2))] {
+        let listed = board.paths(Orthogonal).avoid([corner]);
+        for paths in [listed, board.paths(Orthogonal).passable_at(move |pos| pos != corner)] {
+            let all = paths.clone().self_avoiding().steps(10).start(fits).count_as::<u32>();
+            let tours = paths.hamiltonian();
+            assert!(all.as_ref().is_ok_and(|&count| count > 0));
+            assert_eq!(tours.clone().start(fits).steps(10).count_as(), all);
+            assert_eq!(tours.start(misses).explain().unwrap().chosen(), None);
+        }
+    }
+}
+
+#[test]
+fn shortest_paths_are_finite_unless_they_are_not_first() {
+    let board = Grid::open(3, 3);
+    let paths = || board.paths(King).corner_to_corner();
+    assert_eq!(paths().shortest().count_as(), Ok(1));
+    assert_eq!(paths().cheapest(|_, _| 0).shortest().count_as(), Ok(1));
+    // Three of the orthogonal moves do not lead everywhere.
+    for lacking in crate::oracle::ORTHOGONAL {
+        let moves = crate::oracle::ORTHOGONAL.iter().filter(|&step| step != lacking);
+        let end = (lacking.0.wrapping_add(1) as usize, lacking.1.wrapping_add(1) as usize);
+        assert_eq!(board.paths(Vec::from_iter(moves)).start((1, 1)).end(end).count_as(), Ok(0));
+    }
+}
+
+#[test]
 fn varying_moves() {
     let maze: Grid<char> = "..#..\n.....".parse().unwrap();
     assert_eq!(
@@ -172,6 +202,10 @@ fn a_later_objective_breaks_ties() {
     assert_eq!(length(routes().cheapest(|_, to| u64::from(*to.value())).shortest()), [(4, 1)]);
     assert_eq!(routes().cheapest(|_, to| u64::from(*to.value())).count(), Err(Error::Infinite));
     assert_eq!(routes().cheapest(|_, _| u64::MAX).count_as(), Ok(1));
+    assert_eq!(
+        length(routes().cheapest(|_, to| u64::from(*to.value())).cheapest(|_, _| 1)),
+        [(4, 1)]
+    );
 }
 
 #[test]

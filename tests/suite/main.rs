@@ -16,6 +16,7 @@ mod planner;
 mod ranked_frontier;
 mod recurrence;
 mod residues;
+mod shortcuts;
 mod sparse_walls;
 mod strip;
 mod text;

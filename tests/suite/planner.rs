@@ -33,6 +33,8 @@ fn changing_a_number_changes_the_method() {
         (small.paths(King).via((2, 2)).via((0, 1)).self_avoiding(), "enumerate"),
         (twelve.paths(Orthogonal).cycles().steps(..=144), "ranked-frontier"),
         (large.paths(Orthogonal).corner_to_corner().shortest(), "closed-form"),
+        (twelve.paths(Orthogonal).cycles().hamiltonian().shortest(), "ranked-frontier"),
+        (wide.paths(Orthogonal).start((20, 20)).end((20, 20)).steps(20).shortest(), "closed-form"),
     ] {
         let plan = query.explain_mod(1_000_000_007).unwrap();
         assert_eq!(plan.chosen(), Some(name), "{query:?}\n{plan}");
@@ -205,4 +207,27 @@ fn a_counter_is_asked_only_for_the_answers_that_it_gives() {
         matches!(&error, Error::Unsupported { declines, .. } if declines[0].1 == reason),
         "{error}"
     );
+}
+
+#[test]
+fn a_cheap_bid_spares_the_other_counters_their_analysis() {
+    let board = Grid::open(300, 300);
+    let paths = board.paths(RightDown).corner_to_corner().passable_at(|_| true);
+    let plan = paths.explain().unwrap();
+    assert_eq!(plan.estimate("enumerate").unwrap().method(), "not looked into", "{plan}");
+
+    // A bid that does not fit in memory is no reason to hold back.
+    let board = Grid::open(14, 14);
+    let paths = board.paths(Orthogonal).cycles().limits(Limits::new().memory(1 << 20));
+    let plan = paths.explain().unwrap();
+    assert_ne!(plan.estimate("hashed-frontier").unwrap().method(), "not looked into", "{plan}");
+}
+
+#[test]
+fn a_search_on_few_cells_uses_bitboards() {
+    for (side, method) in [(8, "a search on bitboards"), (9, "a depth-first search")] {
+        let board = Grid::open(side, side);
+        let plan = board.paths(Orthogonal).self_avoiding().using("enumerate").explain().unwrap();
+        assert_eq!(plan.estimate("enumerate").unwrap().method(), method);
+    }
 }

@@ -101,6 +101,14 @@ fn limits_are_kept() {
 }
 
 #[test]
+fn walls_in_a_band_that_leaves_no_choice() {
+    let board = Grid::open(50, 50);
+    let paths = |wall| board.paths(RightDown).corner_to_corner().band(0..=1).avoid([wall]);
+    counter().check(paths((9, 0)), &1u8.into(), &"a wall outside the band");
+    counter().check(paths((9, 10)), &0u8.into(), &"a wall in the band");
+}
+
+#[test]
 fn other_problems_are_declined() {
     let (counter, board) = (counter(), Grid::open(9, 9));
     let right_down = board.paths(RightDown);

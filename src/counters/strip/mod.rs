@@ -12,8 +12,6 @@
 //! **Cost.** With `n` states, which is about `3^w` on an orthogonal strip `w` cells across: `n²·w`
 //! for the terms, and a logarithm of the length for the jump. Each cut but the last needs a jump for
 //! every state. Exact counts also cost their own size.
-//!
-//! **Credit.** The transfer-matrix method, as in Stanley's *Enumerative Combinatorics*.
 
 mod miniature;
 mod transfer;
