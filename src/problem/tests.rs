@@ -108,6 +108,7 @@ fn the_bound_on_the_bits_holds_and_is_close() {
     let simple = || board.paths(Orthogonal).self_avoiding();
     for (query, most_spare) in [
         (row.paths([(0, 1)]), 3.0),
+        (row.paths([(0, 1)]).steps(0), 1.1),
         (row.paths([(0, 1)]).start((0, 0)), 2.0),
         (ring.paths([(0, 1)]).wrapping().steps(..=1000), 1.1),
         (board.paths(King).wrapping().steps(20), 5.5),
@@ -116,6 +117,9 @@ fn the_bound_on_the_bits_holds_and_is_close() {
         (board.paths(RightDown).corner_to_corner().shortest(), 12.0),
         (simple().corner_to_corner(), 5.0),
         (simple(), 6.0),
+        (board.paths(King).corner_to_corner().self_avoiding(), 62.0),
+        (board.paths(Orthogonal).wrapping().corner_to_corner().self_avoiding(), 45.0),
+        (board.paths(Orthogonal).corner_to_corner().steps(41), 21.0),
         (simple().cycles(), 16.0),
     ] {
         let bound = ask(&query, |problem, context| problem.most_bits(context).unwrap());
@@ -134,6 +138,7 @@ fn the_walks_keep_only_what_paths_use_and_know_if_they_revisit() {
         (across().avoid([(5, 5)]).shortest().self_avoiding(), 6, true),
         (across().steps(5).self_avoiding(), 11, false),
         (ring.self_avoiding(), 4, true),
+        (board.paths(Orthogonal).wrapping().end((0, 0)).steps(..=1), 5, false),
     ] {
         let found = ask(&query, |problem, context| {
             let walks = problem.walks(context).unwrap();

@@ -59,14 +59,12 @@ impl Problem<'_> {
         };
         // Whether a test on the path lets infinitely many through cannot be decided.
         if self.lengths().max().is_some()
-            || self.has_any(&[SelfAvoiding, PathTest])
+            || self.has_any(&[SelfAvoiding, Shortest, PathTest])
             || self.is_acyclic()
         {
             return Ok(false);
         }
-        if self.has(Shortest) && !self.has(Feature::Cheapest) {
-            return Ok(false);
-        }
+
         // On an open board, orthogonal moves lead from any cell to any other, and back.
         let named = |set: &CellSet<'_>| set.is_all() || !set.named().is_empty();
         let is_open = self.has_only(&[Starts, Ends, Length, Waypoints, Visiting, Wrap])

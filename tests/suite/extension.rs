@@ -163,6 +163,18 @@ fn the_next_counter_takes_over_only_if_that_is_of_use() {
     ));
 }
 
+#[test]
+fn a_cheap_bid_spares_the_others_their_analysis_only_if_it_fits() {
+    let board = Grid::open(5, 5);
+    let paths = board.paths(King).self_avoiding().limits(Limits::new().memory(1 << 24));
+    for (memory, is_spared) in [(1e3, true), (1e9, false)] {
+        let cheap = Scripted("cheap", Ok(Estimate::new(1.0).with_memory(memory)), Ok(1));
+        let plan = paths.clone().with_counter(cheap).explain().unwrap();
+        let method = plan.estimate("enumerate").unwrap().method();
+        assert_eq!(method == "not looked into", is_spared, "{plan}");
+    }
+}
+
 /// Right or down, by one cell or two.
 struct Strides(bool);
 

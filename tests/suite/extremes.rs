@@ -65,6 +65,14 @@ fn shortest_paths_on_a_vast_board() {
 }
 
 #[test]
+fn a_trial_that_outgrows_the_memory_leaves_the_query_to_the_counters() {
+    let board = Grid::open(4200, 4200);
+    let paths = board.paths(King).corner_to_corner().avoid([(9, 9)]).shortest();
+    let plan = paths.limits(Limits::new().memory(100 << 20)).explain().unwrap();
+    assert_eq!(plan.chosen(), Some("layered"), "{plan}");
+}
+
+#[test]
 fn more_questions_about_a_vast_board() {
     let vast = Grid::open(100_000, 100_000);
     for endless in [vast.paths(Knight), vast.paths(King).start((0, 0)).end((3, 3)).avoid([(1, 1)])]
@@ -72,6 +80,9 @@ fn more_questions_about_a_vast_board() {
         assert_eq!(endless.count().unwrap_err().kind(), ErrorKind::Infinite);
     }
     assert_eq!(vast.paths(King).start((0, 0)).avoid([(0, 1), (1, 0), (1, 1)]).count_as(), Ok(1));
+    let few_steps =
+        vast.paths(King).start((0, 0)).steps(5).passable_at(|pos| pos.row < pos.col + 9);
+    assert_eq!(few_steps.hamiltonian().count_as(), Ok(0));
     // The first start is shut in, but the second can pace.
     let two_starts = vast.paths(Orthogonal).starts([(0, 0), (9, 9)]).avoid([(0, 1), (1, 0)]);
     assert_eq!(two_starts.limits(capped()).count().unwrap_err().kind(), ErrorKind::Infinite);

@@ -234,6 +234,10 @@ fn boards_too_wide_for_memory_are_refused() {
         let error = query.limits(Limits::new().memory(limit)).count().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Memory, "{side}: {error}");
     }
+    // That is plain without a look at the cells.
+    let vast = Grid::open(1_000_000, 1_000_000);
+    let plan = vast.paths(King).self_avoiding().using(NAME).explain().unwrap();
+    assert_eq!(plan.estimate(NAME).map(|bid| bid.method()), Some("a very wide frontier"));
 }
 
 #[test]

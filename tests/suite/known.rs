@@ -10,6 +10,10 @@ fn pascals_square() {
     let traces = letters.paths(King).spelling("COMBINATORICS".chars()).self_avoiding();
     assert_eq!(traces.explain().unwrap().chosen(), Some("layered"));
     assert_eq!(traces.count_as(), Ok(4_979_777));
+    // Each trace visits each column once.
+    let visits =
+        letters.paths(King).spelling("COMBINATORICS".chars()).visits_mod(u64::MAX).unwrap();
+    assert!((0..13).all(|col| (0..13).map(|row| visits[(row, col)]).sum::<u64>() == 4_979_777));
     let by_end = traces.by_end_mod(u64::MAX).unwrap();
     for (row, count) in
         [143_365, 271_218, 372_735, 444_211, 488_331, 511_068, 517_921].into_iter().enumerate()
@@ -122,7 +126,7 @@ fn a_hamiltonian_path_ends_on_the_commoner_colour() {
 }
 
 #[test]
-fn shortest_paths_are_finite_unless_they_are_not_first() {
+fn a_count_is_finite_if_paths_are_shortest_or_cannot_arrive() {
     let board = Grid::open(3, 3);
     let paths = || board.paths(King).corner_to_corner();
     assert_eq!(paths().shortest().count_as(), Ok(1));

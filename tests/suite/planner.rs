@@ -210,20 +210,6 @@ fn a_counter_is_asked_only_for_the_answers_that_it_gives() {
 }
 
 #[test]
-fn a_cheap_bid_spares_the_other_counters_their_analysis() {
-    let board = Grid::open(300, 300);
-    let paths = board.paths(RightDown).corner_to_corner().passable_at(|_| true);
-    let plan = paths.explain().unwrap();
-    assert_eq!(plan.estimate("enumerate").unwrap().method(), "not looked into", "{plan}");
-
-    // A bid that does not fit in memory is no reason to hold back.
-    let board = Grid::open(14, 14);
-    let paths = board.paths(Orthogonal).cycles().limits(Limits::new().memory(1 << 20));
-    let plan = paths.explain().unwrap();
-    assert_ne!(plan.estimate("hashed-frontier").unwrap().method(), "not looked into", "{plan}");
-}
-
-#[test]
 fn a_search_on_few_cells_uses_bitboards() {
     for (side, method) in [(8, "a search on bitboards"), (9, "a depth-first search")] {
         let board = Grid::open(side, side);

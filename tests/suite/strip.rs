@@ -10,6 +10,7 @@ use proptest::sample::select;
 const NAME: &str = "strip";
 
 const LEAPS: &[(isize, isize)] = &[(0, -2), (0, -1), (0, 0), (0, 1), (0, 2)];
+const FAR_LEAPS: &[(isize, isize)] = &[(0, -5), (0, -1), (0, 1), (0, 5)];
 const DIAGONAL: &[(isize, isize)] = &[(-1, -1), (-1, 1), (1, -1), (1, 1)];
 const ACROSS: &[(isize, isize)] = &[(-1, 0), (1, 0)];
 
@@ -95,6 +96,7 @@ fn long_strips_match_the_hashed_frontier() {
         (ORTHOGONAL, 4, 500),
         (KING, 2, 900),
         (LEAPS, 1, 2000),
+        (FAR_LEAPS, 1, 60),
         (KNIGHT, 3, 20),
     ];
     let swept = |case: &Case| case.query(&case.grid()).using("hashed-frontier").count().unwrap();

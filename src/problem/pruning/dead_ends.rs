@@ -36,7 +36,8 @@ impl Graph {
         for &node in found.iter() {
             let Visit { low, parent, .. } = visits[node as usize];
             match parent.map(|parent| parent as usize) {
-                None => is_kept[node as usize] = !for_cycles && low < AFTER_ENDS,
+                // A root is an end, and some start leads to it.
+                None => is_kept[node as usize] = !for_cycles,
                 Some(parent) if !for_cycles => {
                     is_kept[node as usize] = is_kept[parent] && low < visits[parent].rank
                 }
