@@ -83,7 +83,9 @@ pub trait Automaton<T>: Send + Sync {
 /// An automaton that remembers the last step, and allows everything.
 ///
 /// Its state is `to - from`, or `None` on the first cell. It lets
-/// [`Query::cheapest_with`](crate::Query::cheapest_with) put a price on turns.
+/// [`Query::cheapest_with`](crate::Query::cheapest_with) put a price on turns. With
+/// [`wrapping`](crate::Query::wrapping), a step over an edge shows as a jump back across the board,
+/// so compare steps modulo its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Heading;
 

@@ -40,6 +40,13 @@ pub trait Moves<T>: Send + Sync {
     fn is_uniform(&self) -> bool {
         false
     }
+
+    /// Where `offset`, one of the moves from `from`, leads if it is made so many `times` in a
+    /// straight line. [`Sliding`] asks this. By default it is a multiple of the offset.
+    fn repeated(&self, from: Pos, offset: Offset, times: isize) -> Option<Offset> {
+        let _ = from;
+        Some(Offset::new(offset.row.checked_mul(times)?, offset.col.checked_mul(times)?))
+    }
 }
 
 /// The cell that a move leaves, and a view of where it could land.
@@ -134,11 +141,21 @@ impl<T> Moves<T> for Hexagonal {
         offsets
             .extend([(-1, aside), (-1, 0), (0, -1), (0, 1), (1, 0), (1, aside)].map(Offset::from));
     }
+
+    fn repeated(&self, from: Pos, offset: Offset, times: isize) -> Option<Offset> {
+        // Measured in half cells, every step in one direction is the same.
+        let indent = |rows: isize| (from.row as isize ^ rows) & 1;
+        let halves = offset.col.checked_mul(2)?.checked_add(indent(offset.row) - indent(0))?;
+        let rows = offset.row.checked_mul(times)?;
+        let cols = halves.checked_mul(times)?.checked_add(indent(0) - indent(rows))? / 2;
+        Some(Offset::new(rows, cols))
+    }
 }
 
 /// Any of the inner moves, repeated as often as wished until a wall or the edge, as one step.
 ///
-/// `Sliding(Orthogonal)` is a rook, and `Sliding(King)` a queen.
+/// `Sliding(Orthogonal)` is a rook, `Sliding(King)` a queen, and `Sliding(Hexagonal)` a rook on
+/// hexagons. The inner moves are asked for only at the cell where the slide begins.
 ///
 /// ```
 /// use gridpaths::{Grid, RightDown, Sliding};
@@ -156,10 +173,8 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
         self.0.offsets(from, offsets);
         let directions = offsets.len();
         for index in first..directions {
-            let Offset { row, col } = offsets[index];
-            let ray = (1..).map_while(|times| {
-                Some(Offset::new(row.checked_mul(times)?, col.checked_mul(times)?))
-            });
+            let direction = offsets[index];
+            let ray = (1..).map_while(|times| self.0.repeated(from.pos, direction, times));
             // Where edges wrap, a ray ends before it is back at its origin.
             offsets.extend(
                 ray.take_while(|&offset| from.target(offset).is_some_and(|to| to != from.pos)),
@@ -179,6 +194,10 @@ macro_rules! forward_moves {
 
             fn is_uniform(&self) -> bool {
                 (**self).is_uniform()
+            }
+
+            fn repeated(&self, from: Pos, offset: Offset, times: isize) -> Option<Offset> {
+                (**self).repeated(from, offset, times)
             }
         }
     };

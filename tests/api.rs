@@ -51,6 +51,10 @@ impl Moves<()> for Diagonal {
     fn is_uniform(&self) -> bool {
         false
     }
+
+    fn repeated(&self, _: Pos, _: Offset, times: isize) -> Option<Offset> {
+        Some(Offset::new(times, times))
+    }
 }
 
 #[test]
@@ -68,6 +72,7 @@ fn moves() -> Result<()> {
         (board.paths(&list[..]), 12),
         (board.paths(list.clone()), 12),
         (board.paths(Box::new(Diagonal)), 4),
+        (board.paths(Sliding(&Diagonal)), 5),
         (board.paths_by(|from| [(0, from.pos().row as isize)]), 6),
     ] {
         assert_eq!(query.steps(1).count_as::<u32>()?, count);

@@ -1,7 +1,7 @@
 //! How large the answer can be.
 
 use super::{Context, Problem};
-use crate::error::Result;
+use crate::error::{Decline, Result};
 use crate::feature::Feature;
 
 impl Problem<'_> {
@@ -14,8 +14,13 @@ impl Problem<'_> {
         let (starts, ends) = (at_most(self.listed_starts()), at_most(self.listed_ends()));
         let once_each = self.has(Feature::SelfAvoiding) || self.is_acyclic();
         let mut longest = self.most_steps().min(self.lengths().max().map_or(u128::MAX, u128::from));
-        if longest == u128::MAX || self.has(Feature::Shortest) && !once_each {
-            longest = self.walks(context)?.lengths().limit().into();
+        // A test on the path may fail the best walks, and then longer ones count.
+        let walks_hold_all = !self.has(Feature::PathTest) || self.spec.objectives.is_empty();
+        if walks_hold_all && (longest == u128::MAX || self.has(Feature::Shortest) && !once_each) {
+            longest = self.walks(context)?.lengths().max().map_or(u128::MAX, u128::from);
+        }
+        if longest == u128::MAX {
+            return Err(Decline::Length("a greatest length, to bound the count").into());
         }
         let longest = longest as f64;
         let degree = match self.offsets() {

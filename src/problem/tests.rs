@@ -105,6 +105,11 @@ fn no_path_is_longer_than_the_most_steps() {
 #[test]
 fn the_bound_on_the_bits_holds_and_is_close() {
     let (board, row, ring) = (Grid::open(5, 6), Grid::open(1, 300), Grid::open(1, 2));
+    // The one shortest walk fails the test, and many longer ones pass.
+    let detours = board.paths(King).start((2, 2)).end((2, 2));
+    let detours = detours
+        .path_if(|path| path.len() == 1 || path.len() > 5 || path[path.len() - 1] != (2, 2))
+        .steps(1..);
     let simple = || board.paths(Orthogonal).self_avoiding();
     for (query, most_spare) in [
         (row.paths([(0, 1)]), 3.0),
@@ -117,6 +122,7 @@ fn the_bound_on_the_bits_holds_and_is_close() {
         (board.paths(RightDown).corner_to_corner().shortest(), 12.0),
         (simple().corner_to_corner(), 5.0),
         (simple(), 6.0),
+        (detours.clone().shortest().steps(..=9), 24.0),
         (board.paths(King).corner_to_corner().self_avoiding(), 62.0),
         (board.paths(Orthogonal).wrapping().corner_to_corner().self_avoiding(), 45.0),
         (board.paths(Orthogonal).corner_to_corner().steps(41), 21.0),

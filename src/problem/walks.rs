@@ -11,8 +11,10 @@ use crate::limits::{Budget, Buffer, Interner};
 /// match the query's paths one to one.
 ///
 /// Every constraint is folded in but for self-avoidance, cycles and tests on the path so far. A
-/// self-avoiding query is answered by these walks only if [`never_revisit`](Self::never_revisit):
-/// otherwise a search among them may miss paths, as only the shortest or cheapest walks are here.
+/// self-avoiding query is answered by these walks only if [`never_revisit`](Self::never_revisit).
+///
+/// A counter may check those three itself as it searches the walks, unless the query is also for
+/// the shortest or cheapest paths. Only the best walks are here, and they may all fail the check.
 #[derive(Debug)]
 pub struct Walks {
     graph: Arc<Graph>,

@@ -76,7 +76,7 @@ impl<T: Sync> Query<'_, T> {
     /// [`combine_residues`](crate::combine_residues) joins the results.
     ///
     /// # Errors
-    /// As [`count`](Self::count).
+    /// As [`count`](Self::count), or if only [`path_if`](Self::path_if) keeps the paths finite.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal, combine_residues};
@@ -117,8 +117,9 @@ impl<T: Sync> Query<'_, T> {
 
 /// # Tables of counts
 ///
-/// Each costs a few counts, not one for every length or cell. They fail as [`count`](Self::count)
-/// and [`count_mod`](Self::count_mod) do.
+/// For walks, each costs a few counts, not one for every length or cell. For self-avoiding paths,
+/// tables by length and of visits reach a few cells less across than totals do, and those by end are
+/// enumerated. They fail as [`count`](Self::count) and [`count_mod`](Self::count_mod) do.
 impl<T: Sync> Query<'_, T> {
     /// The number of paths for each number of steps. Lengths with a count of 0 are left out.
     ///

@@ -119,9 +119,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(board.paths(Orthogonal).start((1, 1)).steps(2).weighted_sum(|_, _| 0.25)?, 0.75);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn weighted_sum<W: Zero + One + Clone>(
+    pub fn weighted_sum<W: Zero + One + Clone + Send + Sync>(
         &self,
-        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
+        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
         let (problem, context) = self.prepare_paths("weights")?;
         answers::weighted_sum(&problem, &context, |from, to| {

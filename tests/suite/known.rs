@@ -1,7 +1,7 @@
 //! Counts that are known from elsewhere, and the meanings at their edges.
 
 use gridpaths::{
-    Error, ErrorKind, Feature, Grid, Hexagonal, King, Knight, Orthogonal, RightDown, Sliding,
+    Error, ErrorKind, Feature, Grid, Hexagonal, King, Knight, Orthogonal, Pos, RightDown, Sliding,
 };
 
 #[test]
@@ -159,6 +159,27 @@ fn varying_moves() {
     };
     assert_eq!(neighbours(1), "0 1 1\n1 0 1\n0 1 1\n0 0 0");
     assert_eq!(neighbours(2), "0 0 0\n1 1 0\n1 0 1\n1 1 0");
+}
+
+#[test]
+fn a_slide_on_hexagons_follows_the_shortest_walks_that_have_no_rival() {
+    // A cell lies in a straight line from another just when one shortest walk joins them.
+    let board = Grid::open(7, 7);
+    for start in [(3, 3), (2, 3)] {
+        let reached = board.paths(Sliding(Hexagonal)).start(start).steps(1).by_end_mod(9).unwrap();
+        for (end, &ways) in reached.iter().filter(|&(end, _)| end != start) {
+            // The walks get a margin, so that no edge takes a rival away.
+            let inset = |pos: Pos| (pos.row + 2, pos.col + 2);
+            let wider = Grid::open(11, 11);
+            let walks = wider.paths(Hexagonal).start(inset(start.into())).end(inset(end));
+            assert_eq!(ways, u64::from(walks.shortest().count_as() == Ok(1)), "{start:?} to {end}");
+        }
+    }
+    let (odd, even) = (Grid::open(3, 4), Grid::open(4, 4));
+    assert!(odd.paths(Sliding(Hexagonal)).wrapping().steps(2).count_as::<u32>().unwrap() > 0);
+    assert!(
+        even.paths(Sliding(Hexagonal)).wrapping().cycles().steps(3).count_as::<u32>().unwrap() > 0
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Splitting a large count by modulus.
 
-use gridpaths::{BigUint, Grid, Hexagonal, King, Orthogonal, RightDown, combine_residues};
+use gridpaths::{
+    BigUint, ErrorKind, Grid, Hexagonal, King, Orthogonal, RightDown, combine_residues,
+};
 
 #[test]
 fn the_moduli_settle_the_count_and_are_not_many_more_than_needed() {
@@ -34,4 +36,14 @@ fn the_moduli_settle_the_count_and_are_not_many_more_than_needed() {
             moduli.len()
         );
     }
+}
+
+#[test]
+fn a_test_on_the_path_needs_a_greatest_length() {
+    let pair = Grid::open(1, 2);
+    let short = pair.paths(Orthogonal).path_if(|path| path.len() < 5);
+    for query in [short.clone(), short.clone().shortest(), short.clone().cheapest(|_, _| 1)] {
+        assert_eq!(query.moduli().unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+    assert_eq!(short.steps(..=20).shortest().moduli().map(|moduli| moduli.len()), Ok(1));
 }
