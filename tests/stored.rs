@@ -46,3 +46,11 @@ fn a_wrong_size_is_rejected() {
     assert!(from_str::<Pos>(r#"{"row":-1,"col":0}"#).is_err());
     assert!(from_str::<Pos>(r#"{"row":1,"col":0,"layer":2}"#).is_err());
 }
+
+#[test]
+fn errors_name_the_public_type() {
+    for json in ["7", "[1,1]"] {
+        let message = from_str::<Grid<u8>>(json).unwrap_err().to_string();
+        assert!(message.contains("expected struct Grid"), "{message}");
+    }
+}

@@ -6,7 +6,7 @@ use super::Grid;
 use crate::error::Error;
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Grid", deny_unknown_fields)]
+#[serde(rename = "Grid", expecting = "struct Grid", deny_unknown_fields)]
 struct Stored<C> {
     rows: usize,
     cols: usize,

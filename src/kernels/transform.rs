@@ -168,7 +168,15 @@ impl<S: Simd> Lanes<S> {
         values.min(values - self.prime)
     }
 
-    /// The full products of the even lanes and of the odd lanes.
+    /// The even lanes of one vector, and the odd lanes of another.
+    #[inline(always)]
+    fn interleave(self, even: u32x8<S>, odd: u32x8<S>) -> u32x8<S> {
+        let is_even = self.load(&[!0, 0, !0, 0, !0, 0, !0, 0]);
+        (even & is_even) | (odd & !is_even)
+    }
+
+    /// The full products of the lanes that are the low halves of 64-bit words, and of the others.
+    /// Which of those are the even lanes depends on the byte order, so no caller may rely on it.
     #[inline(always)]
     fn products(self, values: u32x8<S>, factor: u32) -> [u64x4<S>; 2] {
         let pairs: u64x4<S> = values.bitcast();
@@ -179,8 +187,8 @@ impl<S: Simd> Lanes<S> {
 
     /// The high halves of such products, each back in its lane.
     #[inline(always)]
-    fn high_halves(self, [even, odd]: [u64x4<S>; 2]) -> u32x8<S> {
-        ((even >> 32) | (odd & !LOW_HALF)).bitcast()
+    fn high_halves(self, [low, high]: [u64x4<S>; 2]) -> u32x8<S> {
+        ((low >> 32) | (high & !LOW_HALF)).bitcast()
     }
 
     /// Any values times a twiddle, below `2p`.
@@ -243,8 +251,7 @@ impl<S: Simd> Lanes<S> {
                 if IS_MIRRORED {
                     self.wrap(b, root, &mut wrapped[leaf][1]);
                     let negated = u32x8::splat(self.simd, self.prime) - factors;
-                    let [even, odd]: [u64x4<S>; 2] = [factors.bitcast(), negated.bitcast()];
-                    factors = ((even & LOW_HALF) | (odd & !LOW_HALF)).bitcast();
+                    factors = self.interleave(factors, negated);
                 }
                 factors.store_slice(b);
             }
@@ -252,11 +259,15 @@ impl<S: Simd> Lanes<S> {
                 let mut sums = [u64x4::splat(self.simd, 0); 2];
                 for (shift, &factor) in b.iter().enumerate() {
                     let from = LEAF - shift..2 * LEAF - shift;
-                    let for_even = &wrapped[usize::from(IS_MIRRORED)][from.clone()];
-                    let [even, _] = self.products(u32x8::from_slice(self.simd, for_even), factor);
-                    let [_, odd] =
-                        self.products(u32x8::from_slice(self.simd, &wrapped[0][from]), factor);
-                    sums = [sums[0] + even, sums[1] + odd];
+                    let shifted =
+                        |side: usize| u32x8::from_slice(self.simd, &wrapped[side][from.clone()]);
+                    let terms = if IS_MIRRORED {
+                        self.interleave(shifted(1), shifted(0))
+                    } else {
+                        shifted(0)
+                    };
+                    let [low, high] = self.products(terms, factor);
+                    sums = [sums[0] + low, sums[1] + high];
                 }
                 let low: u32x8<S> = ((sums[0] & LOW_HALF) | (sums[1] << 32)).bitcast();
                 let excess = self.high_halves(self.products(low * inverse, self.prime));
