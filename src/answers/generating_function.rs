@@ -50,7 +50,8 @@ impl GeneratingFunction {
         let mut numerator = Buffer::filled(1, BigInt::ZERO, budget)?;
         for (power, coefficient) in terms.into_iter().filter(|term| !term.1.is_zero()) {
             let power = usize::try_from(power).unwrap_or(usize::MAX);
-            numerator.resize(numerator.len().max(power.saturating_add(1)), BigInt::ZERO)?;
+            let len = numerator.len().max(power.saturating_add(1));
+            numerator.fill_up(len, BigInt::ZERO, budget)?;
             numerator[power] += coefficient;
         }
         Ok(Self { numerator: numerator.into_vec(), denominator: vec![BigInt::one()] })

@@ -31,6 +31,8 @@ struct Account {
     /// Workers that have failed and whose siblings should stop.
     failures: AtomicUsize,
     parts_reported: Mutex<f64>,
+    /// The work that dropped [`Pace`]s have done since their last check.
+    unchecked_work: AtomicUsize,
     /// Whether a call to the thread pool is still unanswered.
     is_calling_pool: Arc<AtomicBool>,
 }
@@ -47,6 +49,7 @@ impl Budget {
                 bytes_held: AtomicUsize::new(0),
                 failures: AtomicUsize::new(0),
                 parts_reported: Mutex::new(0.0),
+                unchecked_work: AtomicUsize::new(0),
                 is_calling_pool: Arc::default(),
             }),
             deadline: None,
@@ -125,7 +128,8 @@ impl Budget {
 
     /// A cheap way for a hot loop to [`check`](Self::check) now and then.
     pub(crate) fn pace(&self) -> Pace {
-        Pace { budget: self.clone(), work: 0 }
+        let inherited = self.account.unchecked_work.swap(0, Relaxed);
+        Pace { budget: self.clone(), work: inherited, inherited }
     }
 
     /// Reports that the share `done` of this budget's work is finished, and checks the limits.
@@ -193,6 +197,12 @@ impl Budget {
     #[cfg_attr(not(feature = "threads"), expect(dead_code, reason = "there is no pool to call"))]
     pub(super) fn is_calling_pool(&self) -> &Arc<AtomicBool> {
         &self.account.is_calling_pool
+    }
+
+    /// Whether the work may be told to stop, by a time limit or a cancel flag.
+    #[cfg(feature = "threads")]
+    pub(super) fn may_be_stopped(&self) -> bool {
+        self.deadline.is_some() || self.account.limits.cancel.is_some()
     }
 
     /// Makes every check on this account fail until the guard is dropped.
@@ -269,10 +279,15 @@ impl Drop for Reservation {
 }
 
 /// Checks a budget once in so much work.
+///
+/// A new one takes over the work that others left unchecked. So a loop that makes one for each of
+/// very many short rounds is checked as often as any other.
 #[derive(Debug)]
 pub(crate) struct Pace {
     budget: Budget,
+    /// The work since the last check, and how much of that others have taken from their allowances.
     work: usize,
+    inherited: usize,
 }
 
 impl Pace {
@@ -290,13 +305,15 @@ impl Pace {
 
     #[cold]
     fn settle(&mut self) -> Result<()> {
-        self.budget.spend(std::mem::take(&mut self.work));
+        self.budget.spend(self.work - self.inherited);
+        (self.work, self.inherited) = (0, 0);
         self.budget.check()
     }
 }
 
 impl Drop for Pace {
     fn drop(&mut self) {
-        self.budget.spend(self.work);
+        self.budget.spend(self.work - self.inherited);
+        self.budget.account.unchecked_work.fetch_add(self.work, Relaxed);
     }
 }

@@ -32,16 +32,15 @@ impl Budget {
         jobs.into_iter().map(work).collect()
     }
 
-    /// Whether the pool has a thread free. A scope waits for every job that it has spawned, so with
-    /// a busy pool it would hold up the caller, who could have done the work alone.
+    /// Whether the pool has a thread free. If not, the caller does the work alone and need not wait.
     #[cfg(feature = "threads")]
     fn pool_answers(&self) -> bool {
         use std::sync::Arc;
         use std::sync::atomic::Ordering::Relaxed;
         use std::time::{Duration, Instant};
         const PATIENCE: Duration = Duration::from_millis(10);
-        // A thread of the pool takes back the jobs that no other has begun.
-        if rayon::current_thread_index().is_some() {
+        // In a scope of the pool, a thread of the pool takes back the jobs that no other has begun.
+        if rayon::current_thread_index().is_some() && !self.may_be_stopped() {
             return true;
         }
         let is_calling = self.is_calling_pool();
@@ -82,13 +81,23 @@ impl Budget {
         };
 
         let mut outcomes: Vec<_> = (0..workers).map(|_| None).collect();
-        rayon::in_place_scope(|scope| {
-            let (own, others) = outcomes.split_at_mut(1);
-            for outcome in others {
-                scope.spawn(|_| *outcome = run());
-            }
-            own[0] = run();
-        });
+        let (own, others) = outcomes.split_at_mut(1);
+        // A scope of the pool ends only when the pool has got round to all its jobs, and a thread of
+        // the pool runs other people's jobs while it waits. No limit could cut either wait short.
+        if self.may_be_stopped() {
+            std::thread::scope(|scope| {
+                for outcome in others {
+                    // If a thread cannot start, the others take its jobs.
+                    _ = std::thread::Builder::new().spawn_scoped(scope, || *outcome = run());
+                }
+                own[0] = run();
+            });
+        } else {
+            rayon::in_place_scope(|scope| {
+                others.iter_mut().for_each(|outcome| scope.spawn(|_| *outcome = run()));
+                own[0] = run();
+            });
+        }
 
         let (mut results, mut failure) = (Vec::new(), None);
         for (outcome, _halt) in outcomes.into_iter().flatten() {
@@ -109,11 +118,15 @@ impl Budget {
 pub(super) fn pool_size() -> usize {
     use std::error::Error as _;
     use std::sync::LazyLock;
-    // Left to start by itself, the global pool would panic on failure. An error with no cause
-    // only says that it is running already.
     static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
+        // Left to start by itself, the global pool would panic on failure.
         !cfg!(target_family = "wasm")
-            && !rayon::ThreadPoolBuilder::new().build_global().is_err_and(|e| e.source().is_some())
+            && match rayon::ThreadPoolBuilder::new().build_global() {
+                Ok(()) => true,
+                Err(error) if error.source().is_some() => false,
+                // The program has tried to start it. Only a panic tells that this failed.
+                Err(_) => std::panic::catch_unwind(rayon::current_num_threads).is_ok(),
+            }
     });
     let has_pool = rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL;
     if has_pool { rayon::current_num_threads() } else { 1 }

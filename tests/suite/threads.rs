@@ -1,6 +1,6 @@
-//! The calling thread does the work when rayon's global pool cannot.
+//! The calling thread does the work when rayon's pool cannot, and no pool holds it past a limit.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -51,4 +51,54 @@ fn a_count_needs_no_thread_to_start() {
         assert!(thread::Builder::new().spawn(|| ()).is_err());
         count_on_two_threads();
     });
+}
+
+#[test]
+fn a_count_needs_no_pool_that_the_program_failed_to_start() {
+    alone("threads::a_count_needs_no_pool_that_the_program_failed_to_start", &[], || {
+        let refusing =
+            rayon::ThreadPoolBuilder::new().spawn_handler(|_| Err(std::io::Error::other("no")));
+        assert!(refusing.build_global().is_err());
+        count_on_two_threads();
+    });
+}
+
+/// A job that the counting thread took from the pool could run for any time, whatever the limit.
+#[test]
+fn a_count_with_a_limit_runs_no_other_job_of_its_pool() {
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
+    for limits in
+        [Limits::new().time(Duration::from_secs(3600)), Limits::new().cancel_on(Arc::default())]
+    {
+        let [is_counting, was_held_up, has_helper] =
+            [(); 3].map(|()| Arc::new(AtomicBool::new(false)));
+        let board = Grid::open(6, 6);
+        let count = pool.install(|| {
+            let caller = thread::current().id();
+            // A helper hands the pool a job, and then is slow, so that the caller runs out of work.
+            let test = |_: &[_]| {
+                if thread::current().id() != caller && !has_helper.swap(true, Ordering::SeqCst) {
+                    let (is_counting, was_held_up) =
+                        (Arc::clone(&is_counting), Arc::clone(&was_held_up));
+                    pool.spawn_broadcast(move |_| {
+                        if thread::current().id() == caller && is_counting.load(Ordering::SeqCst) {
+                            was_held_up.store(true, Ordering::SeqCst);
+                        }
+                    });
+                    thread::sleep(Duration::from_millis(500));
+                }
+                true
+            };
+            let paths =
+                board.paths(Orthogonal).self_avoiding().steps(9).path_if(test).limits(limits);
+            is_counting.store(true, Ordering::SeqCst);
+            // On a crowded machine the pool may not answer in time, and the caller then works alone.
+            let counts = std::iter::repeat_with(|| paths.count()).take(100);
+            let count = counts.into_iter().find(|_| has_helper.load(Ordering::SeqCst));
+            is_counting.store(false, Ordering::SeqCst);
+            count
+        });
+        assert_eq!(count, Some(board.paths(Orthogonal).self_avoiding().steps(9).count()));
+        assert!(!was_held_up.load(Ordering::SeqCst));
+    }
 }
