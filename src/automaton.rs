@@ -1,18 +1,33 @@
 //! The user's own state along a path.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::geometry::{Offset, Pos};
 
 /// A cell of a path, as rules see it. Cells are equal if their positions and values are.
-#[derive(Debug)]
 pub struct Cell<'g, T> {
     pub(crate) pos: Pos,
     pub(crate) value: &'g T,
-    pub(crate) direction: Option<Offset>,
+    direction: Option<Offset>,
+    /// If the direction is ambiguous, a flag to raise when a rule asks for it.
+    was_asked: Option<&'g AtomicBool>,
 }
 
 impl<'g, T> Cell<'g, T> {
+    #[inline(always)]
+    pub(crate) fn new(pos: Pos, value: &'g T, direction: Option<Offset>) -> Self {
+        Self { pos, value, direction, was_asked: None }
+    }
+
+    /// Whether `rule` asks for the direction of this cell.
+    pub(crate) fn is_direction_used_by(self, rule: impl FnOnce(Cell<'_, T>)) -> bool {
+        let was_asked = AtomicBool::new(false);
+        rule(Cell { was_asked: Some(&was_asked), ..self });
+        was_asked.into_inner()
+    }
+
     /// Where the cell is.
     #[must_use]
     pub fn pos(self) -> Pos {
@@ -31,6 +46,11 @@ impl<'g, T> Cell<'g, T> {
     /// A direction is the move itself: the same across a seam, one of six on
     /// [hexagons](crate::Hexagonal), and the unit move of a [slide](crate::Sliding).
     ///
+    /// Several moves can make one step: left and right on a ring of two, or a slide either way round
+    /// a ring. [`step_if`](crate::Query::step_if) is then shown each, and allows the step if it allows
+    /// any. If more than one is left, a cost that differs between them, or any other rule that asks for
+    /// the direction, ends the query with [`Error::AmbiguousDirection`](crate::Error::AmbiguousDirection).
+    ///
     /// ```
     /// use gridpaths::{Grid, Offset, Orthogonal};
     ///
@@ -43,7 +63,20 @@ impl<'g, T> Cell<'g, T> {
     /// ```
     #[must_use]
     pub fn direction(self) -> Option<Offset> {
+        if let Some(flag) = self.was_asked {
+            flag.store(true, Ordering::Relaxed);
+        }
         self.direction
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Cell<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cell")
+            .field("pos", &self.pos)
+            .field("value", self.value)
+            .field("direction", &self.direction)
+            .finish()
     }
 }
 
@@ -141,26 +174,6 @@ impl<T> Automaton<T> for LastDirection {
     }
 
     fn step(&self, _: &Self::State, _: Cell<'_, T>, to: Cell<'_, T>) -> Option<Self::State> {
-        Some(to.direction)
-    }
-}
-
-/// An automaton that remembers `to - from` for the last step, and allows everything. Its state is
-/// `None` on the first cell.
-///
-/// That difference changes at a seam, on hexagons and with the length of a slide, even if the path
-/// goes straight on. To put a price on turns, use [`LastDirection`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Heading;
-
-impl<T> Automaton<T> for Heading {
-    type State = Option<Offset>;
-
-    fn start(&self, _: Cell<'_, T>) -> Option<Self::State> {
-        Some(None)
-    }
-
-    fn step(&self, _: &Self::State, from: Cell<'_, T>, to: Cell<'_, T>) -> Option<Self::State> {
-        Some(Some(to.pos - from.pos))
+        Some(to.direction())
     }
 }

@@ -69,6 +69,11 @@ impl Offset {
         Self { row, col }
     }
 
+    /// Whether it leads to a cell that shares just a corner.
+    pub(crate) fn is_diagonal(self) -> bool {
+        self.row.unsigned_abs() == 1 && self.col.unsigned_abs() == 1
+    }
+
     /// The move that undoes this one, if an `isize` can hold it.
     pub(crate) fn reversed(self) -> Option<Self> {
         Some(Self::new(self.row.checked_neg()?, self.col.checked_neg()?))
@@ -100,6 +105,15 @@ pub(crate) struct Step {
     /// `None` for the *jump* from the end of one path of a family to the start of the next. A jump
     /// has no length, cost or weight.
     pub(crate) direction: Option<Offset>,
+    /// Whether a move in another direction makes this step too, as on a ring of two cells.
+    pub(crate) is_ambiguous: bool,
+}
+
+impl Step {
+    /// A step that just one move makes, or a jump.
+    pub(crate) fn new(from: Pos, to: Pos, direction: Option<Offset>) -> Self {
+        Self { from, to, direction, is_ambiguous: false }
+    }
 }
 
 macro_rules! behaves_as_pair {

@@ -70,8 +70,7 @@ mod walks;
 #[cfg(feature = "rand")]
 pub use answers::Sampler;
 pub use answers::{GeneratingFunction, Numbered, Paths, Words};
-pub use arith::combine_residues;
-pub use automaton::{Automaton, Cell, Heading, LastDirection};
+pub use automaton::{Automaton, Cell, LastDirection};
 pub use counters::Counter;
 pub use error::{Decline, Error, ErrorKind, Result, TextFault};
 pub use feature::{Answer, Feature};

@@ -1,6 +1,7 @@
 //! The ways to get from one cell to the next.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::geometry::{Offset, Pos};
 
@@ -42,8 +43,7 @@ pub trait Moves<T>: Send + Sync {
     }
 
     /// Replaces `offsets`, which are the moves from `from` as [`offsets`](Self::offsets) gave them,
-    /// by their directions. A turn is a change of direction. By default a move is its own direction,
-    /// and [uniform](Self::is_uniform) moves always are.
+    /// by their directions. A turn is a change of direction. By default a move is its own direction.
     fn replace_by_directions(&self, from: &Origin<'_, T>, offsets: &mut [Offset]) {
         let _ = (from, offsets);
     }
@@ -57,18 +57,21 @@ pub trait Moves<T>: Send + Sync {
 
     /// What the crate knows of its own moves. No other type can implement this.
     #[doc(hidden)]
-    fn lines(&self) -> Option<Lines> {
-        None
+    fn shape(&self) -> Shape {
+        Shape::Unknown
     }
 }
 
-/// Moves that are the same from every cell, and whose repeats are plain multiples.
-#[derive(Debug)]
-pub struct Lines {
-    /// Sorted, each once, and none of them zero.
-    pub(crate) units: Vec<Offset>,
-    /// Whether one step may repeat a unit.
-    pub(crate) slides: bool,
+/// What is known of some moves without asking for them cell by cell.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Unknown,
+    /// These offsets, from every cell. They are sorted, each once.
+    Offsets(Arc<[Offset]>),
+    /// Any multiple of such offsets.
+    Slides(Arc<[Offset]>),
+    /// Steps or slides between hexagons.
+    Hexagonal,
 }
 
 /// The cell that a move leaves, and a view of where it could land.
@@ -119,13 +122,12 @@ macro_rules! uniform_moves {
                 true
             }
 
-            fn lines(&self) -> Option<Lines> {
+            fn shape(&self) -> Shape {
                 let $this = self;
-                let all = $list.iter().map(|&offset| -> Offset { offset.into() });
-                let mut units = Vec::from_iter(all.filter(|&unit| unit != (0, 0)));
-                units.sort_unstable();
-                units.dedup();
-                Some(Lines { units, slides: false })
+                let mut all = Vec::from_iter($list.iter().map(|&offset| -> Offset { offset.into() }));
+                all.sort_unstable();
+                all.dedup();
+                Shape::Offsets(all.into())
             }
         }
     };
@@ -157,7 +159,8 @@ uniform_moves!([O: Into<Offset> + Copy + Send + Sync, const N: usize] [O; N], |l
 
 /// The six neighbours on a board of hexagons, whose odd rows sit half a cell to the right.
 ///
-/// Their directions are `(0, ±1)` and `(±1, ±1)`, on every row.
+/// Their directions are `(0, ±1)` and `(±1, ±1)`, on every row. To join the last row to the first,
+/// the board needs an even number of rows.
 ///
 /// ```
 /// use gridpaths::{Grid, Hexagonal};
@@ -167,6 +170,11 @@ uniform_moves!([O: Into<Offset> + Copy + Send + Sync, const N: usize] [O; N], |l
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hexagonal;
+
+impl Hexagonal {
+    pub(crate) const DIRECTIONS: [(isize, isize); 6] =
+        [(-1, -1), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 1)];
+}
 
 impl<T> Moves<T> for Hexagonal {
     fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
@@ -190,12 +198,17 @@ impl<T> Moves<T> for Hexagonal {
         let cols = halves.checked_mul(times)?.checked_add(indent(0) - indent(rows))? / 2;
         Some(Offset::new(rows, cols))
     }
+
+    fn shape(&self) -> Shape {
+        Shape::Hexagonal
+    }
 }
 
 /// Any of the inner moves, repeated as often as wished until a wall or the edge, as one step.
 ///
 /// `Sliding(Orthogonal)` is a rook, `Sliding(King)` a queen, and `Sliding(Hexagonal)` a rook on
-/// hexagons. The inner moves are asked for only at the cell where the slide begins.
+/// hexagons. The inner moves are asked for only at the cell where the slide begins. A move onto the
+/// cell itself is one step on the spot, and any other slide stops before it is back there.
 ///
 /// ```
 /// use gridpaths::{Grid, RightDown, Sliding};
@@ -207,20 +220,32 @@ impl<T> Moves<T> for Hexagonal {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sliding<M>(pub M);
 
+impl<M> Sliding<M> {
+    /// The repeats of `unit`, whatever is in their way.
+    fn ray<T>(&self, from: Pos, unit: Offset) -> impl Iterator<Item = Offset>
+    where
+        M: Moves<T>,
+    {
+        (1..).map_while(move |times| self.0.repeated(from, unit, times))
+    }
+}
+
 impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
     fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
         let first = offsets.len();
         self.0.offsets(from, offsets);
-        let directions = offsets.len();
-        for index in first..directions {
-            let direction = offsets[index];
-            let ray = (1..).map_while(|times| self.0.repeated(from.pos, direction, times));
-            // Where edges wrap, a ray ends before it is back at its origin.
-            offsets.extend(
-                ray.take_while(|&offset| from.target(offset).is_some_and(|to| to != from.pos)),
-            );
+        let units = first..offsets.len();
+        for index in units.clone() {
+            let unit = offsets[index];
+            if from.target(unit) == Some(from.pos) {
+                offsets.push(Offset::default());
+            } else {
+                let leads_away =
+                    |&offset: &Offset| from.target(offset).is_some_and(|to| to != from.pos);
+                offsets.extend(self.ray(from.pos, unit).take_while(leads_away));
+            }
         }
-        offsets.drain(first..directions);
+        offsets.drain(units);
     }
 
     fn replace_by_directions(&self, from: &Origin<'_, T>, offsets: &mut [Offset]) {
@@ -228,17 +253,26 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
         self.0.offsets(from, &mut units);
         let mut directions = units.clone();
         self.0.replace_by_directions(from, &mut directions);
+        // The slides come unit by unit, in the order in which `offsets` made them.
         let mut slides = offsets.iter_mut().peekable();
         for (unit, direction) in units.into_iter().zip(directions) {
-            let ray = (1..).map_while(|times| self.0.repeated(from.pos, unit, times));
-            for slide in ray.map_while(|offset| slides.next_if(|slide| **slide == offset)) {
-                *slide = direction;
+            if from.target(unit) == Some(from.pos) {
+                slides.next().into_iter().for_each(|slide| *slide = direction);
+            } else {
+                let ray = self.ray(from.pos, unit);
+                for slide in ray.map_while(|offset| slides.next_if(|slide| **slide == offset)) {
+                    *slide = direction;
+                }
             }
         }
     }
 
-    fn lines(&self) -> Option<Lines> {
-        self.0.lines().filter(|lines| !lines.slides).map(|lines| Lines { slides: true, ..lines })
+    fn shape(&self) -> Shape {
+        match self.0.shape() {
+            Shape::Offsets(units) => Shape::Slides(units),
+            Shape::Hexagonal => Shape::Hexagonal,
+            Shape::Unknown | Shape::Slides(_) => Shape::Unknown,
+        }
     }
 }
 
@@ -262,8 +296,8 @@ macro_rules! forward_moves {
                 (**self).repeated(from, offset, times)
             }
 
-            fn lines(&self) -> Option<Lines> {
-                (**self).lines()
+            fn shape(&self) -> Shape {
+                (**self).shape()
             }
         }
     };

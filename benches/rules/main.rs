@@ -20,7 +20,7 @@ mod textbook;
 use std::cell::RefCell;
 
 use dijkstra::{Router, TURN_COST};
-use gridpaths::{Grid, Heading, Hexagonal, King, Moves, Offset, Orthogonal, Pos, Query};
+use gridpaths::{Grid, Hexagonal, King, LastDirection, Moves, Offset, Orthogonal, Pos, Query};
 use gridpaths::{RightDown, Sliding};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use side_by_side::PRIME;
@@ -167,8 +167,8 @@ fn cheapest_routes(bench: &mut Bench) {
     let mut row = |work, trips: &[(Pos, Pos)]| {
         let ours = |&(start, end): &(Pos, Pos)| {
             let routes = numbered_paths(&grid, Orthogonal).start(start).end(end);
-            let cheapest = routes.cheapest_with(Heading, |heading, from, to| {
-                let turns = heading.is_some_and(|heading| heading != to.pos() - from.pos());
+            let cheapest = routes.cheapest_with(LastDirection, |last, _, to| {
+                let turns = last.is_some() && *last != to.direction();
                 u64::from(to.value() + if turns { TURN_COST } else { 0 })
             });
             cheapest.count_mod(PRIME).unwrap()

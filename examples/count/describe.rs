@@ -3,15 +3,22 @@
 use std::collections::BTreeMap;
 
 use gridpaths::{
-    Cell, ErrorKind, Grid, Hexagonal, King, Knight, Moves, Orthogonal, Pos, Query, RightDown,
-    Sliding,
+    Cell, Grid, Hexagonal, King, Knight, Moves, Orthogonal, Pos, Query, RightDown, Sliding,
 };
 
 use crate::Failure;
-use crate::flags::{Flags, MoveList, Place, Rule, direction};
+use crate::flags::{Flags, MoveList, Objective, Place, Rule, direction};
 
-pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, char>, Failure> {
-    warn_of_unused_marks(grid, flags);
+/// Up, down, left and right.
+const SLOPES: &str = "^v<>";
+
+/// `walls` are all the impassable characters.
+pub fn describe<'a>(
+    grid: &'a Grid<char>,
+    walls: &str,
+    flags: &'a Flags,
+) -> Result<Query<'a, char>, Failure> {
+    check_marks(grid, flags)?;
     let moves: &dyn Moves<char> = match &flags.moves {
         MoveList::Orthogonal => &Orthogonal,
         MoveList::King => &King,
@@ -22,7 +29,7 @@ pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, 
     };
     let mut query = if flags.slide { grid.paths(Sliding(moves)) } else { grid.paths(moves) };
     // A board with no test for walls is open to more counters.
-    for wall in flags.blocked.chars().filter(|wall| grid.find(wall).is_some()) {
+    for wall in walls.chars().filter(|wall| grid.find(wall).is_some()) {
         query = query.passable(move |&cell| cell != wall);
     }
     query = flags.from.iter().fold(query, |query, &place| match place {
@@ -42,7 +49,7 @@ pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, 
         Rule::Falling => query.step_if(|from, to| to.value() < from.value()),
         Rule::PlusOne => query.step_if(|from, to| *to.value() as u32 == *from.value() as u32 + 1),
         Rule::Slopes => query.step_if(|from, to| {
-            direction(*from.value(), "^v<>").is_none_or(|slope| to.direction() == Some(slope))
+            direction(*from.value(), SLOPES).is_none_or(|slope| to.direction() == Some(slope))
         }),
     });
     query = flags.close.iter().fold(query, |query, &edge| query.quota([edge], 0));
@@ -52,7 +59,7 @@ pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, 
     query = flags.visit.iter().fold(query, |query, &pos| query.visiting([pos]));
     query = flags.pair.iter().fold(query, |query, &pair| query.joining([pair]));
     if flags.pairs {
-        query = query.joining(marked_pairs(grid)?);
+        query = query.joining(marked_pairs(grid, walls, flags)?);
     }
     query = flags.turns.iter().copied().fold(query, Query::turns);
     query = flags.directions.iter().map(|steps| steps.0.clone()).fold(query, Query::directions);
@@ -62,8 +69,14 @@ pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, 
     query = flags.word.iter().map(|word| word.chars()).fold(query, Query::spelling);
     query = flags.regex.iter().map(String::as_str).try_fold(query, matching)?;
     query = flags.counter.iter().map(String::as_str).fold(query, Query::using);
+    query = flags.objectives.iter().fold(query, |query, objective| match objective {
+        Objective::Shortest => query.shortest(),
+        Objective::Longest => query.longest(),
+        Objective::Cheapest => query.cheapest(digit),
+        Objective::Highest => query.highest(digit),
+    });
     type Call<'a> = fn(Query<'a, char>) -> Query<'a, char>;
-    let switches: [(bool, Call<'a>); 12] = [
+    let switches: [(bool, Call<'a>); 8] = [
         (flags.no_corner_cutting, Query::no_corner_cutting),
         (flags.wrap_rows, Query::wrapping_rows),
         (flags.wrap_cols, Query::wrapping_cols),
@@ -71,10 +84,6 @@ pub fn describe<'a>(grid: &'a Grid<char>, flags: &'a Flags) -> Result<Query<'a, 
         (flags.self_avoiding, Query::self_avoiding),
         (flags.hamiltonian, Query::hamiltonian),
         (flags.cycles, Query::cycles),
-        (flags.shortest, Query::shortest),
-        (flags.longest, Query::longest),
-        (flags.cheapest, |query| query.cheapest(digit)),
-        (flags.highest, |query| query.highest(digit)),
         (flags.distinct, Query::distinct_words),
     ];
     Ok(switches.into_iter().filter(|(on, _)| *on).fold(query, |query, (_, apply)| apply(query)))
@@ -85,35 +94,51 @@ fn digit(_: Cell<'_, char>, to: Cell<'_, char>) -> u64 {
     to.value().to_digit(10).map_or(1, u64::from)
 }
 
-/// The two cells of each letter or digit, in reading order.
-fn marked_pairs(grid: &Grid<char>) -> Result<Vec<(Pos, Pos)>, Failure> {
+/// The two cells of each character that is neither floor nor wall, in reading order.
+fn marked_pairs(grid: &Grid<char>, walls: &str, flags: &Flags) -> Result<Vec<(Pos, Pos)>, Failure> {
+    let is_slope = |cell| flags.rule.contains(&Rule::Slopes) && SLOPES.contains(cell);
+    let is_floor = |cell: char| cell == '.' || cell.is_whitespace() || is_slope(cell);
+    let is_wall = |cell| walls.contains(cell) || flags.avoid.contains(&Place::Holding(cell));
     let mut marks = BTreeMap::<char, Vec<Pos>>::new();
-    for (pos, &mark) in grid.iter().filter(|(_, cell)| cell.is_alphanumeric()) {
+    for (pos, &mark) in grid.iter().filter(|&(_, &cell)| !is_floor(cell) && !is_wall(cell)) {
         marks.entry(mark).or_default().push(pos);
     }
     let pair = |(mark, cells): (char, Vec<Pos>)| match cells[..] {
         [start, end] => Ok((start, end)),
-        _ => Err(Failure::Reported(
-            ErrorKind::Input,
-            format!("--pairs needs {mark:?} on two cells, not on {}", cells.len()),
-        )),
+        _ => Err(Failure::input(format!(
+            "--pairs needs {mark:?} on two cells, not on {}; \
+             the floor is `.` or a space, and --blocked names the walls",
+            cells.len()
+        ))),
     };
     let mut pairs = marks.into_iter().map(pair).collect::<Result<Vec<_>, _>>()?;
+    if pairs.is_empty() {
+        return Err(Failure::input("--pairs finds no mark on the grid".into()));
+    }
     pairs.sort_unstable();
     Ok(pairs)
 }
 
-/// Warns of each character that is to mark cells, but is on none.
-fn warn_of_unused_marks(grid: &Grid<char>, flags: &Flags) {
-    for (flag, places) in [("from", &flags.from), ("to", &flags.to), ("avoid", &flags.avoid)] {
-        for place in places {
-            if let Place::Holding(mark) = place
-                && grid.find(mark).is_none()
-            {
-                eprintln!("warning: --{flag} {mark} matches no cell");
-            }
+/// Fails if a character is to mark starts or ends, but is on no cell.
+fn check_marks(grid: &Grid<char>, flags: &Flags) -> Result<(), Failure> {
+    let unused = |places: &[Place]| {
+        places.iter().find_map(|&place| match place {
+            Place::Holding(mark) if grid.find(&mark).is_none() => Some(mark),
+            _ => None,
+        })
+    };
+    for (flag, places) in [("from", &flags.from), ("to", &flags.to)] {
+        if let Some(mark) = unused(places) {
+            return Err(Failure::input(format!(
+                "--{flag} {mark} matches no cell; give a character of the grid, or `row,col`"
+            )));
         }
     }
+    // There is then nothing to avoid, and the count is right.
+    if let Some(mark) = unused(&flags.avoid) {
+        eprintln!("warning: --avoid {mark} matches no cell");
+    }
+    Ok(())
 }
 
 #[cfg(feature = "regex")]
@@ -124,7 +149,7 @@ fn matching<'a>(query: Query<'a, char>, pattern: &str) -> Result<Query<'a, char>
 #[cfg(not(feature = "regex"))]
 fn matching<'a>(_: Query<'a, char>, _: &str) -> Result<Query<'a, char>, Failure> {
     Err(Failure::Reported(
-        ErrorKind::Unsupported,
+        gridpaths::ErrorKind::Unsupported,
         "--regex needs a build with `--features regex`".into(),
     ))
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 use gridpaths::{Lengths, Offset, Pos};
 
 /// Counts paths on a grid.
@@ -24,7 +25,7 @@ pub struct Flags {
     /// Repeat a move as often as wished, as one step
     #[arg(long)]
     pub slide: bool,
-    /// A diagonal step needs both cells beside it passable
+    /// A diagonal move of one cell needs both cells beside it passable, also within a slide
     #[arg(long)]
     pub no_corner_cutting: bool,
     /// Join opposite edges
@@ -36,7 +37,7 @@ pub struct Flags {
     /// Join the first and last column
     #[arg(long)]
     pub wrap_cols: bool,
-    /// The impassable characters
+    /// The impassable characters. In a MovingAI map, `@`, `O`, `T` and `W` are too
     #[arg(long, value_name = "CHARS", default_value = "#", allow_hyphen_values = true)]
     pub blocked: String,
     /// Keep `col - row` in this range
@@ -69,7 +70,7 @@ pub struct Flags {
     /// A start and an end that one path of a family joins
     #[arg(long, value_name = "ROW,COL:ROW,COL", value_parser = two_cells)]
     pub pair: Vec<(Pos, Pos)>,
-    /// Each letter or digit marks a pair, taken in reading order
+    /// Each character but `.`, a space and the walls marks a pair, taken in reading order
     #[arg(long)]
     pub pairs: bool,
     /// The number of turns, written as for --steps
@@ -99,18 +100,19 @@ pub struct Flags {
     /// Closed tours in place of paths
     #[arg(long)]
     pub cycles: bool,
-    /// Only the paths with the fewest steps. The next three flags break its ties, in their order
+    /// Only the paths with the fewest steps. Of this flag and the next three, a later one on the
+    /// command line breaks the ties of an earlier one
     #[arg(long)]
-    pub shortest: bool,
+    shortest: bool,
     /// Only those with the most steps
     #[arg(long)]
-    pub longest: bool,
+    longest: bool,
     /// Only those that cost least; a step costs the digit that it enters, or else 1
     #[arg(long)]
-    pub cheapest: bool,
+    cheapest: bool,
     /// Only those that score most, by the same digits
     #[arg(long)]
-    pub highest: bool,
+    highest: bool,
     /// Distinct words in place of paths
     #[arg(long)]
     pub distinct: bool,
@@ -159,9 +161,43 @@ pub struct Flags {
     /// Print the moduli whose residues settle the count, one on a line
     #[arg(long, group = "output")]
     pub moduli: bool,
+    /// Print the count, from a file with a line `residue modulus` for each of --moduli
+    #[arg(long, value_name = "FILE", group = "output", conflicts_with = "modulus")]
+    pub combine: Option<PathBuf>,
     /// Also write a heat map of visits to this file
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+    /// The flags that ask for the best paths, in the order in which they were given.
+    #[arg(skip)]
+    pub objectives: Vec<Objective>,
+}
+
+impl Flags {
+    /// Reads the command line, or exits with a message.
+    pub fn read() -> Self {
+        let given = Self::command().get_matches();
+        let flags = Self::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+        let mut objectives = vec![
+            ("shortest", Objective::Shortest),
+            ("longest", Objective::Longest),
+            ("cheapest", Objective::Cheapest),
+            ("highest", Objective::Highest),
+        ];
+        objectives.retain(|(name, _)| given.value_source(name) == Some(ValueSource::CommandLine));
+        objectives.sort_by_key(|(name, _)| given.index_of(name));
+        Self {
+            objectives: objectives.into_iter().map(|(_, objective)| objective).collect(),
+            ..flags
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Objective {
+    Shortest,
+    Longest,
+    Cheapest,
+    Highest,
 }
 
 #[derive(Clone)]
@@ -174,13 +210,13 @@ pub enum MoveList {
     Offsets(Vec<Offset>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     At(Pos),
     Holding(char),
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Rule {
     Rising,
     Falling,

@@ -5,9 +5,9 @@ mod flags;
 mod progress;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
 use describe::describe;
 use flags::Flags;
 use gridpaths::{Answer, ErrorKind, Grid, Limits, Pos, Query};
@@ -17,6 +17,12 @@ enum Failure {
     Reported(ErrorKind, String),
     /// Whoever reads the output has seen enough.
     ClosedPipe,
+}
+
+impl Failure {
+    fn input(message: String) -> Self {
+        Self::Reported(ErrorKind::Input, message)
+    }
 }
 
 impl From<gridpaths::Error> for Failure {
@@ -29,13 +35,13 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Reported(ErrorKind::Input, format!("cannot write the answer: {error}")),
+            _ => Self::input(format!("cannot write the answer: {error}")),
         }
     }
 }
 
 fn main() -> ExitCode {
-    match run(&Flags::parse()) {
+    match run(&Flags::read()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported(kind, message)) => {
             progress::clear();
@@ -46,20 +52,16 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Result<(), Failure> {
-    let grid = read_grid(flags)?;
-    let query = describe(&grid, flags)?.limits(limits(flags));
+    let (grid, walls) = read_grid(flags)?;
+    let query = describe(&grid, &walls, flags)?.limits(limits(flags));
     let mut out = BufWriter::new(io::stdout().lock());
     if flags.explain {
         writeln!(out, "{}", query.explain_for(kind_of_answer(flags), flags.modulus)?)?;
     } else {
         if let Some(file) = &flags.svg {
             let picture = grid.heat_map_svg(&query.visits()?)?;
-            let unwritable = |error| {
-                Failure::Reported(
-                    ErrorKind::Input,
-                    format!("cannot write {}: {error}", file.display()),
-                )
-            };
+            let unwritable =
+                |error| Failure::input(format!("cannot write {}: {error}", file.display()));
             std::fs::write(file, picture).map_err(unwritable)?;
         }
         answer(&query, flags, &mut out)?;
@@ -67,22 +69,46 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     Ok(out.flush()?)
 }
 
-fn read_grid(flags: &Flags) -> Result<Grid<char>, Failure> {
-    let name = flags.grid.to_string_lossy();
-    if let Some((rows, cols)) = name.split_once('x')
+/// The grid, and its impassable characters.
+fn read_grid(flags: &Flags) -> Result<(Grid<char>, String), Failure> {
+    if let Some((rows, cols)) = flags.grid.to_string_lossy().split_once('x')
         && let (Ok(rows), Ok(cols)) = (rows.parse(), cols.parse())
     {
-        return Ok(Grid::filled(rows, cols, '.'));
+        return Ok((Grid::filled(rows, cols, '.'), flags.blocked.clone()));
     }
-    let text = if name == "-" {
+    let text = read_text(&flags.grid)?;
+    if let Ok(map) = Grid::parse_moving_ai(&text) {
+        return Ok((map, flags.blocked.clone() + "@OTW"));
+    }
+    Ok((
+        if flags.literal { Grid::parse_literal(&text)? } else { text.parse()? },
+        flags.blocked.clone(),
+    ))
+}
+
+/// What a file holds, or standard input for `-`.
+fn read_text(file: &Path) -> Result<String, Failure> {
+    let text = if file == Path::new("-") {
         io::read_to_string(io::stdin())
     } else {
-        std::fs::read_to_string(&flags.grid)
+        std::fs::read_to_string(file)
     };
-    let text = text.map_err(|error| {
-        Failure::Reported(ErrorKind::Input, format!("cannot read {name}: {error}"))
-    })?;
-    Ok(if flags.literal { Grid::parse_literal(&text)? } else { text.parse()? })
+    text.map_err(|error| Failure::input(format!("cannot read {}: {error}", file.display())))
+}
+
+/// The residue and the modulus on each line that is not blank.
+fn read_residues(file: &Path) -> Result<Vec<(u64, u64)>, Failure> {
+    let text = read_text(file)?;
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let pair = |(number, line): (u64, &str)| match line
+        .split_whitespace()
+        .map(str::parse)
+        .collect::<Vec<_>>()[..]
+    {
+        [Ok(residue), Ok(modulus)] => Ok((residue, modulus)),
+        _ => Err(Failure::input(format!("line {number}: {line:?} is not `residue modulus`"))),
+    };
+    lines.map(pair).collect()
 }
 
 fn limits(flags: &Flags) -> Limits {
@@ -141,6 +167,8 @@ fn answer(query: &Query<'_, char>, flags: &Flags, out: &mut impl Write) -> Resul
                 Vec::from_iter(polynomial.iter().map(ToString::to_string)).join(" ")
             )?;
         }
+    } else if let Some(file) = &flags.combine {
+        writeln!(out, "{}", query.combine_residues(read_residues(file)?)?)?;
     } else if flags.moduli {
         query.moduli()?.iter().try_for_each(|modulus| writeln!(out, "{modulus}"))?;
     } else {

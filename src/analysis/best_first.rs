@@ -69,9 +69,10 @@ pub(super) struct BestFirst<'p, 'a> {
 
     index: CellIndex<'p, 'a>,
     cells: Buffer<ReachedCell>,
-    /// The cell that each step enters, and its direction unless the moves are plain offsets.
+    /// The cell that each step enters, and unless the moves are plain offsets, its direction and
+    /// whether that is ambiguous.
     targets: Buffer<u32>,
-    directions: Buffer<Offset>,
+    directions: Buffer<(Offset, bool)>,
 
     nodes: Buffer<Node>,
     /// Each cell has a slot for the node of each of the first few states. The rest are hashed.
@@ -173,7 +174,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         let (from, exits) = (self.pos(node), exits.start as usize..exits.end as usize);
         self.pace.tick(20 + 12 * exits.len())?;
         if self.steps.len() < exits.len() {
-            self.steps.resize(exits.len(), Step { from, to: from, direction: None })?;
+            self.steps.resize(exits.len(), Step::new(from, from, None))?;
             self.outcomes.resize(exits.len(), (DEAD, 0))?;
         }
         let steps = &mut self.steps[..exits.len()];
@@ -181,8 +182,8 @@ impl<'p, 'a> BestFirst<'p, 'a> {
             let to = self.cells[self.targets[exit] as usize].pos;
             let gap = |to: usize, from: usize| to.wrapping_sub(from) as isize;
             let plain = Offset::new(gap(to.row, from.row), gap(to.col, from.col));
-            *step =
-                Step { from, to, direction: Some(*self.directions.get(exit).unwrap_or(&plain)) };
+            let (direction, is_ambiguous) = *self.directions.get(exit).unwrap_or(&(plain, false));
+            *step = Step { from, to, direction: Some(direction), is_ambiguous };
         }
         let objective = if let Price::Of(objective) = self.price { Some(objective) } else { None };
         self.automata.fan_out(objective, node.state, steps, &mut self.outcomes)?;
@@ -281,7 +282,8 @@ impl<'p, 'a> BestFirst<'p, 'a> {
             {
                 self.targets.push(target)?;
                 if !is_plain {
-                    self.directions.push(step.direction.unwrap_or_default())?;
+                    self.directions
+                        .push((step.direction.unwrap_or_default(), step.is_ambiguous))?;
                 }
             }
         }

@@ -66,7 +66,7 @@ fn flood(
                 let (from, to) = if is_forward { (here, next) } else { (next, here) };
                 if reached.find(&next).is_none()
                     && problem.is_passable(next)
-                    && is_allowed(Step { from, to, direction: Some(unit) })
+                    && is_allowed(Step::new(from, to, Some(unit)))
                 {
                     reached.intern(next)?;
                 }

@@ -1,6 +1,7 @@
 //! What can be worked out about a problem before it is counted. Several counters share each of these.
 
 mod best_first;
+mod both_ways;
 mod cell_graph;
 mod cell_index;
 mod cell_order;
@@ -14,6 +15,7 @@ mod trial;
 mod verdict;
 mod walks;
 
+pub(crate) use both_ways::{check_cycle_rules, check_cycle_totals};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};

@@ -1,13 +1,14 @@
 //! What can be said of a problem before any counter runs: no paths, or infinitely many.
 
+use super::both_ways::{check_cycle_rules, check_steps};
 use super::parity::parity_allows;
 use super::trial::has_nearby_cycle;
 use super::{cell_order, walks};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::feature::{Feature, set_of};
 use crate::geometry::Pos;
 use crate::limits::Budget;
-use crate::problem::{CellSet, Problem, Stepper};
+use crate::problem::{CellSet, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -18,17 +19,17 @@ pub(crate) enum Verdict {
     Open,
 }
 
-/// It fails if cycles are asked for with a one-way step, or if an objective grows without end.
+/// It fails if a rule tells the two ways round a cycle apart, or if an objective grows without end.
 pub(crate) fn verdict(problem: &Problem<'_>, budget: &Budget) -> Result<Verdict> {
     budget.check()?;
     if problem.has(Feature::Cycles) {
-        check_two_way(problem, budget)?;
+        check_steps(problem, budget)?;
     }
-    Ok(match obstacle(problem, budget)? {
-        Some(reason) => Verdict::NoPaths(reason),
-        None if is_infinite(problem, budget)? => Verdict::Infinite,
-        None => Verdict::Open,
-    })
+    if let Some(reason) = obstacle(problem, budget)? {
+        return Ok(Verdict::NoPaths(reason));
+    }
+    check_cycle_rules(problem, budget)?;
+    Ok(if is_infinite(problem, budget)? { Verdict::Infinite } else { Verdict::Open })
 }
 
 fn obstacle(problem: &Problem<'_>, budget: &Budget) -> Result<Option<&'static str>> {
@@ -89,20 +90,4 @@ fn is_infinite(problem: &Problem<'_>, budget: &Budget) -> Result<bool> {
     Ok(has_nearby_cycle(problem, budget)?
         || cell_order(problem, budget)?.is_none()
             && walks(problem, budget)?.lengths().max().is_none())
-}
-
-fn check_two_way(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
-    if problem.has_two_way_steps() {
-        return Ok(());
-    }
-    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec(), budget));
-    problem.terrain().scan_all(budget, |from| {
-        for step in there.steps_from(from)? {
-            let is_step = problem.is_passable(step.to) && problem.spec().allows_step(step);
-            if is_step && back.allowed_step(step.to, from)?.is_none() {
-                return Err(Error::OneWayStep { from, to: step.to });
-            }
-        }
-        Ok(true)
-    })
 }

@@ -17,11 +17,18 @@ impl Problem<'_> {
     ///
     /// # Errors
     /// If a limit is reached. It declines families, cycles with turns or tests on passing, and a
-    /// self-avoiding query whose graph grows very large.
+    /// self-avoiding query whose graph grows very large. It also declines the best paths, and distinct
+    /// words, if some walks may not be paths, since those depend on which are.
     pub fn walks(&self, context: &Context<'_>) -> Result<&Walks> {
-        match walks(self, context.budget()) {
-            Err(Error::Declined(Decline::TOO_MANY_NODES)) => Err(Decline::Revisits.into()),
-            walks => walks.map(|walks| &**walks),
+        let walks = match walks(self, context.budget()) {
+            Err(Error::Declined(Decline::TOO_MANY_NODES)) => return Err(Decline::Revisits.into()),
+            walks => walks?,
+        };
+        let may_fail = self.has(Feature::PathTest)
+            || self.has(Feature::SelfAvoiding) && !walks.never_revisit();
+        match self.spec().features.first_among(set_of!(DistinctWords; Features::OBJECTIVES)) {
+            Some(feature) if may_fail => Err(Decline::Feature(feature).into()),
+            _ => Ok(walks),
         }
     }
 }

@@ -14,4 +14,4 @@ pub(crate) use numbered::nth_of;
 pub use paths::{Paths, Words};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
-pub(crate) use weights::weigh;
+pub(crate) use weights::{Equality, Weighing};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feature::{Answer, set_of};
 use crate::geometry::Pos;
 use crate::limits::Budget;
@@ -55,7 +55,7 @@ impl<'a> Numbered<'a> {
         let context = Context::new(budget.clone(), None, Answer::Numbered, planner);
         // Where a search competes, the best way depends on the number.
         if numbered.problem.has_any(set_of!(SelfAvoiding, PathTest)) {
-            planner.explain(&numbered.problem, &context)?;
+            planner.explain(&numbered.problem, &context)?.check_supported()?;
         } else {
             planner.run(&numbered.problem, &context, &mut |solution, _| {
                 numbered.keep(solution);
@@ -80,9 +80,9 @@ impl<'a> Numbered<'a> {
     /// The path with this number, from 0, if there is one. It may be any integer, or a [`BigUint`].
     ///
     /// # Errors
-    /// If a limit is reached. Each call has the whole time limit.
+    /// If the number is negative, or a limit is reached. Each call has the whole time limit.
     pub fn get(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
-        let Ok(number) = number.try_into() else { return Ok(None) };
+        let number = number.try_into().map_err(|_| Error::NegativeNumber)?;
         let (budget, mut found) = (self.budget.clone().restarted(), None);
         if self.numbering.get().is_none() {
             let cap = u64::try_from(&number).unwrap_or(u64::MAX).saturating_add(1);

@@ -44,7 +44,7 @@ impl<'a> Paths<'a> {
     /// The number of paths that are left.
     ///
     /// # Errors
-    /// If a limit is reached. [`Iterator::count`] could not say so.
+    /// If a limit is reached.
     ///
     /// ```
     /// use gridpaths::{Grid, RightDown};
@@ -56,13 +56,19 @@ impl<'a> Paths<'a> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn try_count(mut self) -> Result<usize> {
-        std::iter::from_fn(|| self.next_as(|_| ()))
-            .try_fold(0, |count, path| path.map(|()| count + 1))
+        let overflow = || Error::Overflow { bits: u64::from(usize::BITS) + 1, target: "usize" };
+        std::iter::from_fn(|| self.next_as(|_| ())).try_fold(0usize, |count, path| {
+            path.and_then(|()| count.checked_add(1).ok_or_else(overflow))
+        })
     }
 
-    /// The paths that are found before the end, or before a limit is reached.
-    fn count_found(mut self) -> usize {
-        std::iter::from_fn(|| self.next_as(|_| ())?.ok()).count()
+    /// As [`try_count`](Self::try_count). It stands in for [`Iterator::count`], which could not
+    /// report a limit.
+    ///
+    /// # Errors
+    /// If a limit is reached.
+    pub fn count(self) -> Result<usize> {
+        self.try_count()
     }
 
     /// What `copy` makes of the next path.
@@ -84,9 +90,12 @@ impl Iterator for Paths<'_> {
         self.next_as(<[Pos]>::to_vec)
     }
 
-    /// Counts only paths, and so falls short if a limit is reached. Prefer [`Paths::try_count`].
+    /// Only generic code gets here, as [`Paths::count`] is found first.
+    ///
+    /// # Panics
+    /// If a limit is reached, since any number would be wrong.
     fn count(self) -> usize {
-        self.count_found()
+        self.try_count().expect("`Iterator::count` cannot report a limit; use `try_count`")
     }
 }
 
@@ -118,6 +127,15 @@ impl<'a, T> Words<'a, T> {
     pub fn try_count(self) -> Result<usize> {
         self.paths.try_count()
     }
+
+    /// As [`try_count`](Self::try_count). It stands in for [`Iterator::count`], which could not
+    /// report a limit.
+    ///
+    /// # Errors
+    /// If a limit is reached.
+    pub fn count(self) -> Result<usize> {
+        self.try_count()
+    }
 }
 
 impl<'a, T> Iterator for Words<'a, T> {
@@ -128,9 +146,12 @@ impl<'a, T> Iterator for Words<'a, T> {
         self.paths.next_as(|path| path.iter().map(|&pos| &grid[pos]).collect())
     }
 
-    /// Counts only words, and so falls short if a limit is reached. Prefer [`Words::try_count`].
+    /// Only generic code gets here, as [`Words::count`] is found first.
+    ///
+    /// # Panics
+    /// If a limit is reached, since any number would be wrong.
     fn count(self) -> usize {
-        self.paths.count_found()
+        Iterator::count(self.paths)
     }
 }
 

@@ -7,6 +7,7 @@ use rand::Rng;
 
 use super::Numbered;
 use crate::error::Result;
+use crate::feature::Answer;
 use crate::geometry::Pos;
 use crate::planner::Planner;
 use crate::problem::{Context, Problem, Solution};
@@ -45,7 +46,11 @@ impl<'a> Sampler<'a> {
             total = match &solution {
                 Solution::Nothing => BigUint::ZERO,
                 Solution::Numbering(numbering) => numbering.total(),
-                _ => context.count(paths.problem())?,
+                _ => planner.answer(
+                    paths.problem(),
+                    &context.asking(Answer::Total),
+                    |total, _| Ok(total.into_count()),
+                )?,
             };
             paths.keep(solution);
             Ok(())

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Cost;
 use super::product::{multiply, multiply_nanoseconds, product_bytes};
-use super::residues::{combine_residues, coprime_moduli};
+use super::residues::{Congruence, coprime_moduli};
 use super::vectors::add_scaled;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
@@ -98,10 +98,12 @@ fn by_residues(rows: &[Vec<BigUint>], bits: u64, budget: &Budget) -> Result<BigI
         budget.check()?;
         Ok((determinant_mod(rows, prime, budget)?, prime))
     })?;
-    let mut period = BigUint::from(1u32);
-    let in_time = residues.into_iter().take_while(|_| budget.check().is_ok());
-    let least = combine_residues(in_time.inspect(|&(_, prime)| period *= prime))?;
-    budget.check()?;
+    let mut number = Congruence::any();
+    for (residue, prime) in residues {
+        budget.check()?;
+        number.narrow(residue, prime)?;
+    }
+    let Congruence { least, period } = number;
     Ok(if &least * 2u32 > period { -BigInt::from(period - least) } else { least.into() })
 }
 

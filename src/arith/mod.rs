@@ -22,5 +22,4 @@ pub(crate) use multisection::Multisection;
 pub(crate) use primes::{PrimePower, prime_powers};
 pub(crate) use product::{multiply, multiply_nanoseconds, product};
 pub(crate) use recurrence::{fraction, nth_term, nth_term_cost};
-pub use residues::combine_residues;
-pub(crate) use residues::{by_prime_powers, coprime_moduli};
+pub(crate) use residues::{by_prime_powers, combine_residues, coprime_moduli};

@@ -7,42 +7,54 @@ use crate::error::{Error, Result};
 use crate::limits::{Budget, Buffer};
 use crate::numbers::{Modulus, gcd};
 
-/// The least number that leaves each residue modulo its modulus.
-///
-/// This turns counts by several moduli, perhaps from several machines, into one. It is the exact
-/// count if the least common multiple of the moduli exceeds that. The moduli need not be coprime,
-/// and the time is quadratic in their number.
-///
-/// ```
-/// use gridpaths::combine_residues;
-///
-/// assert_eq!(combine_residues([(2, 3), (3, 5), (2, 7)])?, 23u32.into());
-/// assert_eq!(combine_residues([(3, 4), (5, 6)])?, 11u32.into());
-/// assert!(combine_residues([(3, 4), (2, 6)]).is_err());
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// [`Error::ZeroModulus`] for a modulus of 0, and [`Error::Residues`] if no number fits.
-pub fn combine_residues(residues: impl IntoIterator<Item = (u64, u64)>) -> Result<BigUint> {
-    let (mut least, mut period) = (BigUint::ZERO, BigUint::from(1u32));
-    for (residue, modulus) in residues {
+/// What is known of a number from its residues: it is `least` plus a multiple of `period`.
+pub(super) struct Congruence {
+    pub(super) least: BigUint,
+    pub(super) period: BigUint,
+}
+
+impl Congruence {
+    pub(super) fn any() -> Self {
+        Self { least: BigUint::ZERO, period: 1u32.into() }
+    }
+
+    /// Takes in one more residue. The moduli need not be coprime.
+    pub(super) fn narrow(&mut self, residue: u64, modulus: u64) -> Result<()> {
         if modulus == 0 {
             return Err(Error::ZeroModulus);
         }
         let ring = Modulus::new(modulus);
-        let gap = ring.sub(residue % modulus, ring.reduce_big(&least));
-        let stride = ring.reduce_big(&period);
+        let gap = ring.sub(residue % modulus, ring.reduce_big(&self.least));
+        let stride = ring.reduce_big(&self.period);
         let shared = gcd(stride, modulus);
         if !gap.is_multiple_of(shared) {
             return Err(Error::Residues { residue, modulus });
         }
         let fresh = Modulus::new(modulus / shared);
-        least += &period * fresh.mul(gap / shared, fresh.inverse(stride / shared));
-        period *= fresh.get();
+        self.least += &self.period * fresh.mul(gap / shared, fresh.inverse(stride / shared));
+        self.period *= fresh.get();
+        Ok(())
     }
-    Ok(least)
+}
+
+/// The one number of at most so many `bits` that leaves each residue modulo its modulus.
+pub(crate) fn combine_residues(
+    residues: impl IntoIterator<Item = (u64, u64)>,
+    bits: u64,
+    budget: &Budget,
+) -> Result<BigUint> {
+    let (mut number, mut pace) = (Congruence::any(), budget.pace());
+    for (residue, modulus) in residues {
+        pace.tick(8 + (number.period.bits() / 16) as usize)?;
+        number.narrow(residue, modulus)?;
+        if residue >= modulus || number.least.bits() > bits {
+            return Err(Error::Residues { residue, modulus });
+        }
+    }
+    match number.period.bits() - 1 {
+        known if known < bits => Err(Error::TooFewResidues { known, needed: bits }),
+        _ => Ok(number.least),
+    }
 }
 
 /// A number modulo the product of `parts`, from a way to find it modulo each.
@@ -55,11 +67,12 @@ pub(crate) fn by_prime_powers(
         return Ok(residue(part, budget)?.into());
     }
     let share = |done: usize| done as f64 / parts.len() as f64;
-    let residues = parts.iter().enumerate().map(|(done, &part)| {
+    let mut number = Congruence::any();
+    for (done, &part) in parts.iter().enumerate() {
         let stage = budget.stage(share(done), share(done + 1));
-        Ok((residue(part, &stage)?, part.modulus.get()))
-    });
-    combine_residues(residues.collect::<Result<Vec<_>>>()?)
+        number.narrow(residue(part, &stage)?, part.modulus.get())?;
+    }
+    Ok(number.least)
 }
 
 /// The fewest primes below 2^63, from the top, whose product exceeds `2^bits`.
@@ -84,16 +97,22 @@ mod tests {
 
     #[test]
     fn small_systems_match_a_search() {
+        let budget = Budget::ample();
         for (m, n) in (1..13).flat_map(|m| (1..13).map(move |n| (m, n))) {
-            for (a, b) in (0..m + 2).flat_map(|a| (0..n).map(move |b| (a, b))) {
-                let least = (0..m * n).find(|x| x % m == a % m && x % n == b);
-                let (residue, modulus) = (b, n);
-                let expected = least.ok_or(Error::Residues { residue, modulus });
-                assert_eq!(combine_residues([(a, m), (b, n)]), expected.map(Into::into));
+            for (a, b) in (0..m).flat_map(|a| (0..n + 2).map(move |b| (a, b))) {
+                let found = combine_residues([(a, m), (b, n)], 4, &budget);
+                let is_settled = m * n / gcd(m, n) >= 16;
+                match ((0..16).find(|x| x % m == a && x % n == b), found) {
+                    (Some(x), Ok(found)) => assert!(is_settled && found == x.into()),
+                    (Some(_), Err(Error::TooFewResidues { needed: 4, .. })) => assert!(!is_settled),
+                    (None, found) => {
+                        assert_eq!(found, Err(Error::Residues { residue: b, modulus: n }))
+                    }
+                    (_, found) => panic!("{a} modulo {m} and {b} modulo {n} gave {found:?}"),
+                }
             }
         }
-        assert_eq!(combine_residues([]), Ok(BigUint::ZERO));
-        assert_eq!(combine_residues([(1, 2), (0, 0)]), Err(Error::ZeroModulus));
+        assert_eq!(combine_residues([(1, 2), (0, 0)], 1, &budget), Err(Error::ZeroModulus));
     }
 
     #[test]
@@ -118,7 +137,7 @@ mod tests {
         fn a_number_is_recovered(number: u128, moduli in prop::collection::vec(moduli(), 0..6)) {
             let moduli = moduli.into_iter().chain(large_primes().take(3));
             let residues = moduli.map(|m| ((number % u128::from(m)) as u64, m));
-            prop_assert_eq!(combine_residues(residues), Ok(number.into()));
+            prop_assert_eq!(combine_residues(residues, 128, &Budget::ample()), Ok(number.into()));
         }
     }
 }

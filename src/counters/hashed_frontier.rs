@@ -1,6 +1,7 @@
 //! Self-avoiding paths, cycles and families under any moves, by a [frontier] of hashed states.
 //!
-//! **When.** No rule reads the path from its beginning, as a word or an automaton does.
+//! **When.** No rule reads the path from its beginning, as a word or an automaton does. Weights
+//! must commute, since a sweep meets the steps out of order.
 //!
 //! **Why it is right.** Each path is one set of edges, and so one sequence of states. Partial
 //! solutions are merged only if they have the same completions.
@@ -51,6 +52,9 @@ impl Engine for HashedFrontier {
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         problem.require(Feature::SelfAvoiding)?;
+        if context.keeps_path_order() {
+            return Err(Decline::WeightOrder.into());
+        }
         // With no bound on the length, a frontier too wide for a key has too many states for any memory.
         let states = 2f64.powi(MOST_SLOTS as i32);
         let too_wide =

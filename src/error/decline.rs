@@ -38,6 +38,9 @@ pub enum Decline {
     /// The modulus, or the lack of one, does not suit it.
     #[error("needs {0}")]
     Modulus(&'static str),
+    /// It meets a path's steps out of order, and the weights are not known to commute.
+    #[error("needs weights that commute; if these do, use `weighted_sum_commutative`")]
+    WeightOrder,
     /// It was tried on a guess, and took long enough that a rival has its turn. The planner never
     /// passes this on. A counter that gets it from [`Context`](crate::Context) should return it.
     #[error("has done the work that it was allowed")]

@@ -13,7 +13,7 @@ use decline::Reasons;
 pub use text::TextFault;
 
 use crate::feature::Feature;
-use crate::geometry::Pos;
+use crate::geometry::{Offset, Pos};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -128,14 +128,27 @@ pub enum Error {
     #[error("the modulus is 0; it must be at least 1")]
     ZeroModulus,
 
-    /// No number has all the given residues.
-    #[error("{residue} modulo {modulus} contradicts the residues before it")]
+    /// The count cannot have all the given residues.
+    #[error("{residue} modulo {modulus} does not fit the query and the residues before it")]
     #[non_exhaustive]
     Residues {
         /// The first residue that does not fit.
         residue: u64,
         /// Its modulus.
         modulus: u64,
+    },
+
+    /// The given residues leave more than one count possible.
+    #[error(
+        "the residues settle {known} bits, but the count may have {needed}; \
+         give one for each of the query's `moduli`"
+    )]
+    #[non_exhaustive]
+    TooFewResidues {
+        /// The bits that the residues settle.
+        known: u64,
+        /// The bits that are sure to hold the count.
+        needed: u64,
     },
 
     /// A regular expression does not compile.
@@ -168,6 +181,87 @@ pub enum Error {
         to: Pos,
     },
 
+    /// Cycles were asked for, but a cost, a weight or a test tells the two ways round one apart.
+    #[error(
+        "a cycle counts once for both ways round, but {rule} differs between {} and the way back; \
+         make it the same both ways",
+        Vec::from_iter(cells.iter().map(Pos::to_string)).join(" → ")
+    )]
+    #[non_exhaustive]
+    OneWayCycle {
+        /// What differs, such as `"the cost"`.
+        rule: &'static str,
+        /// The cycle, or the three cells of it at which the rule differs.
+        cells: Vec<Pos>,
+    },
+
+    /// Cycles were to be weighed in a type whose products may depend on the order of their factors.
+    #[error(
+        "a cycle has no first step, so its weights must commute; \
+         if those of `{weight}` do, use `weighted_sum_commutative`"
+    )]
+    #[non_exhaustive]
+    CycleWeights {
+        /// The type's name.
+        weight: &'static str,
+    },
+
+    /// A rule needs the direction of a step that moves in several directions make.
+    #[error(
+        "a rule needs the direction of the step from {from} to {to}, but several moves make that step; \
+         leave one of them out, or forbid it with `step_if`"
+    )]
+    #[non_exhaustive]
+    AmbiguousDirection {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it lands.
+        to: Pos,
+    },
+
+    /// A direction was given that no move has.
+    #[error("no move has the direction {direction}; a direction is (rows down, columns right)")]
+    #[non_exhaustive]
+    NoSuchDirection {
+        /// The direction.
+        direction: Offset,
+    },
+
+    /// A quota names two cells that no move joins.
+    #[error("a quota has an edge from {from} to {to}, but no move joins those cells")]
+    #[non_exhaustive]
+    NoSuchEdge {
+        /// The lesser cell.
+        from: Pos,
+        /// The other.
+        to: Pos,
+    },
+
+    /// Rows of hexagons are shifted in turn, so an odd number of them does not close up.
+    #[error("hexagons can wrap only an even number of rows, and the grid has {rows}")]
+    #[non_exhaustive]
+    OddHexagonRows {
+        /// The grid's rows.
+        rows: usize,
+    },
+
+    /// Counts by width were asked for, and it is unclear whether a cell moves with the last column.
+    #[error(
+        "a test finds the {role} {pos} in the last column, and others elsewhere, so it may or may not \
+         move with the width; give the cells as a list, and those in the last column will move"
+    )]
+    #[non_exhaustive]
+    AmbiguousEdgeCell {
+        /// `"start"` or `"end"`.
+        role: &'static str,
+        /// The cell in the last column.
+        pos: Pos,
+    },
+
+    /// A path was asked for by a number below 0.
+    #[error("the number of a path cannot be negative; the first is 0")]
+    NegativeNumber,
+
     /// An optimum was asked for, but nothing says which paths are best.
     #[error("there is no optimum without `shortest`, `longest`, `cheapest` or `highest`")]
     NoObjective,
@@ -190,10 +284,12 @@ pub enum Error {
     Infinite,
 
     /// The answer does not fit the type that was asked for.
-    #[error("the count has {bits} bits and does not fit `{target}`; use `count` or `count_mod`")]
+    #[error(
+        "the answer has at least {bits} bits and does not fit `{target}`; ask for a big integer"
+    )]
     #[non_exhaustive]
     Overflow {
-        /// The size of the answer.
+        /// The size of a count. For a weighted sum, the least that it can be.
         bits: u64,
         /// The type's name.
         target: &'static str,
@@ -290,6 +386,15 @@ impl Error {
             | Self::Pattern { .. }
             | Self::Conflict { .. }
             | Self::OneWayStep { .. }
+            | Self::OneWayCycle { .. }
+            | Self::CycleWeights { .. }
+            | Self::AmbiguousDirection { .. }
+            | Self::NoSuchDirection { .. }
+            | Self::NoSuchEdge { .. }
+            | Self::OddHexagonRows { .. }
+            | Self::AmbiguousEdgeCell { .. }
+            | Self::NegativeNumber
+            | Self::TooFewResidues { .. }
             | Self::NoObjective
             | Self::UnknownCounter { .. } => ErrorKind::Input,
             Self::Infinite => ErrorKind::Infinite,

@@ -69,16 +69,14 @@ impl Passes {
             let turns = |into: Step, out: Step| {
                 problem.has(Feature::Turns) && into.direction != out.direction
             };
-            let is_open = network.way(into) == Way::Open && network.way(out) == Way::Open;
-            is_open.then(|| match steps[into as usize].zip(steps[out as usize]) {
-                Some((into, out))
-                    if !problem.spec().pass_tests.iter().all(|test| test(into, out)) =>
-                {
-                    Pass::Forbidden
-                }
+            if network.way(into) != Way::Open || network.way(out) != Way::Open {
+                return Ok(None);
+            }
+            Ok(Some(match steps[into as usize].zip(steps[out as usize]) {
+                Some((into, out)) if !problem.spec().allows_passing(into, out)? => Pass::Forbidden,
                 Some((into, out)) if turns(into, out) => Pass::Turn,
                 _ => Pass::Free,
-            })
+            }))
         };
         match Self::tabulate(network, is_directed, &judge, budget)? {
             Some(passes) => Ok(passes),
@@ -90,7 +88,7 @@ impl Passes {
     fn tabulate(
         network: &Network,
         is_directed: bool,
-        judge: &dyn Fn(u32, u32) -> Option<Pass>,
+        judge: &dyn Fn(u32, u32) -> Result<Option<Pass>>,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let mut passes = Self {
@@ -118,7 +116,7 @@ impl Passes {
                 let mut row = Vec::with_capacity(ends.len());
                 for &(other, other_enters) in &ends {
                     let (out, other_out) = (arc ^ enters, other ^ other_enters);
-                    let pass = match (judge(out ^ 1, other_out), judge(other_out ^ 1, out)) {
+                    let pass = match (judge(out ^ 1, other_out)?, judge(other_out ^ 1, out)?) {
                         _ if is_directed && enters == other_enters => None,
                         (forward, backward) if is_directed => {
                             if enters == 1 {

@@ -19,8 +19,7 @@ type Span = (u32, u32);
 /// self-avoiding query is answered by these walks only if [`never_revisit`](Self::never_revisit).
 /// A cycle is a walk that ends with the step back to its first cell.
 ///
-/// A counter may check those three itself as it searches the walks, unless the query is also for
-/// the best paths. Only the best walks are here, and they may all fail the check.
+/// A counter may check those three itself as it searches the walks.
 #[derive(Debug)]
 pub struct Walks {
     graph: Arc<Graph>,

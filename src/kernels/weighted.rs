@@ -12,6 +12,7 @@ use super::stencil::{Flags, Stencil};
 use super::vectorised;
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
+use crate::numbers::times;
 
 /// The weights that a round of steps goes over again and again should fit in so many bytes.
 const CACHE: usize = 1 << 18;
@@ -109,11 +110,7 @@ impl<W: Zero + One + Clone> WeightKernel<'_, W> {
     }
 }
 
-/// A zero stands for no path, or for no step. It is never multiplied, since an infinite factor
-/// would make that NaN. For floats the choice compiles to a mask.
 #[inline(always)]
 fn add_product<W: Zero + One + Clone>(sum: &mut W, term: &W, weight: &W) {
-    let is_void = term.is_zero() | weight.is_zero();
-    let product = if is_void { W::zero() } else { term.clone() * weight.clone() };
-    *sum = replace(sum, W::zero()) + product;
+    *sum = replace(sum, W::zero()) + times(term.clone(), weight.clone());
 }

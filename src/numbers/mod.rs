@@ -9,10 +9,12 @@ mod counts;
 pub(crate) mod fixtures;
 mod list;
 mod modulus;
+mod weights;
 mod words;
 
 pub(crate) use blocks::{Block, Format};
 pub(crate) use counts::Counts;
 pub(crate) use list::Numbers;
 pub(crate) use modulus::{Modulus, add_mod, difference, gcd, one, reduced};
+pub(crate) use weights::times;
 pub(crate) use words::{from_words, join_digits};

@@ -1,6 +1,7 @@
 //! Pictures of paths and counts. How they look may change between releases.
 
 mod heat_map;
+mod stroke;
 mod svg;
 
 use std::collections::BTreeMap;
@@ -9,9 +10,10 @@ use std::fmt::Display;
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
-use crate::geometry::Pos;
+use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
 use crate::limits::{Budget, Limits};
+pub(crate) use stroke::Stroke;
 use svg::Canvas;
 
 /// About the most that a cell adds to a picture.
@@ -21,6 +23,9 @@ const BYTES_PER_CELL: u128 = 256;
 ///
 /// Cells are labelled with their values. For an open board, use [`Grid::filled`] with `'.'`.
 /// The look may change between releases.
+///
+/// A grid draws cells as one path with two ends. A query knows its cycles, families and seams too:
+/// see [`Query::path_text`](crate::Query::path_text) and [`Query::path_svg`](crate::Query::path_svg).
 impl<T: Display> Grid<T> {
     /// The grid as text, with a path on it: as arrows if it only steps to cells that touch and never
     /// comes back, and otherwise as the numbers of its visits.
@@ -38,25 +43,7 @@ impl<T: Display> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn path_text(&self, path: &[Pos]) -> Result<String> {
-        const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '●', '→'], ['↙', '↓', '↘']];
-        self.check_picture(path)?;
-        let arrow = |index: usize| {
-            let step = path.get(index + 1).map(|&next| next - path[index]).unwrap_or_default();
-            let place = |part: isize| 1usize.checked_add_signed(part);
-            ARROWS.get(place(step.row)?)?.get(place(step.col)?)
-        };
-        let mut visits: BTreeMap<Pos, Vec<usize>> = BTreeMap::new();
-        path.iter()
-            .enumerate()
-            .for_each(|(index, &pos)| visits.entry(pos).or_default().push(index));
-        let has_arrows =
-            visits.len() == path.len() && (0..path.len()).all(|index| arrow(index).is_some());
-        let label = |pos: Pos| match visits.get(&pos) {
-            None => self[pos].to_string(),
-            Some(indices) if has_arrows => arrow(indices[0]).into_iter().collect(),
-            Some(indices) => format!("{indices:?}").replace(' ', ""),
-        };
-        Ok(Grid::from_fn(self.rows(), self.cols(), label)?.to_string())
+        self.strokes_text(&[Stroke::open(path)])
     }
 
     /// An SVG image of the grid with a path on it, from a ring to a dot.
@@ -82,25 +69,16 @@ impl<T: Display> Grid<T> {
     /// As [`path_text`](Self::path_text).
     ///
     /// ```
-    /// use gridpaths::{Grid, Orthogonal};
+    /// use gridpaths::{Grid, RightDown};
     ///
-    /// let board: Grid<char> = "a..\n.b.\n.ba".parse()?;
-    /// let pairs = [((0, 0), (2, 2)), ((1, 1), (2, 1))];
-    /// let family = board.paths(Orthogonal).joining(pairs).hamiltonian().any_path()?.unwrap();
-    /// let paths = family.split_inclusive(|&pos| pairs.iter().any(|&(_, end)| pos == end));
-    /// assert_eq!(board.paths_svg(paths)?.matches("<polyline").count(), 2);
+    /// let board = Grid::filled(2, 3, '.');
+    /// let paths: Vec<_> = board.paths(RightDown).corner_to_corner().iter()?.collect::<Result<_, _>>()?;
+    /// assert_eq!(board.paths_svg(paths)?.matches("<polyline").count(), 3);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn paths_svg(&self, paths: impl IntoIterator<Item: AsRef<[Pos]>>) -> Result<String> {
-        self.check_picture(&[])?;
-        let mut canvas = Canvas::new(self.rows(), self.cols());
-        self.iter().for_each(|(pos, _)| canvas.cell(pos, svg::PAPER, None));
-        for (index, path) in paths.into_iter().enumerate() {
-            self.check_picture(path.as_ref())?;
-            canvas.path(path.as_ref(), svg::trail(index));
-        }
-        self.iter().for_each(|(pos, value)| canvas.label(pos, &value.to_string(), svg::PAPER));
-        Ok(canvas.finish())
+        let paths = Vec::from_iter(paths);
+        self.strokes_svg(&Vec::from_iter(paths.iter().map(|path| Stroke::open(path.as_ref()))))
     }
 
     /// An SVG image of the grid, coloured by a count for each cell on a log scale, with a legend.
@@ -125,12 +103,51 @@ impl<T: Display> Grid<T> {
         Ok(heat_map::draw(self, counts))
     }
 
-    fn check_picture(&self, path: &[Pos]) -> Result<()> {
+    pub(crate) fn strokes_text(&self, strokes: &[Stroke<'_>]) -> Result<String> {
+        const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '●', '→'], ['↙', '↓', '↘']];
+        self.check_picture(strokes)?;
+        // For each cell of the strokes in turn, the arrow of the step that leaves it, if there is such an arrow.
+        let mut arrows = Vec::new();
+        for stroke in strokes {
+            let offsets = stroke
+                .steps()
+                .enumerate()
+                .map(|(index, (from, to))| stroke.seams.get(&index).copied().unwrap_or(to - from));
+            let offsets = offsets.chain([Offset::default()]).take(stroke.cells.len());
+            let place = |part: isize| 1usize.checked_add_signed(part);
+            arrows.extend(offsets.map(|step| ARROWS.get(place(step.row)?)?.get(place(step.col)?)));
+        }
+        let mut visits: BTreeMap<Pos, Vec<usize>> = BTreeMap::new();
+        for (index, &pos) in strokes.iter().flat_map(|stroke| stroke.cells).enumerate() {
+            visits.entry(pos).or_default().push(index);
+        }
+        let has_arrows = visits.len() == arrows.len() && arrows.iter().all(Option::is_some);
+        let label = |pos: Pos| match visits.get(&pos) {
+            None => self[pos].to_string(),
+            Some(indices) if has_arrows => arrows[indices[0]].into_iter().collect(),
+            Some(indices) => format!("{indices:?}").replace(' ', ""),
+        };
+        Ok(Grid::from_fn(self.rows(), self.cols(), label)?.to_string())
+    }
+
+    pub(crate) fn strokes_svg(&self, strokes: &[Stroke<'_>]) -> Result<String> {
+        self.check_picture(strokes)?;
+        let mut canvas = Canvas::new(self.rows(), self.cols());
+        self.iter().for_each(|(pos, _)| canvas.cell(pos, svg::PAPER, None));
+        for (index, stroke) in strokes.iter().enumerate() {
+            canvas.path(stroke, svg::trail(index));
+        }
+        self.iter().for_each(|(pos, value)| canvas.label(pos, &value.to_string(), svg::PAPER));
+        Ok(canvas.finish())
+    }
+
+    fn check_picture(&self, strokes: &[Stroke<'_>]) -> Result<()> {
         let (rows, cols) = (self.rows(), self.cols());
         if rows == 0 || cols == 0 {
             return Err(Error::EmptyGrid);
         }
-        if let Some(&pos) = path.iter().find(|&&pos| self.get(pos).is_none()) {
+        let mut cells = strokes.iter().flat_map(|stroke| stroke.cells);
+        if let Some(&pos) = cells.find(|&&pos| self.get(pos).is_none()) {
             return Err(Error::OffGrid { role: "the path's cell", pos, rows, cols });
         }
         Budget::new(&Limits::new())?

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::stroke::Stroke;
 use crate::geometry::Pos;
 
 /// Red, green and blue.
@@ -59,25 +60,44 @@ impl Canvas {
 
     /// Text in a cell, in a colour that stands out from `background`.
     pub(super) fn label(&mut self, pos: Pos, text: &str, background: Colour) {
-        if !self.is_detailed || text.trim().is_empty() {
+        if !self.is_detailed || text.trim_matches(' ').is_empty() {
             return;
         }
         let ((x, y), text_width) = (centre(pos), text.chars().count());
         let size = (3.0 * CELL as f64 / (2 * text_width) as f64).min(14.0);
         let [red, green, blue] = background.0.map(u32::from);
         let ink = if 3 * red + 6 * green + blue > 1300 { INK } else { "#fff" };
-        self.add(format_args!(r#"<text x="{x}" y="{y}" dy=".35em" font-size="{size:.1}" fill="{ink}" pointer-events="none">{}</text>"#, Escaped(text)));
+        self.add(format_args!(r#"<text x="{x}" y="{y}" dy=".35em" font-size="{size:.1}" fill="{ink}" pointer-events="none" xml:space="preserve">{}</text>"#, Escaped(text)));
     }
 
-    pub(super) fn path(&mut self, path: &[Pos], colour: Colour) {
-        let points: Vec<_> = path.iter().map(|&pos| centre(pos)).collect();
-        let (Some(first), Some(last)) = (points.first(), points.last()) else {
-            return;
-        };
-        let line: Vec<_> = points.iter().map(|(x, y)| format!("{x},{y}")).collect();
-        self.add(format_args!(r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="5" stroke-linejoin="round"/>"#, line.join(" ")));
-        for ((x, y), fill) in [(first, Colour([255; 3])), (last, colour)] {
-            self.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="9" fill="{fill}" stroke="{colour}" stroke-width="3"/>"#));
+    pub(super) fn path(&mut self, stroke: &Stroke<'_>, colour: Colour) {
+        let Some(&first) = stroke.cells.first() else { return };
+        let point = |(x, y): (usize, usize)| format!("{x},{y}");
+        let mut lines = vec![vec![point(centre(first))]];
+        for (index, (from, to)) in stroke.steps().enumerate() {
+            // A step over a seam leaves by one edge of its cell, and comes in by the opposite one.
+            if let Some(direction) = stroke.seams.get(&index) {
+                let edge = |pos: Pos, sign: isize| {
+                    let half = |part: isize| sign * part.signum() * (CELL / 2) as isize;
+                    let (x, y) = centre(pos);
+                    point((
+                        x.wrapping_add_signed(half(direction.col)),
+                        y.wrapping_add_signed(half(direction.row)),
+                    ))
+                };
+                lines.last_mut().into_iter().for_each(|line| line.push(edge(from, 1)));
+                lines.push(vec![edge(to, -1)]);
+            }
+            lines.last_mut().into_iter().for_each(|line| line.push(point(centre(to))));
+        }
+        for line in lines {
+            self.add(format_args!(r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="5" stroke-linejoin="round" stroke-linecap="round"/>"#, line.join(" ")));
+        }
+        if !stroke.is_closed {
+            let last = stroke.cells[stroke.cells.len() - 1];
+            for ((x, y), fill) in [(centre(first), Colour([255; 3])), (centre(last), colour)] {
+                self.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="9" fill="{fill}" stroke="{colour}" stroke-width="3"/>"#));
+            }
         }
     }
 
@@ -156,7 +176,10 @@ struct Escaped<'t>(&'t str);
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|character| match character {
-            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", character as u32),
+            // Written plainly, a tab or a line ending would be read back as another character.
+            '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' | '\r' => {
+                write!(f, "&#{};", character as u32)
+            }
             // XML has no way to write these.
             '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => f.write_char(char::REPLACEMENT_CHARACTER),
             _ => f.write_char(character),

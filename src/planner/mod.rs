@@ -15,8 +15,7 @@ use question::Question;
 pub(crate) use simplify::simplify;
 
 use crate::counters::{BUILT_IN, Counter, Engine, Outside};
-use crate::error::{Error, ErrorKind, Result};
-use crate::feature::Answer;
+use crate::error::{Error, Result};
 use crate::problem::{Context, Estimate, Problem, Solution, Solver};
 
 /// Takes a counter's solution, while that counter still has its turn: if this fails as a counter
@@ -56,39 +55,35 @@ impl<'c> Planner<'c> {
         context: &Context<'_>,
         finish: Finish<'_, 'a>,
     ) -> Result<()> {
-        match self.run_with(self.forced.as_deref(), problem, context, finish) {
-            Err(error) if self.gives_way(&error, context) => {
-                self.run_with(None, problem, context, finish)
-            }
-            outcome => outcome,
-        }?;
+        self.run_with(self.forced.as_deref(), problem, context, finish)?;
         context.budget().report(1.0);
         Ok(())
     }
 
-    /// What [`run`](Self::run) would do first.
-    pub(crate) fn explain(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Plan> {
-        let plan = self.plan(self.forced.as_deref(), problem, context)?;
-        match plan.refusal() {
-            Some(error) if self.gives_way(error, context) => self.plan(None, problem, context),
-            _ => Ok(plan),
-        }
+    /// What `finish` makes of the solution that [`run`](Self::run) gives it.
+    pub(crate) fn answer<'a, R>(
+        &self,
+        problem: &Problem<'a>,
+        context: &Context<'_>,
+        mut finish: impl FnMut(Solution<'a>, &Context<'_>) -> Result<R>,
+    ) -> Result<R> {
+        let mut answer = None;
+        self.run(problem, context, &mut |solution, context| {
+            answer = Some(finish(solution, context)?);
+            Ok(())
+        })?;
+        Ok(answer.expect("the planner succeeds only once a solution has been taken"))
     }
 
-    /// Whether the forced counter is only a preference for this answer, and has failed so that
-    /// another might succeed.
-    fn gives_way(&self, error: &Error, context: &Context<'_>) -> bool {
-        self.forced.is_some()
-            && matches!(
-                context.answer(),
-                Answer::Paths
-                    | Answer::Numbered
-                    | Answer::Samples
-                    | Answer::AnyPath
-                    | Answer::Weights
-                    | Answer::WeightsByEnd
-            )
-            && matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Memory)
+    /// What [`run`](Self::run) would do first.
+    pub(crate) fn explain(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Plan> {
+        let question = Question::new(problem, self.forced.is_some(), context)?;
+        if let Some(settled) = question.settled {
+            return Ok(Plan::settled(settled));
+        }
+        let mut auction = Auction::new(self.engines(self.forced.as_deref()), &question);
+        let first = auction.first(&question.context);
+        Plan::new(first.map(|(engine, _)| engine.name().to_owned()), auction.estimates())
     }
 
     fn run_with<'a>(
@@ -108,21 +103,6 @@ impl<'c> Planner<'c> {
                 finish(question.translate(bid.engine.solve(bid.problem, context)?)?, context)
             },
         )
-    }
-
-    fn plan(
-        &self,
-        forced: Option<&str>,
-        problem: &Problem<'_>,
-        context: &Context<'_>,
-    ) -> Result<Plan> {
-        let question = Question::new(problem, forced.is_some(), context)?;
-        if let Some(settled) = question.settled {
-            return Ok(Plan::settled(settled));
-        }
-        let mut auction = Auction::new(self.engines(forced), &question);
-        let first = auction.first(&question.context);
-        Plan::new(first.map(|(engine, _)| engine.name().to_owned()), auction.estimates())
     }
 
     /// The engines named `forced`, or else all, each with whether the user added or named it.

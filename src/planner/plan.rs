@@ -43,10 +43,11 @@ impl Plan {
         Self { outcome: Outcome::Settled(settled), bids: Vec::new() }
     }
 
-    pub(super) fn refusal(&self) -> Option<&Error> {
-        match &self.outcome {
-            Outcome::Refused(error) => Some(error),
-            _ => None,
+    /// Fails if every counter declines.
+    pub(crate) fn check_supported(self) -> Result<()> {
+        match self.outcome {
+            Outcome::Refused(error @ Error::Unsupported { .. }) => Err(error),
+            _ => Ok(()),
         }
     }
 
@@ -60,13 +61,13 @@ impl Plan {
         }
     }
 
-    /// The estimate of the counter with this name, unless it declined.
+    /// The estimate of the counter with this name, if it made one.
     ///
-    /// A counter is not asked if a rival takes less time than the asking would, and that time then
-    /// stands here. For its real estimate, explain the query [`using`](crate::Query::using) it.
+    /// It makes none if it declines, or if a rival would be done before the estimate was. To have it
+    /// asked in any case, explain the query [`using`](crate::Query::using) it.
     #[must_use]
     pub fn estimate(&self, counter: &str) -> Option<Estimate> {
-        self.bid(counter)?.as_ref().ok().copied()
+        self.bid(counter)?.as_ref().ok().copied().filter(|estimate| !estimate.is_threshold())
     }
 
     /// Why the counter with this name declined, if it did.

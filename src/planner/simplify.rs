@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{LARGE, attempt, bounded_with_paths, enclosure, graph_cost, only_length};
+use crate::analysis::{
+    LARGE, attempt, bounded_with_paths, check_cycle_rules, enclosure, graph_cost, only_length,
+};
 use crate::error::Result;
 use crate::feature::{Answer, Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
@@ -248,6 +250,8 @@ fn shortest_as_length<'a>(
     if !suits || context.answer() == Answer::Optimum || problem.window().area() > LARGE {
         return Ok(None);
     }
+    // The search follows each cycle one way round.
+    check_cycle_rules(problem, context.budget())?;
     attempt(GRAPHS * graph_cost(problem), context.budget(), |budget| {
         let steps = search::first_optimum(problem, budget)?;
         Ok(Some(problem.with_lengths(steps.map_or(Lengths::NONE, |steps| (steps as u64).into()))))

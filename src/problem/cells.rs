@@ -77,15 +77,10 @@ impl Terrain<'_> {
         ))
     }
 
-    /// Whether a step of one cell diagonally passes the corner of a cell that is not passable.
+    /// Whether a diagonal move of one cell passes the corner of a cell that is not passable.
     pub(super) fn cuts_corner(&self, from: Pos, to: Pos) -> bool {
-        let is_next = |from: usize, to: usize, size: usize, wraps: bool| {
-            from.abs_diff(to) == 1 || wraps && from != to && from.abs_diff(to) == size - 1
-        };
-        is_next(from.row, to.row, self.rows, self.wraps[0])
-            && is_next(from.col, to.col, self.cols, self.wraps[1])
-            && !(self.is_passable(Pos::new(from.row, to.col))
-                && self.is_passable(Pos::new(to.row, from.col)))
+        !(self.is_passable(Pos::new(from.row, to.col))
+            && self.is_passable(Pos::new(to.row, from.col)))
     }
 
     /// Sets each flag to whether its cell is passable. The cells run to the right from `first`.
@@ -220,6 +215,12 @@ impl<'a> CellSet<'a> {
 
     pub(crate) fn named(&self) -> &[Pos] {
         &self.named
+    }
+
+    /// The cells that its tests find, if it depends on any.
+    pub(super) fn tested(&self) -> Option<Self> {
+        (!self.is_all() && !self.tests.is_empty())
+            .then(|| Self { named: Arc::default(), ..self.clone() })
     }
 
     /// The whole set, if it is a list.

@@ -24,6 +24,8 @@ pub struct Context<'c> {
     answer: Answer,
     /// How many paths are enough, if not all are wanted.
     cap: Option<u64>,
+    /// Whether weights must be multiplied in the order of their steps.
+    keeps_path_order: bool,
     solver: &'c dyn Solver,
 }
 
@@ -34,7 +36,7 @@ impl<'c> Context<'c> {
         answer: Answer,
         solver: &'c dyn Solver,
     ) -> Self {
-        Self { budget, modulus, answer, cap: None, solver }
+        Self { budget, modulus, answer, cap: None, keeps_path_order: false, solver }
     }
 
     /// The modulus that the answer will be reduced by, from 1 up. A counter may use it or not.
@@ -131,6 +133,14 @@ impl<'c> Context<'c> {
 
     pub(crate) fn with_cap(self, cap: Option<u64>) -> Self {
         Self { cap, ..self }
+    }
+
+    pub(crate) fn keeps_path_order(&self) -> bool {
+        self.keeps_path_order
+    }
+
+    pub(crate) fn keep_path_order(&mut self) {
+        self.keeps_path_order = true;
     }
 
     pub(crate) fn with_budget(&self, budget: Budget) -> Self {

@@ -4,8 +4,10 @@ mod automata;
 mod cache;
 mod cells;
 mod context;
+mod corners;
 mod estimate;
 mod family;
+mod mistakes;
 mod moves;
 mod narrow;
 mod rules;
@@ -224,7 +226,7 @@ impl<'a> Problem<'a> {
     /// Whether the tests on the path so far pass `path`. They must pass each of its prefixes too.
     #[must_use]
     pub fn allows(&self, path: &[Pos]) -> bool {
-        self.spec.path_tests.iter().all(|test| test(path))
+        self.spec.allows_path(path)
     }
 
     /// The same problem without its waypoints, and with `from` as the only start and `to` as the

@@ -12,9 +12,7 @@ impl Problem<'_> {
 
     /// The plain offsets, or the units of slides that are plain in the same way.
     pub(crate) fn units(&self) -> Option<&[Offset]> {
-        self.offsets()
-            .or(self.spec.slides.as_deref())
-            .filter(|_| self.terrain().wraps == [false; 2])
+        self.offsets().or(self.spec.slides()).filter(|_| self.terrain().wraps == [false; 2])
     }
 
     /// The plain offsets that can join two cells of the window.

@@ -3,10 +3,60 @@
 use std::sync::Arc;
 
 use super::family::Family;
-use super::{Problem, Quota, Spec};
+use super::{CellSet, Problem, Quota, Spec, Window};
+use crate::error::{Error, Result};
 use crate::geometry::Pos;
+use crate::limits::{Budget, Buffer};
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
+    /// The same problem, in which the starts and ends that move with the last column are listed.
+    pub(crate) fn with_edge_cells_listed(&self, budget: &Budget) -> Result<Self> {
+        let starts = self.listing_edge_cells("start", &self.spec.starts, budget)?;
+        let ends = self.listing_edge_cells("end", &self.spec.ends, budget)?;
+        Ok(Self::of_checked(Spec { starts, ends, ..self.spec().clone() }))
+    }
+
+    /// A test that finds cells in the last column alone means that edge, so they become a list. One
+    /// that finds whole rows needs no moving. Of any other, such as a chessboard's colour, it cannot
+    /// be told whether its cells in the last column are there by chance.
+    fn listing_edge_cells(
+        &self,
+        role: &'static str,
+        cells: &CellSet<'a>,
+        budget: &Budget,
+    ) -> Result<CellSet<'a>> {
+        let Some(tested) = cells.tested() else { return Ok(cells.clone()) };
+        let (last, mut pace) = (self.cols() - 1, budget.pace());
+        let mut on_edge = Buffer::new(budget);
+        for pos in (0..self.rows()).map(|row| Pos::new(row, last)) {
+            pace.tick(4)?;
+            if tested.contains(pos) {
+                on_edge.push(pos)?;
+            }
+        }
+        let (mut has_inner, mut unclear) = (false, None);
+        let inner =
+            Window { rows: 0..self.rows(), cols: 0..if on_edge.is_empty() { 0 } else { last } };
+        self.terrain().scan(&inner, &CellSet::default(), budget, |pos| {
+            let edge = Pos::new(pos.row, last);
+            has_inner |= tested.contains(pos);
+            if !cells.contains(pos) && on_edge.binary_search(&edge).is_ok() {
+                unclear.get_or_insert(edge);
+            }
+            Ok(!has_inner || unclear.is_none())
+        })?;
+        match unclear {
+            None => Ok(cells.clone()),
+            Some(pos) if has_inner => Err(Error::AmbiguousEdgeCell { role, pos }),
+            Some(_) => {
+                let mut listed = CellSet::default();
+                listed.add_named(cells.named().iter().chain(&*on_edge).copied());
+                listed.sort();
+                Ok(listed)
+            }
+        }
+    }
+
     /// The problem on the first `width` columns, as [`Query::by_width`](crate::Query::by_width)
     /// defines it. It is `None` if that cuts off a cell which every path must visit.
     pub(crate) fn narrowed(&self, width: usize) -> Option<Self> {

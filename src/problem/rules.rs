@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Alphabet, Automata, Context, Problem, Spec, Stepper};
 use crate::error::Result;
 use crate::feature::Feature;
-use crate::geometry::Pos;
+use crate::geometry::{Pos, Step};
 
 /// Judges single steps and paths by a problem's rules. See [`Problem::rules`].
 ///
@@ -93,8 +93,9 @@ impl Rules<'_> {
     /// Whether `path` keeps the rules that run along it, and if so how good it is.
     ///
     /// Those rules are waypoints, cells to visit, words, patterns, automata, turns, directions,
-    /// cells at steps, quotas and tests on passing. The path's steps must be allowed. Give a cycle
-    /// or a family as it is [listed](crate::Query::iter).
+    /// cells at steps, quotas and tests on passing. A path with a step that is not among the
+    /// [`steps_from`](Self::steps_from) its cell fails too. Give a cycle or a family as it is
+    /// [listed](crate::Query::iter).
     ///
     /// The result has a sum for each objective in order, negated if it is to be made great. So the
     /// best paths are those with the least result.
@@ -104,12 +105,15 @@ impl Rules<'_> {
     pub fn judge(&mut self, path: &[Pos]) -> Result<Option<Vec<i128>>> {
         self.spec.terrain.check("cell of a path", path)?;
         let (automata, objectives) = (&mut self.automata, &self.spec.objectives);
-        let Some(&first) = path.first() else { return Ok(None) };
+        let is_open = path.iter().all(|&pos| self.spec.terrain.is_passable(pos));
+        let Some(&first) = path.first().filter(|_| is_open) else { return Ok(None) };
         let (mut state, mut sums) = (automata.start(first)?, vec![0; objectives.len()]);
         let is_closed = self.spec.features.has(Feature::Cycles) && path.len() > 1;
         for (&from, &to) in path.iter().zip(path[1..].iter().chain(is_closed.then_some(&first))) {
             let Some(before) = state else { break };
-            let step = self.stepper.step(from, to)?;
+            let is_jump = self.spec.family.as_ref().is_some_and(|it| it.ending_on(from).is_some());
+            let jump = is_jump.then(|| Step::new(from, to, None));
+            let Some(step) = jump.or(self.stepper.allowed_step(from, to)?) else { return Ok(None) };
             for (sum, objective) in sums.iter_mut().zip(objectives) {
                 let cost = i128::from(automata.cost(objective, before, step));
                 *sum += if objective.maximises { -cost } else { cost };

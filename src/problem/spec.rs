@@ -13,6 +13,7 @@ use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
 use crate::limits::Budget;
+use crate::moves::Shape;
 
 /// Appends the moves that leave a cell to the first list, and their directions to the second. It
 /// may ask where an offset would land.
@@ -24,7 +25,7 @@ pub(crate) type MovesFrom<'a> =
 pub(crate) type StepTest<'a> = Arc<dyn Fn(Step, &mut [bool]) + Send + Sync + 'a>;
 
 /// Tests the step into a cell together with the step out of it.
-pub(crate) type PassTest<'a> = Arc<dyn Fn(Step, Step) -> bool + Send + Sync + 'a>;
+pub(crate) type PassTest<'a> = Arc<dyn Fn(Step, Step) -> Result<bool> + Send + Sync + 'a>;
 
 /// What a step costs, or scores.
 pub(crate) type StepCost<'a> = Arc<dyn Fn(Step) -> u64 + Send + Sync + 'a>;
@@ -109,8 +110,8 @@ pub(crate) struct Spec<'a> {
     /// A rectangle that is known to hold every path, of any length. It is no constraint.
     pub(crate) enclosure: Window,
     pub(crate) moves: MoveSet<'a>,
-    /// If the moves are slides along the same straight lines from every cell, their units.
-    pub(crate) slides: Option<Arc<[Offset]>>,
+    /// What is known of moves that vary by cell.
+    pub(crate) shape: Shape,
     pub(crate) step_tests: Vec<StepTest<'a>>,
     pub(crate) may_cut_corners: bool,
     /// The edges that no step may use, as in a [`Quota`].
@@ -155,7 +156,7 @@ impl<'a> Spec<'a> {
             enclosure: terrain.whole_window(),
             terrain,
             moves,
-            slides: None,
+            shape: Shape::Unknown,
             step_tests: Vec::new(),
             may_cut_corners: true,
             closed_edges: Arc::default(),
@@ -208,6 +209,14 @@ impl<'a> Spec<'a> {
         }
     }
 
+    /// If the moves are slides along the same straight lines from every cell, their units.
+    pub(crate) fn slides(&self) -> Option<&[Offset]> {
+        match &self.shape {
+            Shape::Slides(units) => Some(units),
+            _ => None,
+        }
+    }
+
     /// The waypoints, the cells to visit, and the cells that are given for a step.
     pub(crate) fn required_cells(&self) -> impl Iterator<Item = &Pos> {
         let at_steps = self.at_steps.iter().map(|(_, pos)| pos);
@@ -231,14 +240,32 @@ impl<'a> Spec<'a> {
     #[inline]
     pub(super) fn test_steps(&self, first: Step, flags: &mut [bool]) {
         self.step_tests.iter().for_each(|test| test(first, flags));
-        if self.may_cut_corners && self.closed_edges.is_empty() {
+        // Only a uniform move can be told from its step. A `Stepper` tests the corners of the others.
+        let tests_corners = !self.may_cut_corners && matches!(self.moves, MoveSet::Uniform(_));
+        let is_diagonal = tests_corners && first.direction.is_some_and(Offset::is_diagonal);
+        if !is_diagonal && self.closed_edges.is_empty() {
             return;
         }
         for (index, flag) in flags.iter_mut().enumerate().filter(|(_, flag)| **flag) {
             let [from, to] = [first.from, first.to].map(|pos| Pos::new(pos.row, pos.col + index));
-            *flag = (self.may_cut_corners || !self.terrain.cuts_corner(from, to))
+            *flag = !(is_diagonal && self.terrain.cuts_corner(from, to))
                 && self.closed_edges.binary_search(&Quota::edge(from, to)).is_err();
         }
+    }
+
+    /// Whether the tests on passing let a path enter a cell by one step and leave it by the next.
+    pub(crate) fn allows_passing(&self, into: Step, out: Step) -> Result<bool> {
+        for test in &self.pass_tests {
+            if !test(into, out)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the tests on the path so far pass `path`.
+    pub(crate) fn allows_path(&self, path: &[Pos]) -> bool {
+        self.path_tests.iter().all(|test| test(path))
     }
 
     /// Fails if the query has one of `features`, as `asked` has no meaning beside it.
@@ -262,6 +289,10 @@ impl<'a> Spec<'a> {
         }
         if let Some(mistake) = &self.mistake {
             return Err(mistake.clone());
+        }
+        let Terrain { rows, wraps: [wraps_rows, _], .. } = self.terrain;
+        if matches!(self.shape, Shape::Hexagonal) && wraps_rows && rows % 2 == 1 {
+            return Err(Error::OddHexagonRows { rows });
         }
         self.terrain.check("start", self.starts.named())?;
         self.terrain.check("end", self.ends.named())?;

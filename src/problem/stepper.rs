@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::{MoveSet, Problem, RUN, Spec};
-use crate::error::Result;
+use super::corners::Corners;
+use super::{Measure, MoveSet, Problem, RUN, Spec};
+use crate::error::{Error, Result};
+use crate::feature::{Feature, set_of};
 use crate::geometry::{Offset, Pos, Step};
 use crate::limits::{Budget, Buffer, Pace};
 
@@ -36,7 +38,7 @@ pub(crate) fn steps_into(
         problem.terrain().passable(far, &mut far_is_open[..flags.len()]);
         flags.iter_mut().zip(&far_is_open).for_each(|(flag, open)| *flag &= open);
         let (from, to) = if backward { (near, far) } else { (far, near) };
-        problem.spec().test_steps(Step { from, to, direction: Some(offset) }, flags);
+        problem.spec().test_steps(Step::new(from, to, Some(offset)), flags);
     }
 }
 
@@ -44,9 +46,14 @@ pub(crate) fn steps_into(
 #[derive(Clone, Copy)]
 struct Landing {
     to: Pos,
-    /// How often the move's direction is repeated, if it is a slide.
-    times: usize,
     direction: Offset,
+    is_ambiguous: bool,
+}
+
+impl Landing {
+    fn step(self, from: Pos) -> Step {
+        Step { from, to: self.to, direction: Some(self.direction), is_ambiguous: self.is_ambiguous }
+    }
 }
 
 /// Finds the steps from a cell.
@@ -77,32 +84,27 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// The steps that the moves from `from` make, in order, whether or not they are allowed.
+    /// The steps that the moves from `from` make, in order. The caller must still ask whether each
+    /// lands on a passable cell and [is allowed](Spec::allows_step).
     #[inline]
     pub(crate) fn steps_from(&mut self, from: Pos) -> Result<impl Iterator<Item = Step>> {
-        let step = move |landing: &Landing| Step {
-            from,
-            to: landing.to,
-            direction: Some(landing.direction),
-        };
-        Ok(self.land(from)?.iter().map(step))
+        Ok(self.land(from)?.iter().map(move |landing| landing.step(from)))
     }
 
     /// The step between two cells that follow each other on a path, or in a family.
     #[inline]
     pub(crate) fn step(&mut self, from: Pos, to: Pos) -> Result<Step> {
-        let direction = match &self.spec.family {
-            Some(family) if family.ending_on(from).is_some() => None,
-            _ if self.is_plain => Some(to - from),
-            _ => self.direction(from, to)?,
-        };
-        Ok(Step { from, to, direction })
+        let jump = Step::new(from, to, None);
+        Ok(match &self.spec.family {
+            Some(family) if family.ending_on(from).is_some() => jump,
+            _ if self.is_plain => Step::new(from, to, Some(to - from)),
+            _ => self.find(from, to)?.unwrap_or(jump),
+        })
     }
 
     /// The step between two passable cells, if a move makes it and the rules allow it.
     pub(crate) fn allowed_step(&mut self, from: Pos, to: Pos) -> Result<Option<Step>> {
-        let step = Step { from, to, direction: self.direction(from, to)? };
-        Ok((step.direction.is_some() && self.spec.allows_step(step)).then_some(step))
+        Ok(self.find(from, to)?.filter(|&step| self.spec.allows_step(step)))
     }
 
     /// Shows `visit` each step of a path, a cycle or a family, as it is listed.
@@ -119,10 +121,19 @@ impl<'a> Stepper<'a> {
         })
     }
 
-    fn direction(&mut self, from: Pos, to: Pos) -> Result<Option<Offset>> {
+    /// The directions of the moves from `from`, even of those that leave the board.
+    pub(crate) fn directions_from(&mut self, from: Pos) -> Result<&[Offset]> {
+        self.land(from)?;
+        Ok(match &self.spec.moves {
+            MoveSet::Uniform(offsets) => offsets,
+            MoveSet::Varying(_) => &self.directions,
+        })
+    }
+
+    fn find(&mut self, from: Pos, to: Pos) -> Result<Option<Step>> {
         let landings = self.land(from)?;
         let place = landings.binary_search_by_key(&to, |landing| landing.to);
-        Ok(place.ok().map(|place| landings[place].direction))
+        Ok(place.ok().map(|place| landings[place].step(from)))
     }
 
     #[inline]
@@ -156,21 +167,63 @@ impl<'a> Stepper<'a> {
         };
         self.pace.tick(1 + offsets.len() * if self.is_plain { 1 } else { 4 })?;
         self.landings.clear();
-        let (mut times, mut last) = (0, None);
+        let tests_corners =
+            !self.spec.may_cut_corners && self.spec.features.has(Feature::VariableMoves);
+        let mut corners = tests_corners.then(|| Corners::new(terrain, from));
         for (&offset, &direction) in offsets.iter().zip(directions) {
-            times = if last.replace(direction) == Some(direction) { times + 1 } else { 1 };
-            if let Some(to) = terrain.land(from, offset) {
-                self.landings.push(Landing { to, times, direction })?;
+            if let Some(to) = terrain.land(from, offset)
+                && corners.as_mut().is_none_or(|corners| corners.allow(offset, direction))
+            {
+                self.landings.push(Landing { to, direction, is_ambiguous: false })?;
             }
         }
-        // Moves to the same cell are one step: that of the shortest slide, and the least direction.
         if !self.is_plain && !self.landings.is_sorted_by(|a, b| a.to < b.to) {
-            self.landings
-                .sort_unstable_by_key(|landing| (landing.to, landing.times, landing.direction));
-            let mut last = None;
-            self.landings.retain(|landing| last.replace(landing.to) != Some(landing.to));
+            self.merge_landings(from)?;
         }
         self.origin = Some(from);
         Ok(&self.landings)
+    }
+
+    /// Sorts the landings, and leaves one for each cell, since moves to the same cell are one step.
+    fn merge_landings(&mut self, from: Pos) -> Result<()> {
+        self.landings.sort_unstable_by_key(|landing| (landing.to, landing.direction));
+        let (mut kept, mut next) = (0, 0);
+        while let Some(&first) = self.landings.get(next) {
+            let rest = &self.landings[next..];
+            let same = &rest[..rest.iter().take_while(|landing| landing.to == first.to).count()];
+            next += same.len();
+            let is_one_move = same[same.len() - 1].direction == first.direction;
+            if let Some(landing) = if is_one_move { Some(first) } else { self.merged(from, same)? }
+            {
+                self.landings[kept] = landing;
+                kept += 1;
+            }
+        }
+        self.landings.truncate(kept);
+        Ok(())
+    }
+
+    /// The one step that moves in several directions make, if the rules on steps allow any of them.
+    ///
+    /// If they allow more than one, the step is ambiguous. That is an error for the rules that are
+    /// known to depend on its direction. The user's other rules are watched as they run.
+    fn merged(&self, from: Pos, landings: &[Landing]) -> Result<Option<Landing>> {
+        let (spec, to) = (&self.spec, landings[0].to);
+        if !spec.terrain.is_passable(to) || from == to && spec.features.has(Feature::SelfAvoiding) {
+            return Ok(None);
+        }
+        let mut allowed = landings.iter().filter(|landing| spec.allows_step(landing.step(from)));
+        let Some(mut merged) = allowed.next().copied() else { return Ok(None) };
+        for other in allowed.filter(move |other| other.direction != merged.direction) {
+            let costs_differ = spec.objectives.iter().any(|objective| {
+                matches!(&objective.measure, Measure::Cost(cost)
+                    if cost(merged.step(from)) != cost(other.step(from)))
+            });
+            if costs_differ || spec.features.first_among(set_of!(Turns, Directions)).is_some() {
+                return Err(Error::AmbiguousDirection { from, to });
+            }
+            merged.is_ambiguous = true;
+        }
+        Ok(Some(merged))
     }
 }

@@ -21,7 +21,7 @@ impl Window {
             MoveSet::Uniform(offsets) if !wraps && spec.family.is_none() => {
                 extent(spec, steps, size, offsets, part, place)
             }
-            _ => match &spec.slides {
+            _ => match spec.slides() {
                 Some(units) if !wraps && spec.family.is_none() => {
                     extent(spec, u64::MAX, size, units, part, place)
                 }
@@ -67,6 +67,11 @@ impl Window {
     /// The cell with this index, counted row by row.
     pub(crate) fn cell(&self, index: usize) -> Pos {
         self.pos(index / self.width(), index % self.width())
+    }
+
+    /// The index of one of its cells, counted row by row.
+    pub(crate) fn index(&self, pos: Pos) -> usize {
+        (pos.row - self.rows.start) * self.width() + (pos.col - self.cols.start)
     }
 
     /// Whether `offset` can join two of its cells.

@@ -118,7 +118,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn optimum(&self) -> Result<Option<u128>> {
         let (problem, context) = self.prepare(None, Answer::Optimum)?;
-        self.solve(&problem, &context, |solution, _| match solution {
+        self.planner.answer(&problem, &context, |solution, _| match solution {
             Solution::Optimum(best) => Ok(Some(best)),
             other => other.into_nothing(Ok(None)),
         })
@@ -141,7 +141,7 @@ impl<'a, T: Sync> Query<'a, T> {
     pub fn optima_by_end(&self) -> Result<Grid<Option<(u128, BigUint)>>> {
         let (problem, context) = self.prepare(None, Answer::OptimaByEnd)?;
         afford_grid::<Option<(u128, BigUint)>>(&problem, context.budget())?;
-        self.solve(&problem, &context, |solution, context| {
+        self.planner.answer(&problem, &context, |solution, context| {
             let mut table = grid_of(&problem, None, context.budget())?;
             if let Solution::Optima(mut optima) = solution {
                 for ((pos, best), count) in optima.drain() {

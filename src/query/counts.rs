@@ -8,6 +8,7 @@ use crate::arith;
 use crate::error::{Error, Result};
 use crate::feature::Answer;
 use crate::planner::simplify;
+use crate::problem::Context;
 
 /// # Counts
 impl<T: Sync> Query<'_, T> {
@@ -81,8 +82,9 @@ impl<T: Sync> Query<'_, T> {
     /// ```
     pub fn count_up_to(&self, bound: u64) -> Result<u64> {
         let (problem, context) = self.prepare(None, Answer::UpTo)?;
-        let count =
-            self.solve(&problem, &context.up_to(bound), |solution, _| Ok(solution.into_count()))?;
+        let count = self
+            .planner
+            .answer(&problem, &context.up_to(bound), |solution, _| Ok(solution.into_count()))?;
         Ok(u64::try_from(count).map_or(bound, |count| count.min(bound)))
     }
 
@@ -105,13 +107,13 @@ impl<T: Sync> Query<'_, T> {
     /// Moduli whose residues settle the exact count, so that it can be split into independent jobs.
     ///
     /// They are primes, as few as a proven bound on the count allows.
-    /// [`combine_residues`](crate::combine_residues) joins the results.
+    /// [`combine_residues`](Self::combine_residues) joins the results.
     ///
     /// # Errors
     /// As [`count`](Self::count), or if only [`path_if`](Self::path_if) keeps the paths finite.
     ///
     /// ```
-    /// use gridpaths::{Grid, Orthogonal, combine_residues};
+    /// use gridpaths::{Grid, Orthogonal};
     ///
     /// let board = Grid::open(10, 10);
     /// let paths = board.paths(Orthogonal).corner_to_corner().self_avoiding();
@@ -119,10 +121,43 @@ impl<T: Sync> Query<'_, T> {
     /// for modulus in paths.moduli()? {
     ///     residues.push((paths.count_mod(modulus)?, modulus));
     /// }
-    /// assert_eq!(combine_residues(residues)?.to_string(), "41044208702632496804");
+    /// assert_eq!(paths.combine_residues(residues)?.to_string(), "41044208702632496804");
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn moduli(&self) -> Result<Vec<u64>> {
+        let (bits, context) = self.bound_on_count()?;
+        arith::coprime_moduli(bits, context.budget())
+    }
+
+    /// The exact count, from pairs of a result of [`count_mod`](Self::count_mod) and its modulus.
+    ///
+    /// The query's [`moduli`](Self::moduli) are enough, and so are any others whose least common
+    /// multiple passes the same bound. They may come in any order. It does no counting, and its time
+    /// is quadratic in their number.
+    ///
+    /// # Errors
+    /// As [`moduli`](Self::moduli), if the residues are too few to settle the count, or if no count
+    /// within the bound has them all.
+    ///
+    /// ```
+    /// use gridpaths::{Error, Grid, RightDown};
+    ///
+    /// let board = Grid::open(6, 6);
+    /// let paths = board.paths(RightDown).corner_to_corner();
+    /// assert_eq!(paths.combine_residues([(52, 100), (50, 101), (46, 103)])?, 252u32.into());
+    /// assert!(matches!(paths.combine_residues([(52, 100)]), Err(Error::TooFewResidues { .. })));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn combine_residues(
+        &self,
+        residues: impl IntoIterator<Item = (u64, u64)>,
+    ) -> Result<BigUint> {
+        let (bits, context) = self.bound_on_count()?;
+        arith::combine_residues(residues, bits, context.budget())
+    }
+
+    /// A number of bits that is sure to hold the count, and the context in which it was found.
+    fn bound_on_count(&self) -> Result<(u64, Context<'_>)> {
         let (problem, context) = self.prepare(None, Answer::Total)?;
         let problem = simplify(&problem, &context)?.unwrap_or(problem);
         let bits = match verdict(&problem, context.budget())? {
@@ -130,16 +165,14 @@ impl<T: Sync> Query<'_, T> {
             Verdict::Infinite => return Err(Error::Infinite),
             Verdict::Open => most_bits(&problem, context.budget())?,
         };
-        arith::coprime_moduli(bits.ceil() as u64, context.budget())
+        Ok((bits.ceil() as u64, context))
     }
 
     fn total(&self, modulus: Option<u64>) -> Result<BigUint> {
         let (problem, context) = self.prepare(modulus, Answer::Total)?;
-        self.solve(
-            &problem,
-            &context,
-            |solution, context| Ok(context.reduce(solution.into_count())),
-        )
+        self.planner.answer(&problem, &context, |solution, context| {
+            Ok(context.reduce(solution.into_count()))
+        })
     }
 }
 

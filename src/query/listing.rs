@@ -8,7 +8,7 @@ use super::Query;
 #[cfg(feature = "rand")]
 use crate::answers::Sampler;
 use crate::answers::{Numbered, Paths, Words, nth_of};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feature::{Answer, set_of};
 use crate::geometry::Pos;
 
@@ -31,7 +31,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn any_path(&self) -> Result<Option<Vec<Pos>>> {
         let (problem, context) = self.prepare(None, Answer::AnyPath)?;
-        self.solve(&problem, &context, |solution, context| {
+        self.planner.answer(&problem, &context, |solution, context| {
             nth_of(solution, &BigUint::ZERO, context.budget())
         })
     }
@@ -84,7 +84,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// [`numbered`](Self::numbered).
     ///
     /// # Errors
-    /// As [`count`](Self::count).
+    /// As [`count`](Self::count), or if the number is negative.
     ///
     /// ```
     /// use gridpaths::{Grid, RightDown};
@@ -96,6 +96,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn nth(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
+        let number: BigUint = number.try_into().map_err(|_| Error::NegativeNumber)?;
         self.numbered()?.get(number)
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Query;
 use crate::automaton::{Automaton, Cell};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
 use crate::grid::Grid;
@@ -15,8 +15,21 @@ use crate::problem::{DEAD, Run, StateTable};
 /// The cell that a step leaves, and the one that it enters.
 #[inline(always)]
 pub(super) fn cells_of<T>(grid: &Grid<T>, step: Step) -> [Cell<'_, T>; 2] {
-    let cell = |pos: Pos, direction| Cell { pos, value: &grid[pos], direction };
+    let cell = |pos: Pos, direction| Cell::new(pos, &grid[pos], direction);
     [cell(step.from, None), cell(step.to, step.direction)]
+}
+
+/// Fails if `step` has no one direction, and `rule` asks for it when it is shown the cell entered.
+#[inline(always)]
+pub(super) fn check_direction<T>(
+    step: Step,
+    entered: Cell<'_, T>,
+    rule: impl FnOnce(Cell<'_, T>),
+) -> Result<()> {
+    if step.is_ambiguous && entered.is_direction_used_by(rule) {
+        return Err(Error::AmbiguousDirection { from: step.from, to: step.to });
+    }
+    Ok(())
 }
 
 /// Applies `test` to a run of parallel steps, as far as their flags are set.
@@ -41,8 +54,8 @@ pub(super) fn test_steps<T>(
                 runs.map_or((from.value, to.value), |runs| (&runs.0[index], &runs.1[index]));
             let along = |pos: Pos| Pos::new(pos.row, pos.col + index);
             *flag = test(
-                Cell { pos: along(from.pos), value: values.0, ..from },
-                Cell { pos: along(to.pos), value: values.1, ..to },
+                Cell::new(along(from.pos), values.0, None),
+                Cell::new(along(to.pos), values.1, first.direction),
             );
         }
     }
@@ -82,17 +95,37 @@ struct UserRun<'a, T, A: Automaton<T>, C, K> {
     states: StateTable<A::State>,
 }
 
+impl<T, A: Automaton<T>, C, K> UserRun<'_, T, A, C, K>
+where
+    C: Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64,
+{
+    /// As [`check_direction`], for the automaton and its cost.
+    #[inline(always)]
+    fn check_direction(&self, state: u32, step: Step) -> Result<()> {
+        if !step.is_ambiguous {
+            return Ok(());
+        }
+        let ([from, to], (automaton, cost, _)) = (cells_of(self.grid, step), &*self.rule);
+        check_direction(step, to, |to| {
+            if automaton.step(&self.states[state], from, to).is_some() {
+                cost(&self.states[state], from, to);
+            }
+        })
+    }
+}
+
 impl<T: Sync, A: Automaton<T>, C, K> Run for UserRun<'_, T, A, C, K>
 where
     C: Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync,
     K: Fn(&A::State) -> Result<Option<u32>> + Send + Sync,
 {
     fn start(&mut self, pos: Pos) -> Result<Option<u32>> {
-        self.states.number(self.rule.0.start(Cell { pos, value: &self.grid[pos], direction: None }))
+        self.states.number(self.rule.0.start(Cell::new(pos, &self.grid[pos], None)))
     }
 
     #[inline(always)]
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
+        self.check_direction(state, step)?;
         let [from, to] = cells_of(self.grid, step);
         self.states.number(self.rule.0.step(&self.states[state], from, to))
     }
@@ -108,7 +141,8 @@ where
         };
         let (grid, [from, _]) = (self.grid, cells_of(self.grid, first));
         for (step, outcome) in steps.iter().zip(outcomes) {
-            let to = Cell { pos: step.to, value: &grid[step.to], direction: step.direction };
+            self.check_direction(state, *step)?;
+            let to = Cell::new(step.to, &grid[step.to], step.direction);
             let before = &self.states[state];
             let next = automaton.step(before, from, to);
             outcome.1 = if next.is_some() { cost(before, from, to) } else { 0 };

@@ -5,6 +5,7 @@ mod cells;
 mod counts;
 mod listing;
 mod machines;
+mod pictures;
 mod rules;
 mod series;
 mod tables;
@@ -23,9 +24,9 @@ use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
 use crate::lengths::Lengths;
 use crate::limits::{Budget, Interner, Limits};
-use crate::moves::{Moves, Origin};
+use crate::moves::{Moves, Origin, Shape};
 use crate::planner::{Plan, Planner};
-use crate::problem::{Context, MoveSet, NewAlphabet, Problem, Solution, Spec};
+use crate::problem::{Context, MoveSet, NewAlphabet, Problem, Spec};
 
 /// A description of paths on a grid. [`Grid::paths`] makes one.
 ///
@@ -49,6 +50,7 @@ use crate::problem::{Context, MoveSet, NewAlphabet, Problem, Solution, Spec};
 /// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
 /// | a sequence | [`by_width`](Self::by_width), [`generating_function`](Self::generating_function) |
 /// | the paths | [`any_path`](Self::any_path), [`iter`](Self::iter), [`words`](Self::words), [`nth`](Self::nth), [`numbered`](Self::numbered), `sampler` |
+/// | a picture of one | [`path_text`](Self::path_text), [`path_svg`](Self::path_svg) |
 ///
 /// Closures must give the same result for the same arguments. They may be called in any order, any
 /// number of times, and from several threads.
@@ -73,8 +75,7 @@ impl<T: Sync> Grid<T> {
     /// ```
     pub fn paths<'a>(&'a self, moves: impl Moves<T> + 'a) -> Query<'a, T> {
         let is_uniform = moves.is_uniform();
-        let lines = if is_uniform { None } else { moves.lines() };
-        let slides = lines.filter(|lines| lines.slides).map(|lines| lines.units.into());
+        let shape = if is_uniform { Shape::Unknown } else { moves.shape() };
         let offsets_from =
             move |pos,
                   target: &dyn Fn(Offset) -> Option<Pos>,
@@ -82,22 +83,23 @@ impl<T: Sync> Grid<T> {
                 if let Some(value) = self.get(pos) {
                     let origin = Origin { pos, value, target };
                     moves.offsets(&origin, offsets);
-                    if !is_uniform {
-                        directions.extend_from_slice(offsets);
-                        moves.replace_by_directions(&origin, directions);
-                    }
+                    directions.extend_from_slice(offsets);
+                    moves.replace_by_directions(&origin, directions);
                 }
             };
-        let moves = if is_uniform {
-            let mut offsets = Vec::new();
-            offsets_from(Pos::default(), &|_| None, [&mut offsets, &mut Vec::new()]);
+        let (mut offsets, mut directions) = (Vec::new(), Vec::new());
+        if is_uniform {
+            offsets_from(Pos::default(), &|_| None, [&mut offsets, &mut directions]);
+        }
+        // The counters take a uniform move to be its own direction.
+        let moves = if is_uniform && offsets == directions {
             offsets.sort_unstable();
             offsets.dedup();
             MoveSet::Uniform(offsets.into())
         } else {
             MoveSet::Varying(Arc::new(offsets_from))
         };
-        let spec = Spec { slides, ..Spec::new(self.rows(), self.cols(), moves) };
+        let spec = Spec { shape, ..Spec::new(self.rows(), self.cols(), moves) };
         Query { grid: self, spec, planner: Planner::default(), limits: Limits::new() }
     }
 
@@ -188,10 +190,12 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Asks for closed self-avoiding tours of three or more cells, in place of paths.
     ///
-    /// Each counts once, whatever its first cell and direction. It is listed, tested and priced
-    /// from its least cell towards the lesser neighbour. With a start, end, waypoint, word,
-    /// pattern, automaton, given direction, cell at a step, family, distinct words or a one-way step,
-    /// cycles are an error.
+    /// Each counts once, whatever its first cell and direction. It is listed from its least cell
+    /// towards the lesser neighbour.
+    ///
+    /// It is an error if a step is one-way, or if a cost, a weight or a test differs between the two
+    /// ways round a cycle of the board. Cycles are an error too with a start, end, waypoint, word,
+    /// pattern, automaton, given direction, cell at a step, family or distinct words.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -320,8 +324,8 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Forces the [counter](crate::manual::counters) with this name. If it declines, that is an error.
     ///
-    /// For answers that are paths, and for weighted sums, it is only a preference.
-    /// A counter that splits the problem has the planner choose for each part.
+    /// A counter that splits the problem has the planner choose for each part. None runs if it is plain
+    /// that no path fits.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -378,7 +382,8 @@ impl<'a, T: Sync> Query<'a, T> {
         self.explain_for(Answer::Total, Some(modulus))
     }
 
-    /// Says which counter would give any kind of answer, exactly or by a modulus.
+    /// Says which counter would give any kind of answer, exactly or by a modulus. Weights are taken
+    /// to commute.
     ///
     /// # Errors
     /// As [`explain_mod`](Self::explain_mod), or if the answer has no meaning for this query.
@@ -411,12 +416,16 @@ impl<'a, T: Sync> Query<'a, T> {
             }
             _ => {}
         }
-        let problem = Problem::new(spec)?;
+        let mut problem = Problem::new(spec)?;
         self.planner.check()?;
         if modulus == Some(0) {
             return Err(Error::ZeroModulus);
         }
         self.check_meaning(answer)?;
+        problem.check_against_moves(context.budget())?;
+        if answer == Answer::ByWidth {
+            problem = problem.with_edge_cells_listed(context.budget())?;
+        }
         let context = match answer {
             Answer::UpTo => context.up_to(2),
             Answer::AnyPath => context.with_cap(Some(1)),
@@ -439,21 +448,6 @@ impl<'a, T: Sync> Query<'a, T> {
             Visits | StepUses | Numbered | AnyPath | Samples | Weights => set_of!(DistinctWords),
         };
         self.spec.forbid(answer.name(), conflicts)
-    }
-
-    /// What `finish` makes of the solution of the counter that the planner picks.
-    fn solve<R>(
-        &self,
-        problem: &Problem<'a>,
-        context: &Context<'_>,
-        mut finish: impl FnMut(Solution<'a>, &Context<'_>) -> Result<R>,
-    ) -> Result<R> {
-        let mut answer = None;
-        self.planner.run(problem, context, &mut |solution, context| {
-            answer = Some(finish(solution, context)?);
-            Ok(())
-        })?;
-        Ok(answer.expect("the planner succeeds only once a solution has been taken"))
     }
 }
 

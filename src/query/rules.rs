@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Query;
 use super::cells::test_values;
-use super::machines::{Closures, cells_of, test_steps};
+use super::machines::{Closures, cells_of, check_direction, test_steps};
 use crate::automaton::{Automaton, Cell};
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos};
 use crate::lengths::Lengths;
+use crate::moves::Shape;
 use crate::problem::{Quota, Word};
 
 /// # Rules along the path
@@ -59,8 +60,9 @@ impl<'a, T: Sync> Query<'a, T> {
         self.with(Feature::StepRule)
     }
 
-    /// Allows a diagonal step of one cell only if both cells beside it are passable. It is meant
-    /// for square cells. Longer leaps and slides are not tested.
+    /// Allows a diagonal move of one cell only if both cells beside it are passable. A diagonal
+    /// [slide](crate::Sliding) must pass that test at each cell. Leaps, and steps between hexagons,
+    /// have no corners.
     ///
     /// ```
     /// use gridpaths::{Grid, King};
@@ -72,6 +74,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn no_corner_cutting(mut self) -> Self {
+        if matches!(self.spec.shape, Shape::Hexagonal) {
+            return self;
+        }
         self.spec.may_cut_corners = false;
         self.with(Feature::StepRule)
     }
@@ -94,7 +99,7 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths that have one step for each item, in that [direction](Cell::direction).
-    /// `None` allows any.
+    /// `None` allows any. A direction that no move has is an error.
     ///
     /// ```
     /// use gridpaths::{Grid, Offset, Orthogonal};
@@ -115,7 +120,9 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths in which the number of steps along a set of edges, either way, is a `u64` or
-    /// lies in a range. An edge is a pair of cells, and a cycle's closing step counts.
+    /// lies in a range. A cycle's closing step counts.
+    ///
+    /// An edge is a pair of cells. It is an error if no move would join them, even with no walls.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -140,7 +147,8 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Allows a path to pass through a cell only as `test` says. It sees the cell before, the cell
-    /// itself and the cell after, wherever a path both enters and leaves a cell.
+    /// itself and the cell after, wherever a path both enters and leaves a cell. For
+    /// [`cycles`](Self::cycles), it must say the same of the way back.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -159,7 +167,9 @@ impl<'a, T: Sync> Query<'a, T> {
         let grid = self.grid;
         self.spec.pass_tests.push(Arc::new(move |into, out| {
             let ([before, cell], [_, after]) = (cells_of(grid, into), cells_of(grid, out));
-            test(before, cell, after)
+            check_direction(into, cell, |cell| _ = test(before, cell, after))?;
+            check_direction(out, after, |after| _ = test(before, cell, after))?;
+            Ok(test(before, cell, after))
         }));
         self.with(Feature::PassTest)
     }

@@ -33,7 +33,7 @@ impl<T: Sync> Query<'_, T> {
     /// ```
     pub fn generating_function(&self) -> Result<GeneratingFunction> {
         let (problem, context) = self.prepare(None, Answer::GeneratingFunction)?;
-        self.solve(&problem, &context, |solution, context| {
+        self.planner.answer(&problem, &context, |solution, context| {
             let budget = &context.budget().stage(0.5, 1.0);
             match solution {
                 Solution::Terms { least, counts } => {
@@ -51,16 +51,16 @@ impl<T: Sync> Query<'_, T> {
     /// The counts on the board's first column, on its first two, and so on up to all of them.
     ///
     /// The columns beyond are cut off, and the new last column is the edge that may wrap. A start,
-    /// an end or a cell of a pair that is given by its position in the board's last column moves
-    /// along with that edge. Everything else stays where it is, so a width that cuts off a
-    /// waypoint counts 0.
+    /// an end or a cell of a pair in the board's last column moves along with that edge. Everything
+    /// else stays where it is, so a width that cuts off a waypoint counts 0.
     ///
     /// One sweep gives every width for orthogonal cycles, and for orthogonal self-avoiding paths
     /// with their start and end in the first or last column. Any other query is counted once for
     /// each width.
     ///
     /// # Errors
-    /// As [`count`](Self::count), at any width.
+    /// As [`count`](Self::count), at any width. Also if a test finds starts, or ends, both in the last
+    /// column and elsewhere, so that it is unclear whether they move. Whole rows are clear, and so is a list.
     ///
     /// ```
     /// use gridpaths::{BigUint, Grid, Orthogonal};
@@ -98,7 +98,7 @@ impl<T: Sync> Query<'_, T> {
     ) -> Result<Vec<N>> {
         let (problem, context) = self.prepare(modulus, Answer::ByWidth)?;
         let mut table = Buffer::filled(problem.cols(), N::default(), context.budget())?;
-        self.solve(&problem, &context, |solution, context| {
+        self.planner.answer(&problem, &context, |solution, context| {
             if let Solution::Table(mut counts) = solution {
                 for (width, count) in counts.drain() {
                     table[width as usize - 1] = convert(context.reduce(count));

@@ -119,7 +119,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn step_uses(&self) -> Result<BTreeMap<(Pos, Pos), BigUint>> {
         let (problem, context) = self.prepare(None, Answer::StepUses)?;
-        self.solve(&problem, &context, |solution, context| match solution {
+        self.planner.answer(&problem, &context, |solution, context| match solution {
             Solution::Steps(uses) => map_of(uses, context, |count| count),
             other => other.into_nothing(Ok(BTreeMap::new())),
         })
@@ -212,7 +212,7 @@ impl<'a, T: Sync> Query<'a, T> {
         convert: fn(BigUint) -> N,
     ) -> Result<BTreeMap<u64, N>> {
         let (problem, context) = self.prepare(modulus, answer)?;
-        self.solve(&problem, &context, |solution, context| match solution {
+        self.planner.answer(&problem, &context, |solution, context| match solution {
             Solution::Table(counts) => map_of(counts, context, convert),
             other => other.into_nothing(Ok(BTreeMap::new())),
         })
@@ -232,7 +232,7 @@ impl<'a, T: Sync> Query<'a, T> {
     ) -> Result<Grid<N>> {
         let (problem, context) = self.prepare(modulus, answer)?;
         afford_grid::<N>(&problem, context.budget())?;
-        self.solve(&problem, &context, |solution, context| {
+        self.planner.answer(&problem, &context, |solution, context| {
             let (mut table, mut pace) =
                 (grid_of(&problem, N::default(), context.budget())?, context.budget().pace());
             if let Solution::Cells(mut counts) = solution {

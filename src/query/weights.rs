@@ -3,9 +3,9 @@
 use num_traits::{One, Zero};
 
 use super::Query;
-use super::machines::cells_of;
+use super::machines::{cells_of, check_direction};
 use super::tables::{afford_grid, grid_of};
-use crate::answers::weigh;
+use crate::answers::{Equality, Weighing};
 use crate::automaton::Cell;
 use crate::error::Result;
 use crate::feature::Answer;
@@ -13,16 +13,22 @@ use crate::geometry::Step;
 use crate::grid::Grid;
 
 /// # Weighted sums
-impl<T: Sync> Query<'_, T> {
-    /// The sum over all paths of the product of their steps' weights.
+impl<'a, T: Sync> Query<'a, T> {
+    /// The sum over all paths of the product of their steps' weights, taken in order.
     ///
-    /// `W` may be any number type, such as `f64` or an exact rational; its own arithmetic is used,
-    /// and what it holds on the heap does not count against the memory limit. Along walks, the
-    /// weights are multiplied in order. For self-avoiding paths that holds only
-    /// [`using`](Self::using) `"enumerate"`, so ask for that if their products do not commute.
+    /// `W` may be any number type, such as `f64`, an exact rational or a matrix. What it holds on the
+    /// heap does not count against the memory limit.
+    ///
+    /// - A primitive integer gives the exact sum if that fits, however large its parts are. For sums
+    ///   that wrap, use [`Wrapping`](std::num::Wrapping).
+    /// - A path with a weight of zero adds nothing, even if another of its weights is infinite or NaN.
+    /// - Primitive numbers, wrapping integers, [`BigUint`](crate::BigUint) and [`BigInt`](crate::BigInt)
+    ///   are known to commute. With any other type, self-avoiding paths are weighed one by one, unless
+    ///   you use [`weighted_sum_commutative`](Self::weighted_sum_commutative).
     ///
     /// # Errors
-    /// As [`count`](Self::count).
+    /// As [`count`](Self::count), or if the sum does not fit a primitive integer. For
+    /// [`cycles`](Self::cycles), if the type is not known to commute, or a weight differs by the way round.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -36,20 +42,37 @@ impl<T: Sync> Query<'_, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
-        let (problem, context) = self.prepare(None, Answer::Weights)?;
-        self.solve(&problem, &context, |solution, context| {
-            let mut total = W::zero();
-            weigh(solution, &problem, self.on_steps(&weight), context.budget(), |_, sum| {
-                add(&mut total, sum)
-            })?;
-            Ok(total)
-        })
+        self.total_weight(weight, None)
+    }
+
+    /// [`weighted_sum`](Self::weighted_sum) for a type of which you know that `a * b == b * a`.
+    ///
+    /// Self-avoiding paths can then be summed on a frontier, and cycles can be weighed.
+    ///
+    /// # Errors
+    /// As [`weighted_sum`](Self::weighted_sum).
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    /// use num_rational::BigRational;
+    ///
+    /// let board = Grid::open(3, 3);
+    /// let half = BigRational::new(1.into(), 2.into());
+    /// let sum = board.paths(Orthogonal).cycles().weighted_sum_commutative(|_, _| half.clone())?;
+    /// assert_eq!(sum.to_string(), "85/256");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn weighted_sum_commutative<W: Zero + One + Clone + PartialEq + Send + Sync>(
+        &self,
+        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
+    ) -> Result<W> {
+        self.total_weight(weight, Some(|one, other| one == other))
     }
 
     /// For each cell, the [`weighted_sum`](Self::weighted_sum) of the paths that end there.
     ///
     /// # Errors
-    /// As [`by_end`](Self::by_end).
+    /// As [`by_end`](Self::by_end), or if the sum for a cell does not fit a primitive integer.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -63,25 +86,38 @@ impl<T: Sync> Query<'_, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<Grid<W>> {
-        let (problem, context) = self.prepare(None, Answer::WeightsByEnd)?;
-        afford_grid::<W>(&problem, context.budget())?;
-        self.solve(&problem, &context, |solution, context| {
-            let mut table = grid_of(&problem, W::zero(), context.budget())?;
-            weigh(solution, &problem, self.on_steps(&weight), context.budget(), |end, sum| {
-                add(table.cell(end), sum)
-            })?;
-            table.finish()
-        })
+        let mut weighing = self.weighing(Answer::WeightsByEnd)?;
+        afford_grid::<W>(&weighing.problem, weighing.context.budget())?;
+        let mut sums = weighing.run(&self.on_steps(weight), None)?;
+        let mut table = grid_of(&weighing.problem, W::zero(), weighing.context.budget())?;
+        for (index, sum) in sums.iter_mut().enumerate() {
+            std::mem::swap(table.cell(weighing.problem.window().cell(index)), sum);
+        }
+        table.finish()
     }
 
-    fn on_steps<W>(&self, weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W) -> impl Fn(Step) -> W {
+    fn total_weight<W: Zero + One + Clone>(
+        &self,
+        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
+        commutative: Option<Equality<W>>,
+    ) -> Result<W> {
+        let mut sums = self.weighing(Answer::Weights)?.run(&self.on_steps(weight), commutative)?;
+        Ok(sums.pop().unwrap_or_else(W::zero))
+    }
+
+    fn weighing(&self, answer: Answer) -> Result<Weighing<'_, 'a>> {
+        let (problem, context) = self.prepare(None, answer)?;
+        Ok(Weighing { problem, planner: &self.planner, context })
+    }
+
+    fn on_steps<W>(
+        &self,
+        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
+    ) -> impl Fn(Step) -> Result<W> {
         move |step| {
             let [from, to] = cells_of(self.grid, step);
-            weight(from, to)
+            check_direction(step, to, |to| _ = weight(from, to))?;
+            Ok(weight(from, to))
         }
     }
-}
-
-fn add<W: Zero>(total: &mut W, term: W) {
-    *total = std::mem::replace(total, W::zero()) + term;
 }

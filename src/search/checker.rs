@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::space::Space;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Pos, Step};
 use crate::limits::{Budget, Buffer, Pace};
 use crate::problem::{Automata, Spec, Stepper};
@@ -77,8 +77,7 @@ impl<'a> RuleChecker<'a> {
             }
             _ => (self.automata.start(path[0])?, None),
         };
-        let Some(state) = state.filter(|_| self.spec.path_tests.iter().all(|test| test(path)))
-        else {
+        let Some(state) = state.filter(|_| self.spec.allows_path(path)) else {
             return Ok(false);
         };
         for index in 0..self.bounds.len() {
@@ -114,12 +113,33 @@ impl<'a> RuleChecker<'a> {
                 None => false,
             },
         };
+        if is_accepted && self.closed && !self.spec.path_tests.is_empty() {
+            self.check_way_back(path)?;
+            // The cycle is met both ways round, and counts once.
+            if path[1] > path[last] {
+                return Ok(false);
+            }
+        }
         Ok(is_accepted
             && (0..self.bounds.len()).all(|index| {
                 self.accepted_value =
                     closing.map_or(self.value(index), |step| self.value_after(index, step));
                 self.is_within(index, self.accepted_value)
             }))
+    }
+
+    /// Fails unless the tests on the path, which have passed `cycle`, pass it the other way round too.
+    fn check_way_back(&mut self, cycle: &[Pos]) -> Result<()> {
+        let mut back = cycle.to_vec();
+        back[1..].reverse();
+        for cells in 2..=back.len() {
+            self.pace.tick(self.spec.path_tests.len() * cells)?;
+            if !self.spec.allows_path(&back[..cells]) {
+                let cells = [cycle, &cycle[..1]].concat();
+                return Err(Error::OneWayCycle { rule: "`path_if`", cells });
+            }
+        }
+        Ok(())
     }
 
     /// An objective's value on the last cell that was entered.

@@ -179,6 +179,11 @@ impl<'a> Space<'a> {
             && !self.required.as_ref().is_some_and(names_cells)
     }
 
+    /// Whether a test sees the path so far.
+    pub(super) fn tests_paths(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| !rules.path_tests.is_empty())
+    }
+
     /// Whether words are wanted, and two paths may spell the same one.
     pub(super) fn repeats_words(&self) -> bool {
         self.rules.as_ref().is_some_and(|rules| rules.alphabet.is_some())

@@ -229,7 +229,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Whether a cycle can get back from `node` in time. Its first two cells settle its ends: it is
-    /// listed from its least cell, in the direction that has the lesser second cell.
+    /// listed from its least cell, in the direction that has the lesser second cell. The other
+    /// direction is walked only for a test on the path to see.
     #[inline]
     fn may_close_after(&mut self, node: u32) -> bool {
         let (space, graph) = (&*self.space, &*self.space.graph);
@@ -240,7 +241,8 @@ impl<'a> Walker<'a> {
             [first] => {
                 self.ends_left = 0;
                 for &last in graph.successors(first.node) {
-                    self.ends[last as usize] = graph.pos(last) > pos;
+                    self.ends[last as usize] =
+                        graph.pos(last) > pos || last != node && space.tests_paths();
                     self.ends_left += usize::from(self.ends[last as usize]);
                 }
             }

@@ -5,7 +5,7 @@ use num_traits::{One, Zero};
 use super::{Link, Stage};
 use crate::error::Result;
 use crate::limits::{Budget, Buffer};
-use crate::numbers::Counts;
+use crate::numbers::{Counts, times};
 
 /// A value for each state: the sum, over the paths to it, of the product along each.
 ///
@@ -56,7 +56,7 @@ impl Semiring for Counts {
 
 /// Sums of products of weights, over any number type.
 pub(crate) struct Weighted<W> {
-    /// `None` where no path arrives. That saves work, and keeps an infinite weight off a zero.
+    /// `None` where no path arrives, which saves work.
     sums: Buffer<Option<W>>,
     /// For each arc, unless it is no step of a path.
     weights: Buffer<Option<W>>,
@@ -85,7 +85,7 @@ impl<W: Zero + One + Clone> Semiring for Weighted<W> {
         stage.each_link().try_for_each(|link| {
             let Some(sum) = sums[link.from as usize].clone() else { return pace.tick(1) };
             let weights = stage.label(&link).arcs().filter_map(|arc| self.weights[arc].clone());
-            let term = weights.fold(sum, |product, weight| product * weight);
+            let term = weights.fold(sum, times);
             let slot = &mut sums[link.to as usize];
             *slot = Some(match slot.take() {
                 Some(earlier) => earlier + term,

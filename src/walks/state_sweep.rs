@@ -129,7 +129,7 @@ impl<'p, 'a> StateSweep<'p, 'a> {
                         let span: &Range<usize> = &spans[source + from];
                         if !span.is_empty() {
                             let direction = Some(self.order.offsets[row_move.number]);
-                            let step = Step { from: window.pos(row_move.row, from), to, direction };
+                            let step = Step::new(window.pos(row_move.row, from), to, direction);
                             arrivals.push((step, span.start - gone..span.end - gone));
                         }
                     }

@@ -209,7 +209,8 @@ fn an_infinite_generating_function_gives_later_counts() {
     let mut fractions = BTreeMap::new();
     let walks = SAMPLES.iter().map(|sample| &sample.case);
     let walks = walks.filter(|case| case.may_revisit() && case.path_test.is_none());
-    for (index, case) in walks.filter(|case| case.passable_cells().len() <= 9).take(600).enumerate()
+    for (index, case) in
+        walks.filter(|case| case.passable_cells().len() <= 9).take(1000).enumerate()
     {
         let case = Case { steps: Some((index as u64 % 4, u64::MAX)), ..case.clone() };
         let (grid, is_distinct) = (case.grid(), index % 3 == 0);
@@ -273,14 +274,17 @@ fn count_narrowed(case: &Case, width: usize) -> gridpaths::Result<BigUint> {
     case.cells.iter_mut().for_each(|row| row.truncate(width));
     case.avoid.retain(is_kept);
     case.pairs.iter_mut().for_each(|pair| *pair = (moved(&pair.0), moved(&pair.1)));
+    let narrow = case.clone();
     for quota in &mut case.quotas {
-        quota.edges.retain(|(one, other)| is_kept(one) && is_kept(other));
+        quota.edges.retain(|(a, b)| is_kept(a) && is_kept(b) && narrow.joins(*a, *b));
     }
     for cells in [&mut case.starts, &mut case.ends].into_iter().flatten() {
         *cells = cells.iter().map(moved).filter(is_kept).collect();
     }
     match case.query(&case.grid()).count() {
-        Err(gridpaths::Error::OffGrid { .. }) => Ok(BigUint::ZERO),
+        Err(gridpaths::Error::OffGrid { .. } | gridpaths::Error::NoSuchDirection { .. }) => {
+            Ok(BigUint::ZERO)
+        }
         count => count,
     }
 }

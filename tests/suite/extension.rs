@@ -173,8 +173,8 @@ fn a_cheap_bid_spares_the_others_their_analysis_only_if_it_fits() {
     for (memory, is_spared) in [(1e3, true), (1e9, false)] {
         let cheap = Scripted("cheap", Ok(Estimate::new(1.0).with_memory(memory)), Ok(1));
         let plan = paths.clone().with_counter(cheap).explain().unwrap();
-        let method = plan.estimate("enumerate").unwrap().method();
-        assert_eq!(method == "not looked into", is_spared, "{plan}");
+        assert_eq!(plan.estimate("enumerate").is_none(), is_spared, "{plan}");
+        assert_eq!(plan.decline("enumerate"), None);
     }
 }
 
@@ -201,6 +201,26 @@ fn moves_from_outside_count_alike_whether_or_not_they_are_uniform() {
         all.map(|moves| board.paths(moves).corner_to_corner().count_as()),
         [Ok(556), Ok(556), Ok(70)]
     );
+}
+
+#[test]
+fn uniform_moves_may_have_directions_of_their_own() {
+    struct Lines;
+    impl Moves<()> for Lines {
+        fn offsets(&self, from: &Origin<'_, ()>, offsets: &mut Vec<Offset>) {
+            Strides(true).offsets(from, offsets);
+        }
+
+        fn is_uniform(&self) -> bool {
+            true
+        }
+
+        fn replace_by_directions(&self, _: &Origin<'_, ()>, offsets: &mut [Offset]) {
+            offsets.iter_mut().for_each(|it| *it = Offset::new(it.row.signum(), it.col.signum()));
+        }
+    }
+    // The ways to write 4 as a sum of ones and twos.
+    assert_eq!(Grid::open(1, 5).paths(Lines).corner_to_corner().turns(0).count_as(), Ok(5));
 }
 
 /// Searches the public graph of walks for those that repeat no cell. It names the features given.
@@ -297,6 +317,26 @@ fn a_counter_from_outside_need_name_only_what_the_query_says() {
     }
 }
 
+#[test]
+fn the_best_walks_are_not_given_where_they_may_be_no_paths() {
+    use Feature::*;
+    // The shortest walk through the corner steps back, and the one path goes round.
+    let board = Grid::open(2, 2);
+    let detour = board
+        .paths(Orthogonal)
+        .start((0, 0))
+        .end((1, 0))
+        .via((0, 1))
+        .self_avoiding()
+        .cheapest(|_, to| u64::from(to.pos() == (1, 1)));
+    let search = Search(&[Starts, Ends, SelfAvoiding, Waypoints, Visiting, Cheapest]);
+    assert_eq!(detour.count_as(), Ok(1));
+    assert!(matches!(
+        detour.with_counter(search).using("search").count(),
+        Err(Error::Unsupported { .. })
+    ));
+}
+
 /// Tries every path, and leaves each rule to [`Problem::rules`].
 struct Judge;
 
@@ -359,6 +399,9 @@ impl Counter for Judge {
             }
             if problem.is_end(last) && problem.lengths().contains(steps) {
                 scores.extend(rules.judge(&path)?);
+            }
+            if !rules.steps_from(last)?.contains(&path[0]) {
+                assert_eq!(rules.judge(&[&path[..], &path[..1]].concat())?, None);
             }
             if Some(steps) < problem.lengths().max() {
                 open.extend(

@@ -16,7 +16,7 @@ type Rule = for<'a> fn(Query<'a, ()>, &dyn Fn(usize, usize) -> Pos) -> Query<'a,
 const RULES: &[Rule] = &[
     |paths, at| paths.cycles().visiting([at(1, 0)]),
     |paths, at| paths.cycles().visiting([at(1, 0)]).longest(),
-    |paths, at| paths.cycles().quota([(at(0, 0), at(0, 1)), (at(0, 0), at(1, 2))], 1..),
+    |paths, at| paths.cycles().quota([(at(0, 0), at(0, 1)), (at(2, 2), at(1, 2))], 1..),
     |paths, at| paths.self_avoiding().end(at(2, 3)).end(at(1, 2)),
     |paths, at| paths.self_avoiding().via(at(0, 0)).via(at(2, 3)),
     |paths, at| paths.self_avoiding().at_step(2, at(1, 2)),

@@ -94,7 +94,7 @@ fn every_answer_in_a_maze_of_corridors_agrees_with_search() {
         let answers = |counter: &str| {
             let query = query.clone().using(counter);
             let weight = |from: Cell<'_, char>, to: Cell<'_, char>| {
-                BigUint::from(digit(from, to) + from.pos().col as u64 + 1)
+                BigUint::from((digit(from, to) + 1) * (from.pos().col as u64 + 1))
             };
             let paths: Vec<_> = query.iter().unwrap().map(Result::unwrap).collect();
             let numbered = query.numbered().unwrap();
@@ -120,9 +120,9 @@ fn many_paths_are_listed_and_numbered_in_dictionary_order() {
         paths().cycles(),
         paths().start((0, 0)).through([(2, 3), (1, 1)]),
         paths().joining([((3, 4), (2, 4)), ((0, 0), (1, 2))]),
-        paths()
-            .cycles()
-            .pass_if(|before, cell, _| cell.pos() != (1, 2) || before.pos() < cell.pos()),
+        paths().cycles().pass_if(|before, cell, after| {
+            cell.pos() != (1, 2) || before.pos().min(after.pos()) < cell.pos()
+        }),
     ] {
         let list = |counter| {
             query.clone().using(counter).iter().unwrap().map(Result::unwrap).collect::<Vec<_>>()

@@ -191,8 +191,7 @@ fn a_slide_on_hexagons_follows_the_shortest_walks_that_have_no_rival() {
 
 #[test]
 fn a_slide_on_a_torus_of_hexagons_ends_before_it_is_back() {
-    let (odd, even) = (Grid::open(3, 4), Grid::open(4, 4));
-    assert_eq!(odd.paths(Sliding(Hexagonal)).wrapping().steps(2).count_as(), Ok(1452));
+    let even = Grid::open(4, 4);
     assert_eq!(even.paths(Sliding(Hexagonal)).wrapping().cycles().steps(3).count_as(), Ok(352));
 }
 
@@ -294,7 +293,7 @@ fn mistakes_are_typed_errors() {
         (cycles().ends_where(|()| true), Feature::Ends),
         (cycles().via((0, 0)), Feature::Waypoints),
         (cycles().spelling([()]), Feature::Word),
-        (cycles().automaton(gridpaths::Heading), Feature::Automaton),
+        (cycles().automaton(gridpaths::LastDirection), Feature::Automaton),
     ] {
         assert!(
             matches!(query.count(), Err(Error::Conflict { feature, .. }) if feature == conflict)

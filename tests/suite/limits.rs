@@ -232,20 +232,47 @@ fn a_fenced_corner_of_a_huge_board_takes_the_memory_of_the_corner() {
 }
 
 #[test]
-fn an_error_that_ends_a_list_is_not_counted_as_a_path() {
+fn a_list_that_reaches_a_limit_has_no_count() {
     let board = Grid::from_fn(9, 9, |pos| pos).unwrap();
     let flag = Arc::new(AtomicBool::new(false));
     let endless = board.paths(King).self_avoiding();
     let endless = endless.limits(Limits::new().cancel_on(Arc::clone(&flag)));
-    let [listed, counted, tried] = [(); 3].map(|()| endless.iter().unwrap());
-    let [words_listed, words_counted, words_tried] = [(); 3].map(|()| endless.words().unwrap());
+    let [generic, counted, tried] = [(); 3].map(|()| endless.iter().unwrap());
+    let [words_generic, words_counted, words_tried] = [(); 3].map(|()| endless.words().unwrap());
     flag.store(true, Ordering::Relaxed);
-    assert_eq!(counted.count(), listed.flatten().count());
-    assert_eq!(words_counted.count(), words_listed.flatten().count());
-    assert_eq!(tried.try_count(), Err(Error::Cancelled));
-    assert_eq!(words_tried.try_count(), Err(Error::Cancelled));
+    for count in
+        [counted.count(), tried.try_count(), words_counted.count(), words_tried.try_count()]
+    {
+        assert_eq!(count, Err(Error::Cancelled));
+    }
+    assert!(catch_unwind(AssertUnwindSafe(|| Iterator::count(generic))).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| Iterator::count(words_generic))).is_err());
 
     let few = board.paths(King).start((4, 4)).steps(2);
     assert_eq!(few.iter().unwrap().try_count(), Ok(64));
-    assert_eq!(few.words().unwrap().try_count(), Ok(64));
+    assert_eq!(few.words().unwrap().count(), Ok(64));
+    assert_eq!(Iterator::count(few.iter().unwrap()), 64);
+}
+
+/// Each step of these is far less work than lies between two checks of the limits.
+#[test]
+fn many_short_steps_are_checked_as_often_as_a_few_long_ones() {
+    let board = Grid::open(2, 2);
+    let long = board.paths(Orthogonal).start((0, 0)).steps(3_000_000..);
+    type Ask = fn(&Query<'_, ()>) -> Option<Error>;
+    let asks: [Ask; 2] = [
+        |query| query.generating_function().err(),
+        |query| query.clone().steps(..=3_000_001).using("layered").by_length().err(),
+    ];
+    for ask in asks {
+        // It is cancelled at the first sign of progress, and must stop before much more.
+        let (flag, latest) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(0.0)));
+        let (raised, noted) = (Arc::clone(&flag), Arc::clone(&latest));
+        let limits = Limits::new().cancel_on(flag).on_progress(move |done| {
+            raised.store(true, Ordering::Relaxed);
+            *noted.lock().unwrap() = done;
+        });
+        assert_eq!(ask(&long.clone().limits(limits)), Some(Error::Cancelled));
+        assert!(*latest.lock().unwrap() < 0.003, "{latest:?}");
+    }
 }

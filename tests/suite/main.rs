@@ -2,6 +2,7 @@
 
 #[cfg(any(feature = "threads", target_os = "linux"))]
 mod alone;
+mod both_ways;
 mod closed_form;
 mod combinatorics;
 mod differential;
@@ -12,6 +13,7 @@ mod families;
 mod fences;
 mod forced;
 mod frontier_rules;
+mod geometry;
 mod grid;
 mod hashed_frontier;
 mod known;
@@ -33,3 +35,4 @@ mod strip;
 mod text;
 #[cfg(feature = "threads")]
 mod threads;
+mod weights;

@@ -1,6 +1,6 @@
 //! Pictures hold what they should, whatever they look like.
 
-use gridpaths::{BigUint, Error, ErrorKind, Grid, Pos};
+use gridpaths::{BigUint, Error, ErrorKind, Grid, Orthogonal, Pos};
 
 #[test]
 fn jumps_and_revisits_are_numbered() {
@@ -69,4 +69,51 @@ fn each_path_of_a_family_has_its_own_line_and_colour() {
     let strokes = lines.map(|line| &line.split_once("stroke=").unwrap().1[..9]);
     assert_eq!(std::collections::BTreeSet::from_iter(strokes).len(), 40);
     assert!(matches!(board.paths_svg([[Pos::new(0, 2)]]), Err(Error::OffGrid { .. })));
+}
+
+#[test]
+fn tabs_and_line_endings_survive() {
+    let svg = Grid::from_rows([["a\tb", "c\r\nd", "\t"]]).unwrap().path_svg(&[]).unwrap();
+    for text in [">a&#9;b<", ">c&#13;&#10;d<", ">&#9;<"] {
+        assert!(svg.contains(text), "{text}");
+    }
+}
+
+/// The points of each line.
+fn lines(svg: &str) -> Vec<Vec<&str>> {
+    let lines = svg.lines().filter(|line| line.starts_with("<polyline"));
+    lines.map(|line| line.split('"').nth(1).unwrap().split(' ').collect()).collect()
+}
+
+#[test]
+fn a_query_closes_its_cycles() {
+    let board = Grid::filled(2, 2, '.');
+    let cycles = board.paths(Orthogonal).cycles();
+    let cycle = cycles.nth(0).unwrap().unwrap();
+    assert_eq!(cycles.path_text(&cycle).unwrap(), "→↓\n↑←");
+    let svg = cycles.path_svg(&cycle).unwrap();
+    assert!(matches!(&lines(&svg)[..], [line] if line.len() == 5 && line[0] == line[4]));
+    assert!(!svg.contains("<circle"));
+}
+
+#[test]
+fn a_query_keeps_the_paths_of_a_family_apart() {
+    let board = Grid::filled(2, 3, '.');
+    let pairs = [((0, 0), (0, 2)), ((1, 2), (1, 1)), ((1, 0), (1, 0))];
+    let families = board.paths(Orthogonal).joining(pairs);
+    let family = families.nth(0).unwrap().unwrap();
+    assert_eq!(families.path_text(&family).unwrap(), "→→●\n●●←");
+    let svg = families.path_svg(&family).unwrap();
+    assert_eq!(Vec::from_iter(lines(&svg).iter().map(Vec::len)), [3, 2, 1]);
+    assert!(matches!(families.path_svg(&[Pos::new(2, 0)]), Err(Error::OffGrid { .. })));
+}
+
+#[test]
+fn a_step_over_a_seam_does_not_cross_the_board() {
+    let ring = Grid::filled(1, 4, '.');
+    let paths = ring.paths(Orthogonal).wrapping_cols();
+    let path = [(0, 3), (0, 0), (0, 1)].map(Pos::from);
+    assert_eq!(paths.path_text(&path).unwrap(), "→●.→");
+    let svg = paths.path_svg(&path).unwrap();
+    assert_eq!(Vec::from_iter(lines(&svg).iter().map(Vec::len)), [2, 3]);
 }

@@ -1,6 +1,8 @@
 //! What the planner chooses, what it says, and why the general counters decline.
 
-use gridpaths::{Decline, Error, Feature, Grid, King, Limits, Orthogonal, Query, RightDown};
+use gridpaths::{
+    Answer, Decline, Error, Feature, Grid, King, Limits, Orthogonal, Query, RightDown,
+};
 
 use crate::oracle::{COUNTERS, RARE_COUNTERS};
 
@@ -224,4 +226,38 @@ fn a_search_on_few_cells_uses_bitboards() {
         let plan = board.paths(Orthogonal).self_avoiding().using("enumerate").explain().unwrap();
         assert_eq!(plan.estimate("enumerate").unwrap().method(), method);
     }
+}
+
+#[test]
+fn a_forced_counter_never_gives_way() {
+    let board = Grid::open(4, 4);
+    let walks = board.paths(RightDown).corner_to_corner().using("closed-form");
+    let snakes =
+        board.paths(Orthogonal).corner_to_corner().self_avoiding().using("ranked-frontier");
+    for query in [walks, snakes] {
+        assert!(query.count().is_ok());
+        for error in [
+            query.iter().err(),
+            query.words().err(),
+            query.any_path().err(),
+            query.nth(0).err(),
+            query.numbered().err(),
+            #[cfg(feature = "rand")]
+            query.sampler().err(),
+            query.weighted_sum(|_, _| 1.0).err(),
+            query.weighted_by_end(|_, _| 1).err(),
+        ] {
+            assert!(matches!(error, Some(Error::Unsupported { .. })), "{error:?}");
+        }
+        assert_eq!(query.explain_for(Answer::Paths, None).unwrap().chosen(), None);
+    }
+    // A search would find the first path in no memory to speak of.
+    let wide = Grid::open(12, 12);
+    let cramped = wide
+        .paths(Orthogonal)
+        .corner_to_corner()
+        .self_avoiding()
+        .limits(Limits::new().memory(1 << 20));
+    assert!(cramped.nth(0).is_ok());
+    assert!(matches!(cramped.using("hashed-frontier").nth(0), Err(Error::Memory { .. })));
 }

@@ -1,8 +1,6 @@
 //! Splitting a large count by modulus.
 
-use gridpaths::{
-    BigUint, ErrorKind, Grid, Hexagonal, King, Orthogonal, RightDown, combine_residues,
-};
+use gridpaths::{BigUint, Error, ErrorKind, Grid, Hexagonal, King, Orthogonal, RightDown};
 
 #[test]
 fn the_moduli_settle_the_count_and_are_not_many_more_than_needed() {
@@ -29,13 +27,36 @@ fn the_moduli_settle_the_count_and_are_not_many_more_than_needed() {
         let (count, moduli) = (query.count().unwrap(), query.moduli().unwrap());
         let residues =
             moduli.iter().map(|&modulus| (u64::try_from(&count % modulus).unwrap(), modulus));
-        assert_eq!(combine_residues(residues).as_ref(), Ok(&count), "{query:?}");
+        assert_eq!(
+            query.combine_residues(residues.clone().rev()).as_ref(),
+            Ok(&count),
+            "{query:?}"
+        );
+        // One job's result is lost, or another's is given in its place.
+        let rest = residues.skip(1);
+        for too_few in
+            [query.combine_residues(rest.clone()), query.combine_residues(rest.clone().chain(rest))]
+        {
+            assert!(matches!(too_few, Err(Error::TooFewResidues { .. })), "{query:?}");
+        }
         assert!(
             count > BigUint::ZERO && moduli.len() as u64 <= count.bits().div_ceil(63) + most_spare,
             "{} for {query:?}",
             moduli.len()
         );
     }
+}
+
+#[test]
+fn residues_that_the_count_cannot_have_are_refused() {
+    let board = Grid::open(6, 6);
+    let paths = board.paths(RightDown).corner_to_corner();
+    let prime = paths.moduli().unwrap()[0];
+    assert_eq!(paths.combine_residues([(252, prime)]), Ok(252u32.into()));
+    for wrong in [vec![(prime, 252)], vec![(1 << 60, prime)], vec![(252, prime), (1, 2)]] {
+        assert!(matches!(paths.combine_residues(wrong), Err(Error::Residues { .. })));
+    }
+    assert_eq!(paths.combine_residues([(0, 0)]), Err(Error::ZeroModulus));
 }
 
 #[test]

@@ -57,6 +57,7 @@ struct Puzzle<'a> {
     query: Query<'a, bool>,
     paths: Vec<Path>,
     closed: bool,
+    moves: &'a [Move],
     pairs: Vec<(Pos, Pos)>,
 }
 
@@ -90,7 +91,8 @@ impl<'a> Puzzle<'a> {
             2 | 3 => {
                 let ends = |_| (dice.pick(planted), dice.pick(planted));
                 let edges =
-                    BTreeSet::from_iter((0..20).map(ends).map(|(a, b)| (a.min(b), a.max(b))));
+                    (0..20).map(ends).filter(|&(a, b)| self.moves.contains(&(b - a).into()));
+                let edges = BTreeSet::from_iter(edges.map(|(a, b)| (a.min(b), a.max(b))));
                 let uses = |it: &Self, path: &Path| {
                     it.edges(path).iter().filter(|edge| edges.contains(edge)).count() as u64
                 };
@@ -117,11 +119,11 @@ impl<'a> Puzzle<'a> {
     }
 }
 
-fn draw<'a>(open: &'a Grid<bool>, moves: &[Move], dice: &mut Dice<'_>) -> Option<Puzzle<'a>> {
+fn draw<'a>(open: &'a Grid<bool>, moves: &'a [Move], dice: &mut Dice<'_>) -> Option<Puzzle<'a>> {
     let paths = all_paths(open, moves, usize::MAX);
     let offsets = Vec::from_iter(moves.iter().map(|&step| Offset::from(step)));
     let query = open.paths(offsets).passable(|&open| open).self_avoiding().using("enumerate");
-    let mut puzzle = Puzzle { query, paths, closed: false, pairs: Vec::new() };
+    let mut puzzle = Puzzle { query, paths, closed: false, moves, pairs: Vec::new() };
     let is_move = |step: Offset| moves.contains(&(step.row, step.col));
     let kind = dice.below(4);
     if kind == 0 && moves.iter().all(|&(down, right)| moves.contains(&(-down, -right))) {

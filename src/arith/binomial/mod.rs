@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::Cost;
 use super::primes::prime_powers;
-use super::residues::combine_residues;
+use super::residues::Congruence;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::numbers::reduced;
@@ -93,8 +93,9 @@ impl Binomials {
             None => exact::binomial(n, k.min(n - k), budget),
             Some([part]) => Ok(residue(part)?.into()),
             Some(parts) => {
-                let residues = parts.iter().map(|part| Ok((residue(part)?, part.modulus())));
-                combine_residues(residues.collect::<Result<Vec<_>>>()?)
+                let mut number = Congruence::any();
+                parts.iter().try_for_each(|part| number.narrow(residue(part)?, part.modulus()))?;
+                Ok(number.least)
             }
         }
     }

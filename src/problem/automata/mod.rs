@@ -96,7 +96,7 @@ impl<'a> Automata<'a> {
             runs.push(Box::new(shape::Quotas::new(&spec.quotas, budget)?));
         }
         if has(Feature::PassTest) {
-            runs.push(Box::new(shape::Passing::new(spec.pass_tests.clone(), budget)));
+            runs.push(Box::new(shape::Passing::new(spec, budget)));
         }
         Ok(Self { runs, joint: ListInterner::new(budget), parts: Vec::new(), pace: budget.pace() })
     }

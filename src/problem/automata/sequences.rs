@@ -11,7 +11,7 @@ use crate::problem::{Spec, Word};
 
 /// Stands for the arrival on a path's first cell.
 fn onto(pos: Pos) -> Step {
-    Step { from: pos, to: pos, direction: None }
+    Step::new(pos, pos, None)
 }
 
 /// The state is the number of letters read.

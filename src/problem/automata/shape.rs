@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
 use crate::limits::{Budget, Buffer, ListInterner, Pace};
-use crate::problem::spec::{PassTest, Quota};
+use crate::problem::spec::{Quota, Spec};
 
 /// The state is the last direction and the number of turns.
 pub(super) struct Turns {
@@ -99,17 +99,17 @@ impl Run for Quotas {
 
 /// The state is the last step.
 pub(super) struct Passing<'a> {
-    tests: Vec<PassTest<'a>>,
+    spec: Arc<Spec<'a>>,
     states: StateTable<Option<Step>>,
 }
 
 impl<'a> Passing<'a> {
-    pub(super) fn new(tests: Vec<PassTest<'a>>, budget: &Budget) -> Self {
-        Self { tests, states: StateTable::new(budget) }
+    pub(super) fn new(spec: &Arc<Spec<'a>>, budget: &Budget) -> Self {
+        Self { spec: Arc::clone(spec), states: StateTable::new(budget) }
     }
 
-    fn allows(&self, state: u32, out: Step) -> bool {
-        self.states[state].is_none_or(|into| self.tests.iter().all(|test| test(into, out)))
+    fn allows(&self, state: u32, out: Step) -> Result<bool> {
+        self.states[state].map_or(Ok(true), |into| self.spec.allows_passing(into, out))
     }
 }
 
@@ -121,7 +121,7 @@ impl Run for Passing<'_> {
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         self.states.number(match step.direction {
             None => Some(None),
-            Some(_) => self.allows(state, step).then_some(Some(step)),
+            Some(_) => self.allows(state, step)?.then_some(Some(step)),
         })
     }
 
@@ -130,6 +130,6 @@ impl Run for Passing<'_> {
     }
 
     fn closes(&mut self, state: u32, first: Step) -> Result<bool> {
-        Ok(self.allows(state, first))
+        self.allows(state, first)
     }
 }

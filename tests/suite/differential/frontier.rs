@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use gridpaths::{Answer, Decline, ErrorKind, Result};
+use gridpaths::{ErrorKind, Result};
 
-use super::{Coverage, ENDLESS, PLANNER, Trial, compare, corpus, lists, optima, tables, totals};
+use super::{Coverage, ENDLESS, Trial, compare, corpus, lists, optima, tables, totals};
 use crate::oracle::dice::Dice;
 use crate::oracle::feature::Feature::{self, *};
 use crate::oracle::feature::{self, OBJECTIVES};
@@ -63,17 +63,6 @@ fn compare_pairs(
     coverage
 }
 
-/// For these answers a forced counter is only a preference, so another may have stood in for it.
-fn unless_replaced(trial: &Trial<'_>, answer: Answer) -> Result<()> {
-    if trial.counter == PLANNER
-        || trial.query.explain_for(answer, None)?.chosen() == Some(trial.counter)
-    {
-        Ok(())
-    } else {
-        Err(Decline::Answer(answer).into())
-    }
-}
-
 fn has_one_way_step(sample: &Sample) -> bool {
     let oracle = Oracle::new(&sample.case);
     sample.case.steps_of(&sample.paths[0]).any(|(from, to)| !oracle.has_step(to, from))
@@ -92,17 +81,14 @@ fn totals() {
 fn tables() {
     compare_pairs(|_| true, tables::by_length);
     compare_pairs(|_| true, tables::visits);
-    compare_pairs(
-        |_| true,
-        |it| tables::weighted_sum(it).and(unless_replaced(it, Answer::Weights)),
-    );
+    compare_pairs(|_| true, tables::weighted_sum);
     compare_pairs(|rules| !rules.iter().any(|it| ENDLESS.contains(it)), tables::by_end);
 }
 
 #[test]
 fn lists() {
-    compare_pairs(|_| true, |it| lists::listed(it).and(unless_replaced(it, Answer::Paths)));
-    compare_pairs(|_| true, |it| lists::numbered(it).and(unless_replaced(it, Answer::Numbered)));
+    compare_pairs(|_| true, lists::listed);
+    compare_pairs(|_| true, lists::numbered);
     compare_pairs(|_| true, lists::any_path);
 }
 
@@ -110,7 +96,7 @@ fn lists() {
 #[test]
 fn samples() {
     let mut draws = super::random::Draws::seeded(6);
-    compare_pairs(|_| true, |it| draws.check(it).and(unless_replaced(it, Answer::Samples)));
+    compare_pairs(|_| true, |it| draws.check(it));
     draws.assert_uniform();
 }
 

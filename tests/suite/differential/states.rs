@@ -11,11 +11,6 @@ type State = (usize, Option<Offset>);
 /// A path with more `b`s is rejected, before the best paths are chosen.
 const MOST: usize = 3;
 
-fn enter(seen: usize, cell: Cell<'_, char>) -> Option<State> {
-    let seen = seen + usize::from(*cell.value() == 'b');
-    (seen <= MOST).then_some((seen, cell.direction()))
-}
-
 /// Several states share a key.
 fn key(&(seen, direction): &State) -> State {
     (seen % 2, direction)
@@ -23,12 +18,25 @@ fn key(&(seen, direction): &State) -> State {
 
 fn by_state(trial: &Trial<'_>) -> Result<()> {
     let Trial { sample, case, query, modulus, .. } = trial;
-    let found = query.by_state(|first| enter(0, first), |state, _, to| enter(state.0, to), key)?;
+    // It would be an error to ask for the direction of an ambiguous step.
+    let has_directions = !case.has_ambiguous_step();
+    let enter = move |seen: usize, cell: Cell<'_, char>| {
+        let seen = seen + usize::from(*cell.value() == 'b');
+        (seen <= MOST).then(|| (seen, has_directions.then(|| cell.direction()).flatten()))
+    };
+    let found = query.by_state(
+        move |first| enter(0, first),
+        move |state, _, to| enter(state.0, to),
+        key,
+    )?;
 
     let oracle = Oracle::new(case);
     let state_of = |path: &[At]| {
         let direction = case.steps_of(path).last().and_then(|step| oracle.direction(step));
-        (case.spelling(path).matches('b').count(), direction.map(Offset::from))
+        (
+            case.spelling(path).matches('b').count(),
+            direction.filter(|_| has_directions).map(Offset::from),
+        )
     };
     let accepted = sample.fitting.iter().filter(|path| state_of(path).0 <= MOST);
     let best = oracle.best(accepted.cloned().collect());
@@ -36,8 +44,8 @@ fn by_state(trial: &Trial<'_>) -> Result<()> {
     trial.assert_eq(found, widened(&counts));
 
     let residues = query.by_state_mod(
-        |first| enter(0, first),
-        |state, _, to| enter(state.0, to),
+        move |first| enter(0, first),
+        move |state, _, to| enter(state.0, to),
         key,
         *modulus,
     );

@@ -1,12 +1,16 @@
 //! Counts by length, by cell and by step, and weighted sums.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::num::Wrapping;
 
 use gridpaths::{Cell, Result};
+use num_traits::{One, Zero};
 
 use super::{ENDLESS, GENERAL, Trial, compare, compare_all, reduced, tally, widened, without};
+use crate::oracle::feature::Feature;
 use crate::oracle::{At, COUNTERS};
+use crate::weights::Matrix;
 
 pub fn by_length(trial: &Trial<'_>) -> Result<()> {
     let Trial { case, paths, query, modulus, .. } = trial;
@@ -42,33 +46,43 @@ fn step_uses(trial: &Trial<'_>) -> Result<()> {
     Ok(())
 }
 
-/// It differs by direction, and is 0 or negative for some steps.
-fn weight(from: At, to: At) -> Wrapping<i64> {
-    Wrapping((7 * from.0 + 2 * from.1 + 3 * to.0 + 5 * to.1) as i64 - 12)
+/// It is 0 or negative for some steps, and differs by direction, though not round a whole cycle.
+fn weight(trial: &Trial<'_>, from: At, to: At) -> i128 {
+    let [from, to] = [from, to].map(|(row, col)| (3 * row + 2 * col) as i128);
+    if trial.case.cycles { (to % 7 - 3) * (1 + (from + to) % 2) } else { (2 * from + to) % 7 - 2 }
 }
 
-fn weight_between(from: Cell<'_, char>, to: Cell<'_, char>) -> Wrapping<i64> {
-    weight(from.pos().into(), to.pos().into())
-}
-
-fn weight_of(trial: &Trial<'_>, path: &[At]) -> Wrapping<i64> {
-    trial.case.steps_of(path).map(|(from, to)| weight(from, to)).product()
+/// Compares the sums in a type that has `weight` for each step, in all or by end.
+fn weighted<W>(
+    trial: &Trial<'_>,
+    is_by_end: bool,
+    weight: impl Fn(At, At) -> W + Sync,
+) -> Result<()>
+where
+    W: Zero + One + Clone + Default + PartialEq + Debug + Send + Sync,
+{
+    let between =
+        |from: Cell<'_, char>, to: Cell<'_, char>| weight(from.pos().into(), to.pos().into());
+    let mut sums = BTreeMap::<At, W>::new();
+    for path in trial.paths {
+        let product =
+            trial.case.steps_of(path).fold(W::one(), |it, (from, to)| it * weight(from, to));
+        let sum = sums.entry(path[path.len() - 1]).or_default();
+        *sum = sum.clone() + product;
+    }
+    if is_by_end {
+        trial.assert_eq(trial.query.weighted_by_end(between)?, trial.on_grid(sums));
+    } else {
+        trial.assert_eq(
+            trial.query.weighted_sum(between)?,
+            sums.into_values().fold(W::zero(), W::add),
+        );
+    }
+    Ok(())
 }
 
 pub fn weighted_sum(trial: &Trial<'_>) -> Result<()> {
-    let found = trial.query.weighted_sum(weight_between)?;
-    trial.assert_eq(found, trial.paths.iter().map(|path| weight_of(trial, path)).sum());
-    Ok(())
-}
-
-fn weighted_by_end(trial: &Trial<'_>) -> Result<()> {
-    let found = trial.query.weighted_by_end(weight_between)?;
-    let mut sums = BTreeMap::<At, Wrapping<i64>>::new();
-    for path in trial.paths {
-        *sums.entry(path[path.len() - 1]).or_default() += weight_of(trial, path);
-    }
-    trial.assert_eq(found, trial.on_grid(sums));
-    Ok(())
+    weighted(trial, false, |from, to| weight(trial, from, to))
 }
 
 #[test]
@@ -94,12 +108,27 @@ fn visits_to_each_cell() {
 
 #[test]
 fn weighted_sums() {
-    compare(without(&[]), GENERAL, weighted_sum).assert_pairs(&[]);
+    let coverage = compare(without(&[]), GENERAL, weighted_sum);
+    coverage.assert_pairs(&[]);
+    coverage.assert_counters(GENERAL, 100);
 }
 
 #[test]
 fn weighted_sums_by_end() {
-    compare(without(ENDLESS), GENERAL, weighted_by_end).assert_pairs(ENDLESS);
+    let check =
+        |trial: &Trial<'_>| weighted(trial, true, |from, to| Wrapping(weight(trial, from, to)));
+    let coverage = compare(without(ENDLESS), GENERAL, check);
+    coverage.assert_pairs(ENDLESS);
+    coverage.assert_counters(&["layered", "enumerate"], 100);
+}
+
+#[test]
+fn weights_that_do_not_commute_keep_path_order() {
+    let coverage = compare(without(&[Feature::Cycles]), GENERAL, |trial| {
+        weighted(trial, false, |from, to| Matrix::of(from.into(), to.into()))
+    });
+    coverage.assert_pairs(&[Feature::Cycles]);
+    coverage.assert_counters(&["layered", "enumerate"], 100);
 }
 
 #[test]

@@ -89,9 +89,10 @@ fn enter(oracle: &Oracle<'_>, case: &Case, mut state: State, to: At, steps: u64)
     }
     let looks_back = case.turns.is_some()
         || case.pass_test.is_some()
-        || case.objectives.iter().any(|objective| {
-            matches!(objective, Objective::CheapestWithHeading(_) | Objective::CheapestWithTurns(_))
-        });
+        || case
+            .objectives
+            .iter()
+            .any(|objective| matches!(objective, Objective::CheapestWithTurns(_)));
     state.before = (steps > 0 && looks_back).then_some(step);
     state.at = to;
     while case.via.get(state.waypoints_met) == Some(&to) {

@@ -1,6 +1,6 @@
 //! The cells and steps of a case, straight from the definitions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{At, Case, Move};
 
@@ -32,40 +32,47 @@ impl Case {
         self.steps_from(from).into_keys().collect()
     }
 
-    /// Where each step leads, and its direction.
+    /// Where each step leads, and its direction. Two moves to one cell are one step.
     pub fn steps_from(&self, from: At) -> BTreeMap<At, Move> {
-        let mut slides = Vec::new();
-        for step in self.moves_in_row(from.0) {
-            let direction = if self.hexagonal { (step.0, step.1.signum()) } else { step };
-            let mut point = (from.0 as isize, from.1 as isize);
-            for times in 1..=if self.sliding { usize::MAX } else { 1 } {
-                point = self.moved(point, step);
-                match self.landing(point) {
-                    Some(to) if !(self.sliding && to == from) => {
-                        slides.push((to, times, direction))
-                    }
-                    _ => break,
-                }
-            }
-        }
-        // Of two moves to one cell, the shorter slide is the step, and then the lesser offset.
-        slides.sort_unstable();
-        slides.dedup_by_key(|&mut (to, ..)| to);
-        slides.retain(|&(to, _, direction)| {
-            self.rule.is_none_or(|rule| rule(self.at(from), self.at(to)))
-                && !(self.at(to) == 'b' && self.barred_direction == Some(direction))
-                && !(self.no_corner_cutting && self.cuts_corner(from, to))
-        });
-        slides.into_iter().map(|(to, _, direction)| (to, direction)).collect()
+        self.moves_from(from).into_iter().collect()
     }
 
-    /// Only where a step lands matters, not the move that made it.
-    fn cuts_corner(&self, from: At, to: At) -> bool {
-        let beside = |down, right| self.landing((from.0 as isize + down, from.1 as isize + right));
-        let is_diagonal = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
-            .iter()
-            .any(|&(down, right)| beside(down, right) == Some(to));
-        is_diagonal && !(self.is_passable((from.0, to.1)) && self.is_passable((to.0, from.1)))
+    /// Where each move that the rules allow leads, and its direction.
+    pub fn moves_from(&self, from: At) -> BTreeSet<(At, Move)> {
+        let mut moves = BTreeSet::new();
+        for step in self.moves_in_row(from.0) {
+            let (mut point, direction) =
+                ((from.0 as isize, from.1 as isize), self.direction_of(step));
+            for times in 1.. {
+                let next = self.moved(point, step);
+                let Some(to) = self.landing(next).filter(|&to| to != from || times == 1) else {
+                    break;
+                };
+                if self.no_corner_cutting && self.cuts_corner(point, step) {
+                    break;
+                }
+                moves.insert((to, direction));
+                if !self.sliding || to == from {
+                    break;
+                }
+                point = next;
+            }
+        }
+        moves.retain(|&(to, direction)| {
+            self.rule.is_none_or(|rule| rule(self.at(from), self.at(to)))
+                && !(self.at(to) == 'b' && self.barred_direction == Some(direction))
+        });
+        moves
+    }
+
+    pub fn direction_of(&self, step: Move) -> Move {
+        if self.hexagonal { (step.0, step.1.signum()) } else { step }
+    }
+
+    fn cuts_corner(&self, (row, col): Point, (down, right): Move) -> bool {
+        let is_diagonal = !self.hexagonal && (down.abs(), right.abs()) == (1, 1);
+        is_diagonal
+            && self.landing((row + down, col)).and(self.landing((row, col + right))).is_none()
     }
 
     pub fn moves_in_row(&self, row: usize) -> Vec<Move> {

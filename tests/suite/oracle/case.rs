@@ -25,8 +25,6 @@ impl Quota {
 pub enum Objective {
     Shortest,
     Cheapest(Cost),
-    /// A step costs 1 more if `to - from` is not what it was for the step before.
-    CheapestWithHeading(Cost),
     /// A step costs 1 more if it is a turn.
     CheapestWithTurns(Cost),
     Longest,

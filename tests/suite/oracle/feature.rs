@@ -38,7 +38,6 @@ pub enum Feature {
     Quota,
     Shortest,
     Cheapest,
-    CheapestWithHeading,
     CheapestWithTurns,
     Longest,
     Highest,
@@ -69,8 +68,7 @@ pub const OF_THE_PATH: &[Feature] = &[
     PathTest, PassTest, Quota,
 ];
 
-pub const OBJECTIVES: &[Feature] =
-    &[Shortest, Cheapest, CheapestWithHeading, CheapestWithTurns, Longest, Highest];
+pub const OBJECTIVES: &[Feature] = &[Shortest, Cheapest, CheapestWithTurns, Longest, Highest];
 
 pub fn all() -> Vec<Feature> {
     [OF_THE_BOARD, OF_THE_PATH, OBJECTIVES].concat()
@@ -89,14 +87,13 @@ impl Feature {
 
     fn rules_out(self) -> &'static [Self] {
         match self {
-            Hexagonal => &[MirroredRows, NoCornerCutting],
+            Hexagonal => &[MirroredRows],
             Cycles => &[
                 Starts,
                 Ends,
                 Waypoints,
                 Word,
                 Automaton,
-                CheapestWithHeading,
                 CheapestWithTurns,
                 Directions,
                 AtStep,
@@ -109,7 +106,6 @@ impl Feature {
                 Waypoints,
                 Word,
                 Automaton,
-                CheapestWithHeading,
                 CheapestWithTurns,
                 Directions,
                 AtStep,
@@ -125,7 +121,6 @@ impl Objective {
         match self {
             Self::Shortest => Shortest,
             Self::Cheapest(_) => Cheapest,
-            Self::CheapestWithHeading(_) => CheapestWithHeading,
             Self::CheapestWithTurns(_) => CheapestWithTurns,
             Self::Longest => Longest,
             Self::Highest(_) => Highest,
@@ -174,7 +169,7 @@ impl Case {
             PathTest => self.path_test.take().is_some(),
             PassTest => self.pass_test.take().is_some(),
             Quota => !take(&mut self.quotas).is_empty(),
-            Shortest | Cheapest | CheapestWithHeading | CheapestWithTurns | Longest | Highest => {
+            Shortest | Cheapest | CheapestWithTurns | Longest | Highest => {
                 self.objectives.extract_if(.., |it| it.feature() == feature).count() > 0
             }
         }

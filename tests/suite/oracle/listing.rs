@@ -172,15 +172,11 @@ impl<'a> Oracle<'a> {
         step: (At, At),
     ) -> u64 {
         let (from, to) = (self.case.at(step.0), self.case.at(step.1));
-        let heading = |(a, b): (At, At)| (b.0.wrapping_sub(a.0), b.1.wrapping_sub(a.1));
         match objective {
             Objective::Shortest | Objective::Longest => 1,
             Objective::Cheapest(cost) | Objective::Highest(cost) => cost(from, to),
             Objective::CheapestWithTurns(cost) => {
                 cost(from, to) + u64::from(before.is_some_and(|it| self.is_turn(it, step)))
-            }
-            Objective::CheapestWithHeading(cost) => {
-                cost(from, to) + u64::from(before.is_some_and(|it| heading(it) != heading(step)))
             }
         }
     }

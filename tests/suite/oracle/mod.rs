@@ -6,6 +6,7 @@ pub mod dice;
 pub mod feature;
 pub mod generator;
 mod listing;
+mod mistakes;
 mod query;
 
 pub use case::{Case, Objective, Quota};

@@ -1,7 +1,7 @@
 //! Puts a case to the crate.
 
 use gridpaths::{
-    Cell, Grid, Heading, Hexagonal, LastDirection, Lengths, Moves, Offset, Origin, Query, Sliding,
+    Cell, Grid, Hexagonal, LastDirection, Lengths, Moves, Offset, Origin, Query, Sliding,
 };
 
 use super::{Case, Objective};
@@ -99,12 +99,6 @@ fn aiming(query: Query<'_, char>, objective: Objective) -> Query<'_, char> {
     match objective {
         Objective::Shortest => query.shortest(),
         Objective::Cheapest(cost) => query.cheapest(on_letters(cost)),
-        Objective::CheapestWithHeading(cost) => {
-            query.cheapest_with(Heading, move |before, from, to| {
-                let turns = before.is_some_and(|before| before != to.pos() - from.pos());
-                on_letters(cost)(from, to) + u64::from(turns)
-            })
-        }
         Objective::CheapestWithTurns(cost) => {
             query.cheapest_with(LastDirection, move |before, from, to| {
                 let turns = before.is_some() && *before != to.direction();

@@ -8,7 +8,7 @@ mod rules;
 
 use std::ops::RangeInclusive;
 
-pub use rules::objective;
+pub use rules::{COSTS, PASS_TESTS, PATH_TESTS, objective};
 
 use super::dice::Dice;
 use super::feature::{Feature, OBJECTIVES, OF_THE_PATH};
@@ -83,7 +83,7 @@ impl Recipe {
             if spoilt {
                 rules::spoil(&mut case, dice);
             }
-            let oracle = Oracle::new(&case);
+            let oracle = case.is_sound().then(|| Oracle::new(&case))?;
             let fitting = oracle.fitting(self.effort).filter(|all| all.len() <= MOST_PATHS)?;
             assert!(spoilt || fitting.contains(&planted), "{planted:?} is lost: {case:?}");
             let paths = oracle.best(fitting.clone());
@@ -109,9 +109,9 @@ impl Recipe {
         }
         let objectives = features.into_iter().filter(|it| OBJECTIVES.contains(it)).collect();
         for feature in dice.shuffled(objectives) {
-            case.objectives.push(objective(feature, dice));
+            case.objectives.push(objective(feature, &case, dice));
         }
-        Some((case, path))
+        case.is_sound().then_some((case, path))
     }
 
     /// An objective may come twice, with two costs.

@@ -6,7 +6,8 @@ use crate::oracle::feature::Feature::{self, *};
 use crate::oracle::feature::OF_THE_PATH;
 use crate::oracle::{At, Case, Objective, Oracle};
 
-const PATH_TESTS: &[fn(&[At]) -> bool] = &[
+/// The last two can pass a cycle one way round only.
+pub const PATH_TESTS: &[fn(&[At]) -> bool] = &[
     |path| path[path.len() - 1].0 >= path[0].0,
     |path| path.len() < 5,
     |path| path.len() < 3 || path[path.len() - 3].0 != path[path.len() - 1].0,
@@ -14,7 +15,7 @@ const PATH_TESTS: &[fn(&[At]) -> bool] = &[
 ];
 
 /// The first two are the pearls of Masyu. The last two depend on the way in which a cell is passed.
-const PASS_TESTS: &[case::PassTest] = &[
+pub const PASS_TESTS: &[case::PassTest] = &[
     |[(before, _), (_, letter), (after, _)]| letter != 'b' || is_in_line(before, after),
     |[(before, _), (_, letter), (after, _)]| letter != 'b' || !is_in_line(before, after),
     |[(_, before), (_, letter), (_, after)]| before != letter || letter != after,
@@ -27,7 +28,7 @@ fn is_in_line(one: At, other: At) -> bool {
 }
 
 /// They leave many ties. By the last two, a cycle can cost more one way round than the other.
-const COSTS: &[Cost] = &[
+pub const COSTS: &[Cost] = &[
     |_, b| b as u64 % 3,
     |_, b| 1 + 8 * u64::from(b == 'b'),
     |a, b| 1 + u64::from(a != b),
@@ -72,12 +73,12 @@ pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<
             case.a_multiple = Some(divisors.find(|&k| a_count.is_multiple_of(k))?);
         }
         PathTest => {
-            let mut tests = dice.shuffled(PATH_TESTS.to_vec()).into_iter();
+            let mut tests = dice.shuffled(suited(PATH_TESTS, case).to_vec()).into_iter();
             case.path_test = Some(tests.find(|test| places.iter().all(|&to| test(&path[..=to])))?);
         }
         PassTest => {
             let passes = case.passes_of(path);
-            dice.shuffled(PASS_TESTS.to_vec()).into_iter().find(|&test| {
+            dice.shuffled(suited(PASS_TESTS, case).to_vec()).into_iter().find(|&test| {
                 case.pass_test = Some(test);
                 passes.iter().all(|&cells| case.may_pass(cells))
             })?;
@@ -88,14 +89,19 @@ pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<
     Some(())
 }
 
-pub fn objective(feature: Feature, dice: &mut Dice<'_>) -> Objective {
+/// Those of some rules that the case may have. A cycle may not have the last two.
+fn suited<'r, R>(rules: &'r [R], case: &Case) -> &'r [R] {
+    &rules[..rules.len() - if case.cycles { 2 } else { 0 }]
+}
+
+pub fn objective(feature: Feature, case: &Case, dice: &mut Dice<'_>) -> Objective {
+    let costs = suited(COSTS, case);
     match feature {
         Shortest => Objective::Shortest,
-        Cheapest => Objective::Cheapest(dice.pick(COSTS)),
-        CheapestWithHeading => Objective::CheapestWithHeading(dice.pick(COSTS)),
-        CheapestWithTurns => Objective::CheapestWithTurns(dice.pick(COSTS)),
+        Cheapest => Objective::Cheapest(dice.pick(costs)),
+        CheapestWithTurns => Objective::CheapestWithTurns(dice.pick(costs)),
         Longest => Objective::Longest,
-        Highest => Objective::Highest(dice.pick(COSTS)),
+        Highest => Objective::Highest(dice.pick(costs)),
         _ => unreachable!("{feature:?} is no objective"),
     }
 }
@@ -117,13 +123,13 @@ pub fn spoil(case: &mut Case, dice: &mut Dice<'_>) {
     }
 }
 
-/// Some edges of the path and some others. They may repeat, either way round, or be no edges at all.
+/// Some edges of the path and some others. They may repeat, either way round, or end on a wall.
 fn quota(case: &Case, path: &[At], dice: &mut Dice<'_>) -> case::Quota {
     let mut edges = dice.shuffled(case.steps_of(path).collect());
     edges.truncate(dice.below(3));
     for from in dice.several(1..=3, path) {
-        let to = dice.shuffled(case.neighbours(from)).pop().filter(|_| !dice.one_in(8));
-        edges.push((to.unwrap_or_else(|| dice.pick(&case.all_cells())), from));
+        let stray = dice.one_in(8).then(|| dice.pick(&case.all_cells()));
+        edges.extend(stray.or(dice.shuffled(case.neighbours(from)).pop()).map(|to| (to, from)));
     }
     let quota = case::Quota { edges, range: (0, 0) };
     let uses = case.steps_of(path).filter(|&step| quota.covers(step)).count();

@@ -1,0 +1,195 @@
+//! Checking that no rule tells the two ways round a cycle apart.
+//!
+//! A cycle counts once, and counters follow it one way round. That is right only if the other way
+//! has the same steps, passes the same tests, and has the same cost and weight.
+
+use super::cell_graph;
+use crate::error::{Error, Result};
+use crate::feature::Feature;
+use crate::geometry::Step;
+use crate::graph::{FAR, Graph};
+use crate::limits::{Budget, Buffer, Pace};
+use crate::problem::{Measure, Problem, Stepper};
+
+/// Fails if a step of the board cannot be taken backwards.
+pub(super) fn check_steps(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+    if problem.has_two_way_steps() {
+        return Ok(());
+    }
+    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec(), budget));
+    problem.terrain().scan_all(budget, |from| {
+        for step in there.steps_from(from)? {
+            let is_step = problem.is_passable(step.to) && problem.spec().allows_step(step);
+            if is_step && back.allowed_step(step.to, from)?.is_none() {
+                return Err(Error::OneWayStep { from, to: step.to });
+            }
+        }
+        Ok(true)
+    })
+}
+
+/// Fails if the problem is about cycles, and a turn, a test on passing or a cost differs by the way round.
+pub(crate) fn check_cycle_rules(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+    if !problem.has(Feature::Cycles) {
+        return Ok(());
+    }
+    check_passing(problem, budget)?;
+    let total = |costs: Vec<u64>| costs.into_iter().map(u128::from).sum::<u128>();
+    for objective in &problem.spec().objectives {
+        if let Measure::Cost(cost) = &objective.measure {
+            let rule = if objective.maximises { "the score" } else { "the cost" };
+            let (cost, agree) =
+                (|step| Ok(Some(cost(step))), |one, other| total(one) == total(other));
+            check_cycle_totals(problem, rule, &cost, &agree, budget)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_passing(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+    // Going back by uniform moves reverses every direction, and so keeps the turns.
+    let checks_turns = problem.has(Feature::Turns) && problem.has(Feature::VariableMoves);
+    if !checks_turns && !problem.has(Feature::PassTest) {
+        return Ok(());
+    }
+    let (graph, spec, mut pace) = (cell_graph(problem, budget)?, problem.spec(), budget.pace());
+    let steps = on_steps(problem, graph, Ok, budget)?;
+    for node in graph.nodes() {
+        // For each neighbour, the step from it and the step to it.
+        let sides = Vec::from_iter(graph.steps().numbers(node).filter_map(|out| {
+            let next = Some(graph.steps().target(out)).filter(|&next| next != node)?;
+            Some((steps[graph.step_between(next, node)?], steps[out]))
+        }));
+        for (index, &(into, back_out)) in sides.iter().enumerate() {
+            pace.tick(8 * index)?;
+            for &(back_into, out) in &sides[..index] {
+                let turns =
+                    [into.direction != out.direction, back_into.direction != back_out.direction];
+                let rule = if checks_turns && turns[0] != turns[1] {
+                    "whether it turns"
+                } else if spec.allows_passing(into, out)?
+                    != spec.allows_passing(back_into, back_out)?
+                {
+                    "`pass_if`"
+                } else {
+                    continue;
+                };
+                return Err(Error::OneWayCycle { rule, cells: vec![into.from, into.to, out.to] });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Fails if the values of the steps round some cycle of the board do not `agree` with those of the
+/// way back. They are the terms of a sum, or the factors of a product, where `None` is a factor of 0.
+///
+/// Single steps may well differ, as they do if each costs the cell that it enters. So the edges are
+/// added one by one, and each is tested on a shortest cycle that it closes with those before it.
+/// These cycles are a basis: every other is a combination of them, and agrees if they do.
+pub(crate) fn check_cycle_totals<V: Clone>(
+    problem: &Problem<'_>,
+    rule: &'static str,
+    value: &dyn Fn(Step) -> Result<Option<V>>,
+    agree: &dyn Fn(Vec<V>, Vec<V>) -> bool,
+    budget: &Budget,
+) -> Result<()> {
+    let graph = cell_graph(problem, budget)?;
+    let values = on_steps(problem, graph, value, budget)?;
+    let value = |from: u32, to: u32| values[graph.step_between(from, to)?].as_ref();
+    let refuse = |cycle: Vec<u32>| {
+        // A step with no way back is the plainer cause.
+        check_steps(problem, budget)?;
+        let cells = cycle.iter().chain(cycle.first()).map(|&node| graph.pos(node)).collect();
+        Err(Error::OneWayCycle { rule, cells })
+    };
+    let mut routes = Routes::new(graph, budget)?;
+    for (from, to) in graph.steps().pairs().filter(|&(from, to)| value(from, to).is_some()) {
+        if value(to, from).is_none() {
+            // The way back over this step gives 0, so every cycle through it must give 0 too.
+            let is_entered = graph.successors(from).iter().any(|&it| value(it, from).is_some());
+            if is_entered
+                && let Some(cycle) = routes.shortest(to, from, |a, b| value(a, b).is_some())?
+            {
+                return refuse(cycle);
+            }
+        } else if to < from {
+            let is_earlier = |a: u32, b: u32| {
+                let (high, low) = (a.max(b), a.min(b));
+                (high < from || high == from && graph.pos(low) < graph.pos(to))
+                    && value(a, b).is_some()
+                    && value(b, a).is_some()
+            };
+            let Some(cycle) = routes.shortest(from, to, is_earlier)? else { continue };
+            let edges = cycle.iter().zip(cycle[1..].iter().chain(cycle.first()));
+            let there = edges.clone().filter_map(|(&a, &b)| value(a, b).cloned()).collect();
+            let back = edges.filter_map(|(&a, &b)| value(b, a).cloned()).collect();
+            if !agree(there, back) {
+                return refuse(cycle);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A value for each step of the graph.
+fn on_steps<V>(
+    problem: &Problem<'_>,
+    graph: &Graph,
+    value: impl Fn(Step) -> Result<V>,
+    budget: &Budget,
+) -> Result<Buffer<V>> {
+    let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
+    let mut values = Buffer::with_capacity(graph.steps().count(), budget)?;
+    for (from, to) in graph.steps().pairs() {
+        pace.tick(8)?;
+        values.push(value(stepper.step(graph.pos(from), graph.pos(to))?)?)?;
+    }
+    Ok(values)
+}
+
+/// Breadth-first searches that each cost only the nodes that they reach.
+struct Routes<'g> {
+    graph: &'g Graph,
+    /// The node from which each was reached, or [`FAR`].
+    parents: Buffer<u32>,
+    reached: Buffer<u32>,
+    pace: Pace,
+}
+
+impl<'g> Routes<'g> {
+    fn new(graph: &'g Graph, budget: &Budget) -> Result<Self> {
+        let parents = Buffer::filled(graph.len(), FAR, budget)?;
+        Ok(Self { graph, parents, reached: Buffer::new(budget), pace: budget.pace() })
+    }
+
+    /// The nodes of a shortest route over the steps that `is_open` allows, if there is one.
+    fn shortest(
+        &mut self,
+        first: u32,
+        last: u32,
+        is_open: impl Fn(u32, u32) -> bool,
+    ) -> Result<Option<Vec<u32>>> {
+        let Self { graph, parents, reached, pace } = self;
+        reached.iter().for_each(|&node| parents[node as usize] = FAR);
+        reached.clear();
+        reached.push(first)?;
+        parents[first as usize] = first;
+        let mut done = 0;
+        while parents[last as usize] == FAR {
+            let Some(&node) = reached.get(done) else { return Ok(None) };
+            pace.tick(8 * graph.successors(node).len())?;
+            for &next in graph.successors(node) {
+                if parents[next as usize] == FAR && is_open(node, next) {
+                    parents[next as usize] = node;
+                    reached.push(next)?;
+                }
+            }
+            done += 1;
+        }
+        let before = |&node: &u32| (node != first).then(|| parents[node as usize]);
+        let mut route = Vec::from_iter(std::iter::successors(Some(last), before));
+        route.reverse();
+        Ok(Some(route))
+    }
+}

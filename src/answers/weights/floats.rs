@@ -1,0 +1,109 @@
+//! Sums of floats that do not depend on the counter, but for rounding.
+//!
+//! Counters add partial paths together before they multiply, which infinite weights do not allow:
+//! `(2 - 1) · ∞` is infinite, but `2 · ∞ - 1 · ∞` is NaN. So if a weight is not finite, a second pass
+//! finds out which kinds of product the whole paths have.
+
+use std::cell::Cell;
+use std::ops::{Add, Mul};
+
+use num_traits::{AsPrimitive, Float, One, Zero};
+
+use super::sums::{Weighing, Weight};
+use crate::error::Result;
+use crate::limits::Buffer;
+
+pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: Weight<'_, F>) -> Result<Buffer<F>>
+where
+    F: Float + AsPrimitive<f64>,
+    f64: AsPrimitive<F>,
+{
+    let wide = |step| weight(step).map(F::as_);
+    weighing
+        .check_cycles(&wide, &|there, back| products_agree(&there, &back, F::epsilon().as_()))?;
+
+    let is_finite = Cell::new(true);
+    let mut sums = weighing.sums(&|step| {
+        weight(step).inspect(|weight| is_finite.set(is_finite.get() & weight.is_finite()))
+    })?;
+    if !is_finite.get() {
+        let kinds = weighing.sums(&|step| wide(step).map(Kinds::of))?;
+        for (sum, kinds) in sums.iter_mut().zip(kinds.iter()) {
+            let total: f64 = kinds.examples().sum();
+            if !total.is_finite() {
+                *sum = total.as_();
+            }
+        }
+    }
+    Ok(sums)
+}
+
+/// Whether two products are equal but for the rounding of their factors, none of which is zero.
+fn products_agree(one: &[f64], other: &[f64], epsilon: f64) -> bool {
+    let kind =
+        |factors: &[f64]| factors.iter().copied().map(Kinds::of).fold(Kinds::one(), Mul::mul);
+    if kind(one) != kind(other) {
+        return false;
+    }
+    // Logarithms cannot overflow, as a product could.
+    let logs = one.iter().zip(other).map(|(a, b)| [a.abs().ln(), b.abs().ln()]);
+    let gap: f64 = logs.clone().map(|[a, b]| a - b).sum();
+    let slack: f64 = logs.flatten().map(|log| 4.0 * (epsilon + f64::EPSILON * log.abs())).sum();
+    !gap.is_finite() || gap.abs() <= slack
+}
+
+/// A set of the kinds of number that some paths have as their products. Zero is of no kind.
+#[derive(Clone, Copy, PartialEq)]
+struct Kinds(u8);
+
+impl Kinds {
+    /// One number of each kind, in the order of their bits.
+    const EXAMPLES: [f64; 5] = [1.0, -1.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+
+    fn of(number: f64) -> Self {
+        Self(match number {
+            0.0 => 0,
+            _ if number.is_nan() => 1 << 4,
+            _ => 1 << (2 * u8::from(number.is_infinite()) + u8::from(number < 0.0)),
+        })
+    }
+
+    fn examples(self) -> impl Iterator<Item = f64> {
+        let numbered = Self::EXAMPLES.into_iter().enumerate();
+        numbered.filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, example)| example)
+    }
+}
+
+impl Add for Kinds {
+    type Output = Self;
+
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "the sum of two sets is their union")]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Mul for Kinds {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let products = self.examples().flat_map(|a| other.examples().map(move |b| a * b));
+        products.map(Self::of).fold(Self::zero(), Add::add)
+    }
+}
+
+impl Zero for Kinds {
+    fn zero() -> Self {
+        Self(0)
+    }
+
+    fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl One for Kinds {
+    fn one() -> Self {
+        Self::of(1.0)
+    }
+}
