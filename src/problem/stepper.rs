@@ -92,7 +92,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The step between two cells that follow each other on a path, or in a family.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, from: Pos, to: Pos) -> Result<Step> {
         let jump = Step::new(from, to, None);
         Ok(match &self.spec.family {
@@ -105,20 +105,6 @@ impl<'a> Stepper<'a> {
     /// The step between two passable cells, if a move makes it and the rules allow it.
     pub(crate) fn allowed_step(&mut self, from: Pos, to: Pos) -> Result<Option<Step>> {
         Ok(self.find(from, to)?.filter(|&step| self.spec.allows_step(step)))
-    }
-
-    /// Shows `visit` each step of a path, a cycle or a family, as it is listed.
-    pub(crate) fn follow(
-        &mut self,
-        path: &[Pos],
-        is_closed: bool,
-        mut visit: impl FnMut(Step) -> Result<()>,
-    ) -> Result<()> {
-        let onward = path.iter().skip(1).chain(path.first().filter(|_| is_closed));
-        path.iter().zip(onward).try_for_each(|(&from, &to)| match self.step(from, to)? {
-            Step { direction: None, .. } => Ok(()),
-            step => visit(step),
-        })
     }
 
     /// The directions of the moves from `from`, even of those that leave the board.
@@ -186,13 +172,15 @@ impl<'a> Stepper<'a> {
 
     /// Sorts the landings, and leaves one for each cell, since moves to the same cell are one step.
     fn merge_landings(&mut self, from: Pos) -> Result<()> {
-        self.landings.sort_unstable_by_key(|landing| (landing.to, landing.direction));
-        let (mut kept, mut next) = (0, 0);
+        self.landings.sort_unstable_by_key(|landing| landing.to);
+        let first_repeat = self.landings.windows(2).position(|pair| pair[0].to == pair[1].to);
+        let Some(mut next) = first_repeat else { return Ok(()) };
+        let mut kept = next;
         while let Some(&first) = self.landings.get(next) {
             let rest = &self.landings[next..];
             let same = &rest[..rest.iter().take_while(|landing| landing.to == first.to).count()];
             next += same.len();
-            let is_one_move = same[same.len() - 1].direction == first.direction;
+            let is_one_move = same.iter().all(|landing| landing.direction == first.direction);
             if let Some(landing) = if is_one_move { Some(first) } else { self.merged(from, same)? }
             {
                 self.landings[kept] = landing;

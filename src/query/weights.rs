@@ -9,11 +9,12 @@ use crate::answers::{Equality, Weighing};
 use crate::automaton::Cell;
 use crate::error::Result;
 use crate::feature::Answer;
-use crate::geometry::Step;
 use crate::grid::Grid;
+use crate::limits::{Budget, Buffer};
+use crate::problem::Problem;
 
 /// # Weighted sums
-impl<'a, T: Sync> Query<'a, T> {
+impl<T: Sync> Query<'_, T> {
     /// The sum over all paths of the product of their steps' weights, taken in order.
     ///
     /// `W` may be any number type, such as `f64`, an exact rational or a matrix. What it holds on the
@@ -42,7 +43,7 @@ impl<'a, T: Sync> Query<'a, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
-        self.total_weight(weight, None)
+        self.weigh(Answer::Weights, weight, None, |sums, _, _| Ok(sums[0].clone()))
     }
 
     /// [`weighted_sum`](Self::weighted_sum) for a type of which you know that `a * b == b * a`.
@@ -66,7 +67,7 @@ impl<'a, T: Sync> Query<'a, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
-        self.total_weight(weight, Some(|one, other| one == other))
+        self.weigh(Answer::Weights, weight, Some(|a, b| a == b), |sums, _, _| Ok(sums[0].clone()))
     }
 
     /// For each cell, the [`weighted_sum`](Self::weighted_sum) of the paths that end there.
@@ -86,38 +87,37 @@ impl<'a, T: Sync> Query<'a, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<Grid<W>> {
-        let mut weighing = self.weighing(Answer::WeightsByEnd)?;
-        afford_grid::<W>(&weighing.problem, weighing.context.budget())?;
-        let mut sums = weighing.run(&self.on_steps(weight), None)?;
-        let mut table = grid_of(&weighing.problem, W::zero(), weighing.context.budget())?;
-        for (index, sum) in sums.iter_mut().enumerate() {
-            std::mem::swap(table.cell(weighing.problem.window().cell(index)), sum);
-        }
-        table.finish()
+        self.weigh(Answer::WeightsByEnd, weight, None, |mut sums, problem, budget| {
+            let mut table = grid_of(problem, W::zero(), budget)?;
+            for (index, sum) in sums.iter_mut().enumerate() {
+                std::mem::swap(table.cell(problem.window().cell(index)), sum);
+            }
+            table.finish()
+        })
     }
 
-    fn total_weight<W: Zero + One + Clone>(
+    /// What `finish` makes of the sums that [`Weighing::run`] gives.
+    fn weigh<W: Zero + One + Clone, R>(
         &self,
+        answer: Answer,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
         commutative: Option<Equality<W>>,
-    ) -> Result<W> {
-        let mut sums = self.weighing(Answer::Weights)?.run(&self.on_steps(weight), commutative)?;
-        Ok(sums.pop().unwrap_or_else(W::zero))
-    }
-
-    fn weighing(&self, answer: Answer) -> Result<Weighing<'_, 'a>> {
+        finish: impl FnOnce(Buffer<W>, &Problem<'_>, &Budget) -> Result<R>,
+    ) -> Result<R> {
         let (problem, context) = self.prepare(None, answer)?;
-        Ok(Weighing { problem, planner: &self.planner, context })
-    }
-
-    fn on_steps<W>(
-        &self,
-        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
-    ) -> impl Fn(Step) -> Result<W> {
-        move |step| {
-            let [from, to] = cells_of(self.grid, step);
-            check_direction(step, to, |to| _ = weight(from, to))?;
-            Ok(weight(from, to))
+        if answer == Answer::WeightsByEnd {
+            afford_grid::<W>(&problem, context.budget())?;
         }
+        let check_ambiguous = &|step| {
+            let [from, to] = cells_of(self.grid, step);
+            check_direction(step, to, |to| _ = weight(from, to))
+        };
+        let on_step = |step| {
+            let [from, to] = cells_of(self.grid, step);
+            weight(from, to)
+        };
+        let mut weighing = Weighing { problem, planner: &self.planner, context, check_ambiguous };
+        let sums = weighing.run(on_step, commutative)?;
+        finish(sums, &weighing.problem, weighing.context.budget())
     }
 }

@@ -181,6 +181,8 @@ fn the_ends_of_each_range_fit() {
     assert_eq!(product(&path, [i128::MIN, -1]), Err(ErrorKind::Overflow));
     assert_eq!(product(&path, [i128::MIN, i128::MIN]), Err(ErrorKind::Overflow));
     assert_eq!(product(&path, [u64::MAX / 3, 3]), Ok(u64::MAX));
+    assert_eq!(product(&path, [(1u64 << 53) + 1, 1]), Ok((1 << 53) + 1));
+    assert_eq!(product(&path, [-3i64, (1 << 52) + 1]), Ok(-3 * ((1 << 52) + 1)));
     assert_eq!(product(&path, [-64i8, 2]), Ok(i8::MIN));
     assert_eq!(product(&path, [64i8, 2]), Err(ErrorKind::Overflow));
 }

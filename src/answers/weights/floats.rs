@@ -9,25 +9,28 @@ use std::ops::{Add, Mul};
 
 use num_traits::{AsPrimitive, Float, One, Zero};
 
-use super::sums::{Weighing, Weight};
+use super::sums::Weighing;
 use crate::error::Result;
+use crate::geometry::Step;
 use crate::limits::Buffer;
 
-pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: Weight<'_, F>) -> Result<Buffer<F>>
+pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: impl Fn(Step) -> F) -> Result<Buffer<F>>
 where
     F: Float + AsPrimitive<f64>,
     f64: AsPrimitive<F>,
 {
-    let wide = |step| weight(step).map(F::as_);
+    let wide = |step| weight(step).as_();
     weighing
         .check_cycles(&wide, &|there, back| products_agree(&there, &back, F::epsilon().as_()))?;
 
     let is_finite = Cell::new(true);
     let mut sums = weighing.sums(&|step| {
-        weight(step).inspect(|weight| is_finite.set(is_finite.get() & weight.is_finite()))
+        let weight = weight(step);
+        is_finite.set(is_finite.get() & weight.is_finite());
+        weight
     })?;
     if !is_finite.get() {
-        let kinds = weighing.sums(&|step| wide(step).map(Kinds::of))?;
+        let kinds = weighing.sums(&|step| Kinds::of(wide(step)))?;
         for (sum, kinds) in sums.iter_mut().zip(kinds.iter()) {
             let total: f64 = kinds.examples().sum();
             if !total.is_finite() {

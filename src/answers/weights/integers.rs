@@ -1,113 +1,79 @@
 //! Exact sums of primitive integers, whose own arithmetic would wrap or panic.
 //!
-//! One pass finds each sum modulo 2^128, and beside it the sum of the paths' absolute values as a
-//! float. That nearly always gives the sum, or shows that it cannot fit. Only if vast terms might
-//! have cancelled is the work done again in big integers.
+//! A first pass in floats finds each sum's *size*: the sum of its paths' absolute values. That says
+//! which is the quickest type that is sure to be right.
+//!
+//! | The greatest size | The sums are found |
+//! |---|---|
+//! | below 2^53 | in floats, which are exact so far. With no negative weight, they are the sizes |
+//! | below 2^126 | modulo 2^128 |
+//! | beyond | in big integers, unless the sizes or the residues show that one cannot fit |
 
 use std::cell::Cell;
-use std::ops::{Add, Mul};
+use std::num::Wrapping;
 
 use num_bigint::BigInt;
-use num_traits::{AsPrimitive, One, PrimInt, Zero};
+use num_traits::{AsPrimitive, PrimInt, ToPrimitive};
 
-use super::sums::{Weighing, Weight};
+use super::sums::Weighing;
 use crate::error::{Error, Result};
-use crate::limits::Buffer;
+use crate::geometry::Step;
+use crate::limits::{Budget, Buffer};
 
-/// Up to this size a sum is its own residue. The slack covers the rounding of the size.
-const SURELY_EXACT: f64 = (1u128 << 126) as f64;
-/// From this size on, a sum of positive terms fits no primitive type.
-const SURELY_TOO_LARGE: f64 = 8.0 * SURELY_EXACT;
+const EXACT_IN_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+/// A factor of 2 is left for the rounding of the size.
+const EXACT_IN_RESIDUES: f64 = (1u128 << 126) as f64;
 
-pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: Weight<'_, N>) -> Result<Buffer<N>>
+pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: impl Fn(Step) -> N) -> Result<Buffer<N>>
 where
     N: PrimInt + AsPrimitive<i128> + AsPrimitive<f64> + Into<BigInt>,
 {
-    let product = |factors: Vec<N>| factors.into_iter().map(Into::into).product::<BigInt>();
-    weighing
-        .check_cycles(weight, &|there, back| there == back || product(there) == product(back))?;
+    let (budget, big) = (weighing.context.budget(), |step| weight(step).into());
+    let product = |factors: Vec<BigInt>| factors.into_iter().product::<BigInt>();
+    weighing.check_cycles(&big, &|there, back| there == back || product(there) == product(back))?;
 
     let has_negative = Cell::new(false);
-    let bounded = weighing.sums(&|step| {
-        let weight = weight(step)?;
-        has_negative.set(has_negative.get() | (weight < N::zero()));
-        Ok(Bounded { residue: weight.as_(), size: f64::abs(weight.as_()) })
+    let sizes = weighing.sums(&|step| {
+        let weight: f64 = weight(step).as_();
+        has_negative.set(has_negative.get() | (weight < 0.0));
+        weight.abs()
     })?;
-    let budget = weighing.context.budget();
-    let mut sums = Buffer::with_capacity(bounded.len(), budget)?;
-    for sum in bounded.iter() {
-        if let Some(sum) = sum.settle(has_negative.get())? {
-            sums.push(sum)?;
+    let (greatest, has_negative) = (sizes.iter().copied().fold(0.0, f64::max), has_negative.get());
+    let float_bits = |sum: &f64| sum.abs().min(f64::MAX).log2() as u64 + 1;
+    if greatest < EXACT_IN_FLOATS {
+        let sums = if has_negative { weighing.sums(&|step| weight(step).as_())? } else { sizes };
+        return narrowed(&sums, float_bits, budget);
+    }
+    let most: f64 = N::max_value().as_();
+    if !has_negative && greatest > 2.0 * most {
+        return Err(overflow::<N>(float_bits(&(greatest / 2.0))));
+    }
+    drop(sizes);
+    // A signed sum that fits is equal to its residue.
+    if greatest < EXACT_IN_RESIDUES || has_negative {
+        let residues: Buffer<Wrapping<i128>> =
+            weighing.sums(&|step| Wrapping(weight(step).as_()))?;
+        let sums = narrowed(&residues, |sum| u64::from(sum.0.unsigned_abs().ilog2()) + 1, budget)?;
+        if greatest < EXACT_IN_RESIDUES {
+            return Ok(sums);
         }
     }
-    if sums.len() < bounded.len() {
-        sums.clear();
-        for sum in weighing.sums::<BigInt>(&|step| weight(step).map(Into::into))?.iter() {
-            sums.push(N::from(sum.clone()).ok_or(overflow::<N>(sum.bits()))?)?;
-        }
+    narrowed(&weighing.sums(&big)?, BigInt::bits, budget)
+}
+
+/// Each of `sums` as an `N`. If one does not fit, the error has its `bits`.
+fn narrowed<S: ToPrimitive + Clone, N: PrimInt>(
+    sums: &[S],
+    bits: impl Fn(&S) -> u64,
+    budget: &Budget,
+) -> Result<Buffer<N>> {
+    let mut narrow = Buffer::with_capacity(sums.len(), budget)?;
+    for sum in sums {
+        narrow.push(N::from(sum.clone()).ok_or_else(|| overflow::<N>(bits(sum)))?)?;
     }
-    Ok(sums)
+    Ok(narrow)
 }
 
 fn overflow<N>(bits: u64) -> Error {
     Error::Overflow { bits, target: std::any::type_name::<N>() }
-}
-
-/// A sum of products modulo 2^128, and the sum of their absolute values.
-#[derive(Clone, Copy)]
-struct Bounded {
-    residue: i128,
-    size: f64,
-}
-
-impl Bounded {
-    /// The sum, or `None` if it cannot be told whether it fits.
-    fn settle<N: PrimInt>(self, has_negative: bool) -> Result<Option<N>> {
-        if !has_negative && self.size >= SURELY_TOO_LARGE {
-            return Err(overflow::<N>(self.size.min(f64::MAX).log2() as u64));
-        }
-        // A signed sum that fits is equal to its residue.
-        let bits = i128::BITS - self.residue.unsigned_abs().leading_zeros();
-        match (N::from(self.residue), self.size <= SURELY_EXACT) {
-            (Some(sum), true) => Ok(Some(sum)),
-            (None, is_exact) if is_exact || has_negative => Err(overflow::<N>(bits.into())),
-            _ => Ok(None),
-        }
-    }
-}
-
-impl Add for Bounded {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self { residue: self.residue.wrapping_add(other.residue), size: self.size + other.size }
-    }
-}
-
-impl Mul for Bounded {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, other: Self) -> Self {
-        Self { residue: self.residue.wrapping_mul(other.residue), size: self.size * other.size }
-    }
-}
-
-impl Zero for Bounded {
-    #[inline(always)]
-    fn zero() -> Self {
-        Self { residue: 0, size: 0.0 }
-    }
-
-    #[inline(always)]
-    fn is_zero(&self) -> bool {
-        self.size == 0.0
-    }
-}
-
-impl One for Bounded {
-    fn one() -> Self {
-        Self { residue: 1, size: 1.0 }
-    }
 }

@@ -17,12 +17,12 @@ use std::num::Wrapping;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use downcast::{Known, from_known, is, to_known};
+use downcast::{from_known, is, to_known};
 pub(crate) use sums::Weighing;
-use sums::Weight;
 
 use crate::error::{Error, Result};
 use crate::feature::Feature;
+use crate::geometry::Step;
 use crate::limits::Buffer;
 
 /// Whether two weights are equal. Having this stands for knowing that their products commute.
@@ -32,13 +32,14 @@ impl Weighing<'_, '_> {
     /// The one sum, or if the answer is by end, a sum for each cell of the problem's window.
     pub(crate) fn run<W: Zero + One + Clone>(
         &mut self,
-        weight: Weight<'_, W>,
+        weight: impl Fn(Step) -> W,
         mut commutative: Option<Equality<W>>,
     ) -> Result<Buffer<W>> {
         macro_rules! summed_by {
             ($module:ident: $($type:ty),*) => {$(
                 if is::<W, $type>() {
-                    return self.run_as::<W, $type>(weight, $module::sums);
+                    let sums = $module::sums::<$type>(self, |step| to_known(weight(step)))?;
+                    return Buffer::collect(sums.iter().copied().map(from_known), self.context.budget());
                 }
             )*};
         }
@@ -61,22 +62,12 @@ impl Weighing<'_, '_> {
 
         let product = |factors: Vec<W>| factors.into_iter().fold(W::one(), W::mul);
         match commutative {
-            Some(equal) => self.check_cycles(weight, &|a, b| equal(product(a), product(b)))?,
+            Some(equal) => self.check_cycles(&weight, &|a, b| equal(product(a), product(b)))?,
             None if self.problem.has(Feature::Cycles) => {
                 return Err(Error::CycleWeights { weight: std::any::type_name::<W>() });
             }
             None => self.context.keep_path_order(),
         }
-        self.sums(weight)
-    }
-
-    /// Has `sums` do the work in the type `N`, which `W` is.
-    fn run_as<W: Zero, N: Known + Copy>(
-        &self,
-        weight: Weight<'_, W>,
-        sums: fn(&Weighing<'_, '_>, Weight<'_, N>) -> Result<Buffer<N>>,
-    ) -> Result<Buffer<W>> {
-        let sums = sums(self, &|step| weight(step).map(to_known))?;
-        Buffer::collect(sums.iter().copied().map(from_known), self.context.budget())
+        self.sums(&weight)
     }
 }

@@ -9,29 +9,31 @@ use crate::geometry::{Pos, Step};
 use crate::limits::{Budget, Buffer};
 use crate::numbers::times;
 use crate::planner::{Planner, simplify};
-use crate::problem::{Context, Problem, Solution, Stepper};
+use crate::problem::{Context, Listing, Problem, Solution, Stepper};
 use crate::transfer::{Weighted, forward};
 use crate::walks::{OnGraph, weigh_on_vectors};
-
-/// The weight of each step.
-pub(crate) type Weight<'w, W> = &'w dyn Fn(Step) -> Result<W>;
 
 /// A problem whose paths are to be weighed, perhaps in more than one type.
 pub(crate) struct Weighing<'w, 'a> {
     pub(crate) problem: Problem<'a>,
     pub(crate) planner: &'w Planner<'a>,
     pub(crate) context: Context<'w>,
+    /// Fails if the weight of an ambiguous step depends on its direction.
+    pub(crate) check_ambiguous: &'w dyn Fn(Step) -> Result<()>,
 }
 
 impl Weighing<'_, '_> {
     /// The one sum, or if the answer is by end, a sum for each cell of the problem's window.
-    pub(super) fn sums<W: Zero + One + Clone>(&self, weight: Weight<'_, W>) -> Result<Buffer<W>> {
+    pub(super) fn sums<W: Zero + One + Clone>(
+        &self,
+        weight: &dyn Fn(Step) -> W,
+    ) -> Result<Buffer<W>> {
         let (window, is_by_end) =
             (self.problem.window(), self.context.answer() == Answer::WeightsByEnd);
         let len = if is_by_end { window.height().saturating_mul(window.width()) } else { 1 };
         self.planner.answer(&self.problem, &self.context, |solution, context| {
             let mut sums = Buffer::filled(len, W::zero(), context.budget())?;
-            weigh(solution, &self.problem, weight, context.budget(), |end, term| {
+            self.weigh(solution, weight, context.budget(), |end, term| {
                 let sum = &mut sums[if is_by_end { window.index(end) } else { 0 }];
                 *sum = std::mem::replace(sum, W::zero()) + term;
             })?;
@@ -42,77 +44,102 @@ impl Weighing<'_, '_> {
     /// If the problem is about cycles, fails unless the factors of each `agree` both ways round.
     pub(super) fn check_cycles<W: Zero + Clone>(
         &self,
-        weight: Weight<'_, W>,
+        weight: &dyn Fn(Step) -> W,
         agree: &dyn Fn(Vec<W>, Vec<W>) -> bool,
     ) -> Result<()> {
         if !self.problem.has(Feature::Cycles) {
             return Ok(());
         }
         let simple = simplify(&self.problem, &self.context)?;
-        let factor = |step| Ok(Some(weight(step)?).filter(|factor| !factor.is_zero()));
+        let factor = |step| Ok(Some(weight(self.checked(step)?)).filter(|it| !it.is_zero()));
         let problem = simple.as_ref().unwrap_or(&self.problem);
         check_cycle_totals(problem, "the weight", &factor, agree, self.context.budget())
     }
+
+    #[inline]
+    fn checked(&self, step: Step) -> Result<Step> {
+        if step.is_ambiguous {
+            (self.check_ambiguous)(step)?;
+        }
+        Ok(step)
+    }
+
+    /// Shows `note` sums of the paths' weights, each with the cell on which its paths end, until all
+    /// paths are accounted for. The cell has a meaning only if the answer is by end.
+    fn weigh<W: Zero + One + Clone>(
+        &self,
+        solution: Solution<'_>,
+        weight: &dyn Fn(Step) -> W,
+        budget: &Budget,
+        mut note: impl FnMut(Pos, W),
+    ) -> Result<()> {
+        let problem = &self.problem;
+        let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
+        // The jump between two paths of a family weighs 1.
+        let mut between = |from, to| {
+            pace.tick(Weighted::<W>::WORK)?;
+            let step = self.checked(stepper.step(from, to)?)?;
+            Ok(if step.direction.is_some() { weight(step) } else { W::one() })
+        };
+        match solution {
+            Solution::Nothing => Ok(()),
+            Solution::Paths(paths) => {
+                weigh_each(paths, problem.has(Feature::Cycles), between, budget, note)
+            }
+            Solution::Transfer(transfer) => {
+                let mut weights = Buffer::new(budget);
+                transfer.each_arc(&mut |cells| {
+                    let mut factors = cells.windows(2).map(|step| between(step[0], step[1]));
+                    let Some(first) = factors.next().transpose()? else {
+                        return weights.push(None);
+                    };
+                    weights.push(Some(
+                        factors.try_fold(first, |it, next| next.map(|next| times(it, next)))?,
+                    ))
+                })?;
+                let mut sums = Weighted::new(weights, budget);
+                forward(&mut *transfer.system(budget)?, &mut sums, |stage, sums| {
+                    for end in stage.ends {
+                        if let Some(sum) = sums.get(end.state) {
+                            note(transfer.end_cell(end.place), sum.clone());
+                        }
+                    }
+                    Ok(())
+                })
+            }
+            // Vectors do nothing for numbers on the heap.
+            Solution::Walks(walks) if std::mem::needs_drop::<W>() => {
+                self.weigh(Solution::Transfer(Box::new(OnGraph(walks))), weight, budget, note)
+            }
+            Solution::Walks(walks) => weigh_on_vectors(problem, &walks, between, budget, note),
+            _ => Solution::mismatch(),
+        }
+    }
 }
 
-/// Shows `note` sums of the paths' weights, each with the cell on which its paths end, until all
-/// paths are accounted for. The cell has a meaning only if the answer is by end.
-fn weigh<W: Zero + One + Clone>(
-    solution: Solution<'_>,
-    problem: &Problem<'_>,
-    weight: Weight<'_, W>,
+/// Shows `note` the end and the weight of each path. A path mostly begins as the one before it did,
+/// so the products along that one are kept.
+fn weigh_each<W: Zero + One + Clone>(
+    mut paths: Box<dyn Listing + '_>,
+    is_closed: bool,
+    mut between: impl FnMut(Pos, Pos) -> Result<W>,
     budget: &Budget,
     mut note: impl FnMut(Pos, W),
 ) -> Result<()> {
-    let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
-    // The product along some cells, unless they make no step.
-    let mut along = |cells: &[Pos], is_closed: bool| -> Result<Option<W>> {
-        let mut product = None;
-        stepper.follow(cells, is_closed, |step| {
-            product = Some(match product.take() {
-                Some(product) => times(product, weight(step)?),
-                None => weight(step)?,
-            });
-            pace.tick(Weighted::<W>::WORK)
-        })?;
-        Ok(product)
-    };
-    match solution {
-        Solution::Nothing => Ok(()),
-        Solution::Paths(mut paths) => {
-            while paths.advance()? {
-                let path = paths.path();
-                note(
-                    path[path.len() - 1],
-                    along(path, problem.has(Feature::Cycles))?.unwrap_or_else(W::one),
-                );
-            }
-            Ok(())
+    let mut products: Buffer<(Pos, W)> = Buffer::new(budget);
+    while paths.advance()? {
+        let path = paths.path();
+        let shared = products.iter().zip(path).take_while(|((kept, _), pos)| kept == *pos).count();
+        products.truncate(shared);
+        for &to in path[shared..].iter().chain(path.first().filter(|_| is_closed)) {
+            let product = match products.last() {
+                Some((from, product)) => times(product.clone(), between(*from, to)?),
+                None => W::one(),
+            };
+            products.push((to, product))?;
         }
-        Solution::Transfer(transfer) => {
-            let mut weights = Buffer::new(budget);
-            transfer.each_arc(&mut |cells| weights.push(along(cells, false)?))?;
-            forward(
-                &mut *transfer.system(budget)?,
-                &mut Weighted::new(weights, budget),
-                |stage, sums| {
-                    for end in stage.ends {
-                        sums.get(end.state)
-                            .into_iter()
-                            .for_each(|sum| note(transfer.end_cell(end.place), sum.clone()));
-                    }
-                    Ok(())
-                },
-            )
-        }
-        // Vectors do nothing for numbers on the heap.
-        Solution::Walks(walks) if std::mem::needs_drop::<W>() => {
-            weigh(Solution::Transfer(Box::new(OnGraph(walks))), problem, weight, budget, note)
-        }
-        Solution::Walks(walks) => {
-            let weight = |from, to| Ok(along(&[from, to], false)?.unwrap_or_else(W::one));
-            weigh_on_vectors(problem, &walks, weight, budget, note)
-        }
-        _ => Solution::mismatch(),
+        let (end, product) = products[products.len() - 1].clone();
+        note(end, product);
     }
+    Ok(())
 }
