@@ -1,6 +1,6 @@
 //! The running account of one call against its [`Limits`].
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -33,8 +33,8 @@ struct Account {
     parts_reported: Mutex<f64>,
     /// The work that dropped [`Pace`]s have done since their last check.
     unchecked_work: AtomicUsize,
-    /// Whether a call to the thread pool is still unanswered.
-    is_calling_pool: Arc<AtomicBool>,
+    #[cfg(feature = "threads")]
+    pool: super::pool::Pool,
 }
 
 impl Budget {
@@ -50,7 +50,8 @@ impl Budget {
                 failures: AtomicUsize::new(0),
                 parts_reported: Mutex::new(0.0),
                 unchecked_work: AtomicUsize::new(0),
-                is_calling_pool: Arc::default(),
+                #[cfg(feature = "threads")]
+                pool: Default::default(),
             }),
             deadline: None,
             allowances: Vec::new(),
@@ -189,20 +190,14 @@ impl Budget {
     pub(crate) fn threads(&self) -> usize {
         match self.account.limits.threads {
             #[cfg(feature = "threads")]
-            most @ 2.. => most.min(super::parallel::pool_size()),
+            most @ 2.. => most.min(super::pool::size()),
             most => most.min(1),
         }
     }
 
-    #[cfg_attr(not(feature = "threads"), expect(dead_code, reason = "there is no pool to call"))]
-    pub(super) fn is_calling_pool(&self) -> &Arc<AtomicBool> {
-        &self.account.is_calling_pool
-    }
-
-    /// Whether the work may be told to stop, by a time limit or a cancel flag.
     #[cfg(feature = "threads")]
-    pub(super) fn may_be_stopped(&self) -> bool {
-        self.deadline.is_some() || self.account.limits.cancel.is_some()
+    pub(super) fn pool(&self) -> &super::pool::Pool {
+        &self.account.pool
     }
 
     /// Makes every check on this account fail until the guard is dropped.

@@ -4,6 +4,8 @@ mod budget;
 mod buffer;
 mod interner;
 mod parallel;
+#[cfg(feature = "threads")]
+mod pool;
 
 use std::fmt;
 use std::sync::Arc;
@@ -66,9 +68,6 @@ impl Limits {
     /// The most threads to take from the current `rayon` pool; 0 takes all of them.
     /// The caller's thread works alone if the pool is busy or cannot start, and without the
     /// `threads` feature.
-    ///
-    /// With a time limit or a cancel flag, the pool only says how many threads to use. The work then
-    /// starts its own, so that no other job of the pool can hold it past the limit.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = if count == 0 { usize::MAX } else { count };
         self

@@ -25,34 +25,9 @@ impl Budget {
     ) -> Result<Vec<R>> {
         if is_worth_sharing && jobs.len() > 1 && self.threads() > 1 {
             #[cfg(feature = "threads")]
-            if self.pool_answers() {
-                return self.map_on_threads(jobs, work);
-            }
+            return self.map_on_threads(jobs, work);
         }
         jobs.into_iter().map(work).collect()
-    }
-
-    /// Whether the pool has a thread free. If not, the caller does the work alone and need not wait.
-    #[cfg(feature = "threads")]
-    fn pool_answers(&self) -> bool {
-        use std::sync::Arc;
-        use std::sync::atomic::Ordering::Relaxed;
-        use std::time::{Duration, Instant};
-        const PATIENCE: Duration = Duration::from_millis(10);
-        // In a scope of the pool, a thread of the pool takes back the jobs that no other has begun.
-        if rayon::current_thread_index().is_some() && !self.may_be_stopped() {
-            return true;
-        }
-        let is_calling = self.is_calling_pool();
-        if is_calling.swap(true, Relaxed) {
-            return false;
-        }
-        let (call, called_at) = (Arc::clone(is_calling), Instant::now());
-        rayon::spawn(move || call.store(false, Relaxed));
-        while is_calling.load(Relaxed) && called_at.elapsed() < PATIENCE {
-            std::thread::yield_now();
-        }
-        !is_calling.load(Relaxed)
     }
 
     #[cfg(feature = "threads")]
@@ -74,33 +49,15 @@ impl Budget {
                 .map(|(place, job)| Ok((place, self.check().and_then(|()| work(job))?)))
                 .collect::<Result<Vec<_>>>()
         };
-        let run = || {
+        let outcomes = Mutex::new(Vec::new());
+        self.pool().run(workers - 1, &|| {
             let outcome = catch_unwind(AssertUnwindSafe(drain));
             let halt = (!matches!(outcome, Ok(Ok(_)))).then(|| self.halt());
-            Some((outcome, halt))
-        };
-
-        let mut outcomes: Vec<_> = (0..workers).map(|_| None).collect();
-        let (own, others) = outcomes.split_at_mut(1);
-        // A scope of the pool ends only when the pool has got round to all its jobs, and a thread of
-        // the pool runs other people's jobs while it waits. No limit could cut either wait short.
-        if self.may_be_stopped() {
-            std::thread::scope(|scope| {
-                for outcome in others {
-                    // If a thread cannot start, the others take its jobs.
-                    _ = std::thread::Builder::new().spawn_scoped(scope, || *outcome = run());
-                }
-                own[0] = run();
-            });
-        } else {
-            rayon::in_place_scope(|scope| {
-                others.iter_mut().for_each(|outcome| scope.spawn(|_| *outcome = run()));
-                own[0] = run();
-            });
-        }
+            outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((outcome, halt));
+        });
 
         let (mut results, mut failure) = (Vec::new(), None);
-        for (outcome, _halt) in outcomes.into_iter().flatten() {
+        for (outcome, _halt) in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner) {
             match outcome.unwrap_or_else(|panic| resume_unwind(panic)) {
                 Ok(done) => results.extend(done),
                 // A worker that was only halted must not hide the one that failed.
@@ -111,23 +68,4 @@ impl Budget {
         results.sort_unstable_by_key(|&(place, _)| place);
         failure.map_or_else(|| Ok(results.into_iter().map(|(_, result)| result).collect()), Err)
     }
-}
-
-/// The threads of the current pool, or 1 if the system will not start any.
-#[cfg(feature = "threads")]
-pub(super) fn pool_size() -> usize {
-    use std::error::Error as _;
-    use std::sync::LazyLock;
-    static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
-        // Left to start by itself, the global pool would panic on failure.
-        !cfg!(target_family = "wasm")
-            && match rayon::ThreadPoolBuilder::new().build_global() {
-                Ok(()) => true,
-                Err(error) if error.source().is_some() => false,
-                // The program has tried to start it. Only a panic tells that this failed.
-                Err(_) => std::panic::catch_unwind(rayon::current_num_threads).is_ok(),
-            }
-    });
-    let has_pool = rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL;
-    if has_pool { rayon::current_num_threads() } else { 1 }
 }

@@ -65,40 +65,33 @@ fn a_count_needs_no_pool_that_the_program_failed_to_start() {
 
 /// A job that the counting thread took from the pool could run for any time, whatever the limit.
 #[test]
-fn a_count_with_a_limit_runs_no_other_job_of_its_pool() {
-    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
-    for limits in
-        [Limits::new().time(Duration::from_secs(3600)), Limits::new().cancel_on(Arc::default())]
-    {
-        let [is_counting, was_held_up, has_helper] =
-            [(); 3].map(|()| Arc::new(AtomicBool::new(false)));
-        let board = Grid::open(6, 6);
-        let count = pool.install(|| {
-            let caller = thread::current().id();
-            // A helper hands the pool a job, and then is slow, so that the caller runs out of work.
-            let test = |_: &[_]| {
-                if thread::current().id() != caller && !has_helper.swap(true, Ordering::SeqCst) {
-                    let (is_counting, was_held_up) =
-                        (Arc::clone(&is_counting), Arc::clone(&was_held_up));
-                    pool.spawn_broadcast(move |_| {
-                        if thread::current().id() == caller && is_counting.load(Ordering::SeqCst) {
-                            was_held_up.store(true, Ordering::SeqCst);
-                        }
-                    });
-                    thread::sleep(Duration::from_millis(500));
-                }
-                true
-            };
-            let paths =
-                board.paths(Orthogonal).self_avoiding().steps(9).path_if(test).limits(limits);
-            is_counting.store(true, Ordering::SeqCst);
-            // On a crowded machine the pool may not answer in time, and the caller then works alone.
-            let counts = std::iter::repeat_with(|| paths.count()).take(100);
-            let count = counts.into_iter().find(|_| has_helper.load(Ordering::SeqCst));
-            is_counting.store(false, Ordering::SeqCst);
-            count
+fn a_count_runs_no_other_job_of_its_pool() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let [is_counting, was_held_up, has_helper] = [(); 3].map(|()| Arc::new(AtomicBool::new(false)));
+    let board = Grid::open(6, 6);
+    let count = pool.install(|| {
+        let caller = thread::current().id();
+        // A helper hands the pool a job, and then is slow, so that the caller runs out of work.
+        let tested = board.paths(Orthogonal).self_avoiding().steps(9).path_if(|_| {
+            if thread::current().id() != caller && !has_helper.swap(true, Ordering::SeqCst) {
+                let (is_counting, was_held_up) =
+                    (Arc::clone(&is_counting), Arc::clone(&was_held_up));
+                rayon::spawn(move || {
+                    if thread::current().id() == caller && is_counting.load(Ordering::SeqCst) {
+                        was_held_up.store(true, Ordering::SeqCst);
+                    }
+                });
+                thread::sleep(Duration::from_millis(500));
+            }
+            true
         });
-        assert_eq!(count, Some(board.paths(Orthogonal).self_avoiding().steps(9).count()));
-        assert!(!was_held_up.load(Ordering::SeqCst));
-    }
+        is_counting.store(true, Ordering::SeqCst);
+        // On a crowded machine the caller may be done before a helper comes.
+        let mut counts = std::iter::repeat_with(|| tested.count()).take(100);
+        let count = counts.find(|_| has_helper.load(Ordering::SeqCst));
+        is_counting.store(false, Ordering::SeqCst);
+        count
+    });
+    assert_eq!(count, Some(board.paths(Orthogonal).self_avoiding().steps(9).count()));
+    assert!(!was_held_up.load(Ordering::SeqCst));
 }
