@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::geometry::Step;
 use crate::limits::Buffer;
 
-pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: impl Fn(Step) -> F) -> Result<Buffer<F>>
+pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> F) -> Result<Buffer<F>>
 where
     F: Float + AsPrimitive<f64>,
     f64: AsPrimitive<F>,

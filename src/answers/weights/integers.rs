@@ -24,7 +24,7 @@ const EXACT_IN_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 /// A factor of 2 is left for the rounding of the size.
 const EXACT_IN_RESIDUES: f64 = (1u128 << 126) as f64;
 
-pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: impl Fn(Step) -> N) -> Result<Buffer<N>>
+pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> N) -> Result<Buffer<N>>
 where
     N: PrimInt + AsPrimitive<i128> + AsPrimitive<f64> + Into<BigInt>,
 {

@@ -38,7 +38,12 @@ impl Weighing<'_, '_> {
         macro_rules! summed_by {
             ($module:ident: $($type:ty),*) => {$(
                 if is::<W, $type>() {
-                    let sums = $module::sums::<$type>(self, |step| to_known(weight(step)))?;
+                    // It is not generic, so it is compiled here and not in each program that weighs.
+                    #[inline(never)]
+                    fn sums(it: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> $type) -> Result<Buffer<$type>> {
+                        $module::sums(it, weight)
+                    }
+                    let sums = sums(self, &|step| to_known(weight(step)))?;
                     return Buffer::collect(sums.iter().copied().map(from_known), self.context.budget());
                 }
             )*};
