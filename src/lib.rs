@@ -77,7 +77,7 @@ pub use error::{Decline, Error, ErrorKind, Result, TextFault};
 pub use feature::{Answer, Feature};
 pub use geometry::{Offset, Pos};
 pub use graph::{Graph, Walks};
-pub use grid::Grid;
+pub use grid::{Grid, Passages};
 pub use lengths::Lengths;
 pub use limits::{Limits, Reservation};
 pub use moves::{Hexagonal, King, Knight, Moves, Origin, Orthogonal, RightDown, Sliding};

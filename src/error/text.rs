@@ -82,4 +82,68 @@ pub enum TextFault {
         /// The character.
         character: char,
     },
+
+    /// It could be the size of the grid below it, or its first row.
+    #[error(
+        "this could be the size of the grid or its first row; write a size as `3x4`, \
+         or use `Grid::parse_columns` to keep the row"
+    )]
+    SizeOrRow,
+
+    /// It starts a table whose first row or column could be names or numbers for the others.
+    #[error(
+        "the first row or column looks like labels; remove it, \
+         or use `Grid::parse_delimited` or `Grid::parse_columns` to keep it"
+    )]
+    Labels,
+
+    /// It has a fence, quotes, escapes or a margin, which may or may not be cells.
+    #[error(
+        "a fence, quotes, escapes or a column of signs, spaces or line numbers may be no part of \
+         the grid; remove them, or use `Grid::parse_literal` or `Grid::parse_columns` to keep them"
+    )]
+    Frame,
+
+    /// Its spaces could be cells, or the gaps between cells.
+    #[error(
+        "the spaces could be cells or the gaps between them; use `Grid::parse_literal` for cells, \
+         and `Grid::parse_columns` or `Grid::parse_spaced` for gaps"
+    )]
+    Spaces,
+
+    /// It is at the edge of a drawing whose blank rim could be floor, or a margin.
+    #[error(
+        "the spaces around the drawing could be floor or a margin; remove a margin, \
+         and use `Grid::parse_literal` to keep the floor"
+    )]
+    Rim,
+
+    /// It starts a maze with walls between its rooms, in which a room is several characters.
+    #[error(
+        "this is a maze with walls between its rooms; use `Grid::parse_maze`, \
+         or `Grid::parse_literal` to make each character a cell"
+    )]
+    Maze,
+
+    /// It does not fit the posts and walls of a maze.
+    #[error(
+        "column {column} does not fit the maze: lines of posts and whole walls, as in `+--+  +`, \
+         must enclose lines of rooms with at most one mark each, as in `|S    |`"
+    )]
+    #[non_exhaustive]
+    Wall {
+        /// The column, from 1.
+        column: usize,
+    },
+
+    /// It is out of line with the other rows of a shape of spaced characters.
+    #[error(
+        "a shape needs single characters at even distances, with each row in line with the one \
+         above or half a cell off it; align this row"
+    )]
+    Spacing,
+
+    /// It starts a shape that is almost all gaps.
+    #[error("this shape is almost all gaps; pad its rows to one length with spaces")]
+    Sparse,
 }

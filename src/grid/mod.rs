@@ -1,5 +1,6 @@
 //! A rectangle of values.
 
+mod passages;
 mod rows;
 #[cfg(feature = "serde")]
 mod stored;
@@ -8,6 +9,8 @@ mod text;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
+
+pub use passages::Passages;
 
 use crate::error::{Error, Result};
 use crate::geometry::Pos;

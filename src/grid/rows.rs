@@ -33,6 +33,14 @@ impl<T> Grid<T> {
     }
 }
 
+/// Puts a likely cause in the error of a ragged grid.
+pub(super) fn with_hint<T>(mut grid: Result<Grid<T>>, cause: &str) -> Result<Grid<T>> {
+    if let Err(Error::Ragged { hint, found: 1.., .. }) = &mut grid {
+        *hint = Some(cause.to_owned());
+    }
+    grid
+}
+
 /// The item that occurs most often. Of several such, the one that occurs first.
 pub(super) fn most_common<I: Hash + Eq>(items: impl Iterator<Item = I>) -> Option<I> {
     let mut tally = HashMap::new();

@@ -15,6 +15,14 @@ impl Line<'_> {
         self.text.trim().is_empty()
     }
 
+    pub fn width(&self) -> usize {
+        self.text.chars().count()
+    }
+
+    pub fn indent(&self) -> usize {
+        self.text.chars().take_while(|c| c.is_whitespace()).count()
+    }
+
     pub fn fault(&self, fault: TextFault) -> Error {
         Error::Text { line: self.number, fault }
     }
@@ -22,13 +30,16 @@ impl Line<'_> {
 
 /// Drops a byte order mark, and splits at any line ending.
 pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    // The dummy piece keeps an empty line, which `split_terminator` alone would lose.
-    let lines = text.lines().flat_map(|line| {
-        let empty = line.is_empty().then_some("");
-        line.split_terminator(['\r', '\u{85}', '\u{2028}', '\u{2029}']).chain(empty)
-    });
-    (1..).zip(lines).map(|(number, text)| Line { number, text }).collect()
+    let mut lines = Vec::new();
+    let mut push = |text| lines.push(Line { number: lines.len() + 1, text });
+    for line in text.strip_prefix('\u{feff}').unwrap_or(text).lines() {
+        if line.is_ascii() && !line.contains('\r') {
+            push(line);
+        } else {
+            line.split_terminator(['\r', '\u{85}', '\u{2028}', '\u{2029}']).for_each(&mut push);
+        }
+    }
+    lines
 }
 
 /// The items from the first to the last that is not empty.
@@ -43,29 +54,22 @@ pub(super) fn written<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
     trimmed(lines, Line::is_blank)
 }
 
-/// Drops the fence of a Markdown code block.
-pub(super) fn unfenced<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
-    const FENCE: &str = "```";
-    let opens = |line: &Line| {
-        let language = line.text.trim().strip_prefix(FENCE);
-        language.is_some_and(|language| language.chars().all(char::is_alphanumeric))
-    };
-    match lines {
-        [first, inside @ .., last] if opens(first) && last.text.trim() == FENCE => written(inside),
-        _ => lines,
-    }
-}
-
 /// Drops the columns to the left and right that are blank in every line.
 pub(super) fn cropped<'t>(lines: &[Line<'t>]) -> Vec<Line<'t>> {
-    let texts = || lines.iter().filter(|line| !line.is_blank()).map(|line| line.text);
-    let left = texts().map(|text| text.chars().take_while(|c| c.is_whitespace()).count()).min();
-    let right = texts().map(|text| text.trim_end().chars().count()).max();
+    let rows = || lines.iter().filter(|line| !line.is_blank());
+    let left = rows().map(Line::indent).min();
+    let right = rows().map(|row| row.text.trim_end().chars().count()).max();
     let crop = |&Line { number, text }: &Line<'t>| {
-        let byte = |column: Option<usize>| {
-            text.char_indices().nth(column.unwrap_or(0)).map_or(text.len(), |(byte, _)| byte)
-        };
-        Line { number, text: &text[byte(left)..byte(right)] }
+        let [start, end] = [left, right].map(|column| match column.unwrap_or(0) {
+            column if text.is_ascii() => column.min(text.len()),
+            column => text.char_indices().nth(column).map_or(text.len(), |(byte, _)| byte),
+        });
+        Line { number, text: &text[start..end] }
     };
     lines.iter().map(crop).collect()
+}
+
+/// Whether the lines are of one length, once their margins are dropped.
+pub(super) fn is_rectangle(lines: &[Line]) -> bool {
+    cropped(lines).windows(2).all(|pair| pair[0].width() == pair[1].width())
 }

@@ -1,39 +1,39 @@
 //! Reading a grid from text, as people save it.
 //!
-//! Each format has a reader that guesses nothing. `parse()` picks one by the [`look`] of the text.
-//! Every step makes a fixed number of passes, so time is linear in the text.
+//! Each format has a reader that accounts for every character. `parse()` picks one, in [`detect`],
+//! and refuses a text that could as well be read another way. Every step makes a fixed number of
+//! passes, so time is linear in the text.
 
-mod cell_type;
-mod characters;
+mod cells;
 mod delimited;
+mod detect;
+mod drawing;
+mod labels;
 mod lines;
 mod list;
 mod look;
+mod maze;
 mod moving_ai;
-mod remarks;
 mod size_line;
+mod spaced;
 mod table;
 
 use std::fmt::Display;
 use std::str::FromStr;
 
-use cell_type::CellType;
 use delimited::Delimited;
-use lines::{Line, lines, unfenced, written};
+use lines::{lines, written};
 
-use super::Grid;
-use crate::error::{Error, Result, TextFault};
+use super::{Grid, Passages};
+use crate::error::{Error, Result};
+use crate::geometry::Pos;
 
-/// Reads a grid as people save it. The text is taken for the first of these that it looks like:
+/// Reads a grid as people save it: a [MovingAI map](Grid::parse_moving_ai), nested
+/// [lists](Grid::parse_list), a table with [delimiters](Grid::parse_delimited) or in
+/// [columns](Grid::parse_columns), or else a drawing, in which each character is a cell.
 ///
-/// 1. a MovingAI map, as for [`Grid::parse_moving_ai`];
-/// 2. nested lists, as for [`Grid::parse_list`];
-/// 3. a table, as for [`Grid::parse_delimited`] or [`Grid::parse_columns`];
-/// 4. a drawing, in which each character is a cell.
-///
-/// A size line, a spreadsheet's title and blank margins are dropped. Text that looks like a table
-/// or a list is read as one or refused: its commas and brackets never become cells.
-/// The [manual](crate::manual::text) has the details.
+/// A size line, a spreadsheet's title and blank margins are dropped. Text that could be read in two
+/// ways is refused, with the way out. The [manual](crate::manual::text) has the details.
 ///
 /// ```
 /// use gridpaths::Grid;
@@ -49,19 +49,19 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(text, &CellType::new())
+        detect::read(text)
     }
 }
 
 impl<T: FromStr<Err: Display>> Grid<T> {
     /// Reads nested lists, as JSON, Python, numpy and LeetCode write them.
     ///
-    /// The outer list may be left out. In a flat list of strings each string is a row of
-    /// characters, unless each is a single character. A name before the list, such as `grid =` or
-    /// `array(`, is skipped along with the arguments after it.
+    /// The outer list may be left out. In a flat list of strings each string is a row, unless each
+    /// is one character. A name such as `grid =` or `array(` is skipped, with the plain arguments
+    /// after the list. `True` is also read as `true` or `1`, and `2.0` as `2`.
     ///
     /// # Errors
-    /// If the list is malformed, empty or ragged, or a cell is not a `T`.
+    /// If the list is malformed, empty or ragged, holds code (`* 3`), or a cell is not a `T`.
     ///
     /// ```
     /// use gridpaths::Grid;
@@ -71,7 +71,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_list(text: &str) -> Result<Self> {
-        list::read(written(&lines(text)), &CellType::new())
+        list::read(written(&lines(text)))?.grid
     }
 
     /// Reads a row from each line, with `delimiter` between its cells and quotes as in CSV.
@@ -88,7 +88,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_delimited(text: &str, delimiter: char) -> Result<Self> {
-        Delimited::new(&lines(text), delimiter, &CellType::new()).read()
+        Delimited::new::<T>(delimiter).read(&lines(text))
     }
 
     /// Reads a row from each line, with any run of white space between its cells.
@@ -101,7 +101,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_columns(text: &str) -> Result<Self> {
-        table::read_columns(written(&lines(text)), &CellType::new())
+        table::read_columns(written(&lines(text)))
     }
 
     /// Reads a `.map` file of the MovingAI benchmarks. Each character below the header is a cell.
@@ -115,7 +115,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_moving_ai(text: &str) -> Result<Self> {
-        moving_ai::read(written(&lines(text)), &CellType::new())
+        moving_ai::read(written(&lines(text)))
     }
 }
 
@@ -131,8 +131,48 @@ impl Grid<char> {
     /// ```
     pub fn parse_literal(text: &str) -> Result<Self> {
         let lines = lines(text);
-        Self::from_lines(lines.iter().map(|line| (line.number, line.text.chars().map(Ok))))
-            .map_err(|error| characters::with_hint(error, &lines))
+        let rows = lines.iter().map(|line| (line.number, line.text.chars().map(Ok)));
+        drawing::explained(Self::from_lines(rows), &lines)
+    }
+
+    /// Reads characters that are spaced out in a diamond, a triangle or any other shape.
+    ///
+    /// It gives the least grid that holds the shape, and its gaps, which hold a space and which a
+    /// query should [`avoid`](crate::Query::avoid). If each row is half a cell off the one above,
+    /// the columns are half cells: the moves down are `(1, -1)` and `(1, 1)`.
+    ///
+    /// # Errors
+    /// If there are no cells, two characters touch, or one is out of line with the others.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let (letters, gaps) = Grid::parse_spaced("    C\n  C A C\nC A T A C")?;
+    /// let cats = letters.paths(Orthogonal).avoid(gaps).spelling("CAT".chars());
+    /// assert_eq!(cats.count_as::<u32>()?, 7);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn parse_spaced(text: &str) -> Result<(Self, Vec<Pos>)> {
+        spaced::read(detect::unfenced(&lines(text))?)
+    }
+
+    /// Reads a maze with walls between its rooms, drawn with posts as `+---+`, `o---o` or `+-+`.
+    ///
+    /// It gives a grid with a cell for each room, which holds the room's mark or a space, and the
+    /// [`Passages`], which are the moves between the rooms.
+    ///
+    /// # Errors
+    /// If a post or wall is out of place or half drawn, or a room has more than one mark.
+    ///
+    /// ```
+    /// let text = "+---+---+\n| S     |\n+---+   +\n| G     |\n+---+---+";
+    /// let (rooms, passages) = gridpaths::Grid::parse_maze(text)?;
+    /// let routes = rooms.paths(passages).starts_where(|&c| c == 'S').ends_where(|&c| c == 'G');
+    /// assert_eq!(routes.steps(3).count_as::<u32>()?, 1);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn parse_maze(text: &str) -> Result<(Self, Passages)> {
+        maze::read(written(detect::unfenced(&lines(text))?))
     }
 }
 
@@ -147,38 +187,18 @@ impl Grid<u32> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_digits(text: &str) -> Result<Self> {
-        read(text, &CellType::digit())
+        let Grid { rows, cols, cells } = detect::read(text)?;
+        Ok(Self { rows, cols, cells: cells.into_iter().map(|Digit(digit)| digit).collect() })
     }
 }
 
-/// What `parse()` does.
-fn read<T>(text: &str, cell_type: &CellType<T>) -> Result<Grid<T>> {
-    let lines = lines(text);
-    let lines = unfenced(written(&lines));
-    let grid = if moving_ai::has_header(lines) {
-        moving_ai::read(lines, cell_type)
-    } else {
-        size_line::read(lines, cell_type.kind, |rows| read_rows(rows, cell_type))
-    };
-    grid.map_err(|error| naming_comment(error, lines))
-}
+struct Digit(u32);
 
-/// Reads lines that are all part of the grid.
-fn read_rows<T>(lines: &[Line], cell_type: &CellType<T>) -> Result<Grid<T>> {
-    if let Some(rule) = remarks::markdown_rule(lines) {
-        return Err(rule.fault(TextFault::Markdown));
+impl FromStr for Digit {
+    type Err = &'static str;
+
+    #[inline]
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().ok().and_then(|c: char| c.to_digit(10)).map(Self).ok_or("not a digit")
     }
-    list::recognise(lines, cell_type)
-        .or_else(|| characters::recognise_quoted(lines, cell_type))
-        .or_else(|| table::recognise(lines, cell_type))
-        .unwrap_or_else(|| characters::read_drawing(lines, cell_type))
-}
-
-/// If the line that could not be read is a comment, that is the better thing to say.
-fn naming_comment(error: Error, lines: &[Line]) -> Error {
-    let (Error::Ragged { line, .. } | Error::BadCell { line, .. }) = error else {
-        return error;
-    };
-    let comment = lines.iter().find(|at| at.number == line && remarks::is_comment(at.text));
-    comment.map_or(error, |comment| comment.fault(TextFault::Comment))
 }

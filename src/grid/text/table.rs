@@ -1,110 +1,132 @@
 //! Finding what separates the cells of a table.
+//!
+//! Among symbols, a space, comma or bar can be a cell too. It is a separator if all that stands
+//! between such signs could be [values](is_value).
 
-use super::cell_type::{CellType, Kind, between};
-use super::delimited::{Delimited, columns};
-use super::lines::Line;
-use super::look;
+use std::borrow::Cow;
+
+use super::cells::{self, Kind, Reading, Value};
+use super::delimited::{DELIMITERS, Delimited};
+use super::lines::{Line, is_rectangle};
+use super::look::{holds_values, is_number, is_value, lacks_floor};
+use super::{labels, spaced};
 use crate::error::{Result, TextFault};
 use crate::grid::Grid;
-
-/// In the order in which they are tried, before white space: a comma may be padded with spaces, or
-/// stand in a cell between semicolons, but not the reverse.
-pub(super) const DELIMITERS: [char; 3] = ['\t', ';', ','];
+use crate::grid::rows::with_hint;
 
 /// Reads cells that any run of white space sets apart.
-pub(super) fn read_columns<T>(lines: &[Line], cell_type: &CellType<T>) -> Result<Grid<T>> {
-    cell_type.grid(lines.iter().map(|line| {
-        let cells = line.text.split_whitespace().map(|cell| match cell_type.is_cut_short(cell) {
-            true => Err(line.fault(TextFault::OpenQuote)),
-            false => Ok(cell_type.unquoted(cell)),
-        });
-        (line.number, cells)
-    }))
+pub(super) fn read_columns<T: Value>(lines: &[Line]) -> Result<Grid<T>> {
+    let kind = Kind::of::<T>();
+    cells::grid(lines, |line| line.text.split_whitespace().map(move |cell| kind.unquoted(cell)))
 }
 
-/// The grid by the first separator that gives one. Failing that, the error by the first that makes
-/// the text look like a table. `None` if it looks like no table.
-pub(super) fn recognise<T>(lines: &[Line], cell_type: &CellType<T>) -> Option<Result<Grid<T>>> {
-    // Only symbols can be drawn with separators among them.
-    let may_be_drawing = cell_type.kind == Kind::Symbol;
-    let (mut refusal, mut try_columns) = (None, true);
+/// The text as a table, or `None` if it is none.
+pub(super) fn recognise<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
+    let bars = || lines.iter().all(has_bars).then(|| read_sheet(Delimited::new::<T>('|'), lines));
+    let sheet = DELIMITERS.into_iter().find_map(|delimiter| recognise_sheet(lines, delimiter));
+    sheet.or_else(bars).or_else(|| recognise_columns(lines))
+}
 
-    for delimiter in DELIMITERS {
-        let present = |line: &Line| stands_in(line.text, delimiter, cell_type.kind);
-        if !lines.iter().any(present) {
-            continue;
-        }
-        let table = Delimited::new(lines, delimiter, cell_type);
-        if may_be_drawing && look::delimiter_is_drawn(&table, lines) {
-            continue;
-        }
-        let error = match table.read_below_title() {
-            Ok(grid) => return Some(Ok(grid)),
-            Err(error) => error,
-        };
-        if cell_type.kind == Kind::Text && delimiter != '\t' && lines.iter().all(present) {
-            return Some(Err(refusal.unwrap_or(error)));
-        }
-        try_columns &= match delimiter {
-            '\t' => tabs_are_padding(&table, cell_type.kind),
-            _ => may_be_drawing,
-        };
-        if !may_be_drawing || !try_columns || look::is_delimited(&table, lines) {
-            refusal.get_or_insert(error);
-        }
+fn recognise_sheet<T: Value>(lines: &[Line], delimiter: char) -> Option<Reading<T>> {
+    let table = Delimited::new::<T>(delimiter);
+    let splits = |line: &&Line| {
+        line.text.trim_start().contains(delimiter) && table.cells(**line).nth(1).is_some()
+    };
+    let sample = || lines.iter().rev().filter(|line| !line.is_blank()).take(20);
+    if 2 * sample().filter(splits).count() < sample().count() {
+        return None;
     }
-
-    if refusal.is_none() && lines.iter().all(|line| line.text.contains('|')) {
-        let table = Delimited::new(lines, '|', cell_type);
-        if look::is_piped(&table) {
-            return Some(table.read());
+    let reading = read_sheet(table, lines);
+    let has = |sign| lines.iter().any(|line| line.text.trim().contains(sign));
+    let filled = |&line: &Line| table.filled(line).take(2).count();
+    let len = |line| table.cells(line).count();
+    let is_column = || lines.iter().all(|line| filled(line) < 2);
+    let is_table = match (delimiter, Kind::of::<T>(), reading.grid.is_ok()) {
+        ('\t', kind, true) => kind == Kind::Text && !is_rectangle(lines) || has('\t'),
+        // Tabs that differ in number from row to row only pad the columns.
+        ('\t', _, false) => has('\t') && lines.iter().all(|&line| len(line) == len(lines[0])),
+        // A spreadsheet's empty row is shorter than a full one.
+        (_, Kind::Symbol, true) if lines.iter().any(|line| filled(line) == 0) => {
+            !is_rectangle(lines) && !is_column()
         }
-    }
+        (_, Kind::Symbol, true) => !is_column() || !has('.') && !has('#'),
+        // Empty cells may be the floor, unless dots are: `.,.,` over `,.,.` is a drawing.
+        (_, Kind::Symbol, false) => {
+            holds_values(lines, |c| c == delimiter || c.is_whitespace())
+                && !lines.iter().all(|line| spaced::is_single_spaced(line.text))
+                && (has(' ') || !is_rectangle(lines) || !has('.') || has('0'))
+        }
+        _ => true,
+    };
+    is_table.then_some(reading)
+}
 
-    let has_gap = |line: &Line| line.text.trim().contains(char::is_whitespace);
-    if try_columns && lines.iter().any(has_gap) && !(may_be_drawing && look::floor_is_blank(lines))
+/// Reads a spreadsheet, below any title: lines of a single cell of words.
+fn read_sheet<'t, T: Value>(table: Delimited, lines: &[Line<'t>]) -> Reading<T> {
+    let filled = |line| table.filled(line).map(|(_, cell)| cell);
+    let top = lines.iter().position(|&line| filled(line).nth(1).is_some()).unwrap_or(0);
+    let (above, rows) = lines.split_at(top);
+    let has_word = |&line: &Line<'t>| filled(line).any(|cell| labels::has_word(&cell));
+    let mut titles = above.iter().filter(|&&line| filled(line).next().is_some());
+    // Above a single row, only its delimiters tell a title from the first row of a drawing.
+    let is_padded = |line| table.cells(line).count() == table.cells(rows[0]).count();
+    if !titles.clone().all(|line| has_word(line) && (rows.len() > 1 || is_padded(*line))) {
+        return table.read(lines).into();
+    }
+    // A title could be a cell too. Among words, only an empty row sets it apart.
+    let is_text = Kind::of::<T>() == Kind::Text;
+    let is_cell = |&&title: &&Line<'t>| filled(title).any(|cell| cell.parse::<T>().is_ok());
+    if let Some(title) = titles.next_back().filter(is_cell)
+        && (!is_text || title.number + 1 == rows[0].number && rows.iter().any(has_word))
     {
-        match read_columns(lines, cell_type) {
-            Ok(grid) => return Some(Ok(grid)),
-            Err(error) if !may_be_drawing || look::is_in_columns(lines) => {
-                refusal.get_or_insert(error);
-            }
-            Err(_) => {}
-        }
+        return Err(title.fault(TextFault::TitleOrRow)).into();
     }
-
-    // A table of one column has no delimiter between cells, but may have quotes or closing tabs.
-    let quoted = |line: &Line| {
-        between('"', line.text.trim()).is_some_and(|cell| !cell.replace("\"\"", "").contains('"'))
+    // pandas numbers rows and columns from 0. In a numbered grid, the next one counts too.
+    let row = |index| Vec::from_iter(rows.get(index).into_iter().flat_map(|&row| filled(row)));
+    let column = |index| Vec::from_iter(rows.iter().filter_map(|&row| filled(row).nth(index)));
+    let is_index = |[edge, next]: [Vec<Cow<str>>; 2]| {
+        next.len() > 2 && edge[0] == "0" && labels::is_count(&edge) && !labels::is_count(&next)
     };
-    let tabbed = || lines.iter().all(|line| line.text.ends_with('\t')) && !look::is_even(lines);
-    if !may_be_drawing && (lines.iter().all(quoted) || refusal.is_none() && tabbed()) {
-        let column = Delimited::new(lines, '\t', cell_type).read();
-        return Some(column.map_err(|error| refusal.unwrap_or(error)));
-    }
-    refusal.map(Err)
+    let has_labels = labels::are_present(rows, filled, 2)
+        || is_index([0, 1].map(row))
+        || is_index([0, 1].map(column));
+    Reading { grid: table.read(rows), doubt: has_labels.then(|| rows[0].fault(TextFault::Labels)) }
 }
 
-/// Whether the delimiter stands in the line, other than as a margin or between quotes.
-fn stands_in(line: &str, delimiter: char, kind: Kind) -> bool {
-    let line = line.trim();
-    line.contains(delimiter)
-        && (kind == Kind::Symbol
-            || line.matches('"').count() % 2 == 1
-            || line.split('"').step_by(2).any(|outside| outside.contains(delimiter)))
+/// Whether bars separate cells, as in `1|2` or `| . | # |`, and are not walls, as in `|.|.|`.
+pub(super) fn has_bars(line: &Line) -> bool {
+    let text = line.text.trim();
+    let mut cells = text.strip_prefix('|').unwrap_or(text).split_terminator('|').map(str::trim);
+    let len = cells.clone().take(3).count();
+    let is_padded = text.contains(" | ") && (len > 2 || text.starts_with('|'));
+    let is_name = |cell: &str| len > 2 && cell.chars().all(char::is_alphanumeric);
+    len > 1 && cells.all(|cell| is_value(cell) && (is_padded || is_number(cell) || is_name(cell)))
 }
 
-/// Whether tabs that gave no grid may be taken as plain white space. Not so in a spreadsheet with
-/// empty cells, whose rows would shift, or with spaces in its numbers, which would split.
-fn tabs_are_padding<T>(table: &Delimited<T>, kind: Kind) -> bool {
-    let Some(first) = table.rows.first() else {
-        return true;
+fn recognise_columns<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
+    lines.iter().take(20).find(|line| line.text.trim().contains(char::is_whitespace))?;
+    let grid = with_hint(read_columns(lines), spaced::HINT);
+    let has = |sign| lines.iter().any(|line| line.text.trim().contains(sign));
+    let spaces = |row: usize| lines[row].text.trim_end().chars().map(char::is_whitespace);
+    let is_aligned = || (1..lines.len()).all(|row| spaces(row).eq(spaces(0)));
+    let is_spaced = |line: &Line| spaced::is_single_spaced(line.text);
+    let may_draw_spaces = Kind::of::<T>() == Kind::Symbol && " ".parse::<T>().is_ok();
+    let is_ambiguous = if !may_draw_spaces || has('\t') {
+        false
+    } else if lacks_floor(lines) {
+        // The spaces are the floor, unless they alternate with all cells, or with three in a row.
+        let is_long = |line: &Line| is_spaced(line) && line.text.trim().chars().count() > 3;
+        let alternate = grid.is_ok() && lines.iter().all(is_spaced) || lines.iter().any(is_long);
+        alternate.then(|| spaced::read(lines))?.ok()?;
+        has('#') || !is_aligned()
+    } else if grid.is_ok() {
+        is_rectangle(lines) && !is_aligned()
+    } else if holds_values(lines, char::is_whitespace) || spaced::read(lines).is_ok() {
+        false
+    } else {
+        return None;
     };
-    if table.rows.iter().any(|row| row.len != first.len) {
-        return true;
-    }
-    let gaps = |line| table.cells(line).map(|cell| cell.is_ok_and(|cell| cell.is_empty()));
-    let first_gaps: Vec<bool> = gaps(first.line).collect();
-    table.rows.iter().all(|row| gaps(row.line).eq(first_gaps.iter().copied()))
-        && (kind == Kind::Symbol || first.filled < columns(&table.rows).len())
+    let has_labels = labels::are_present(lines, |line| line.text.split_whitespace(), 2);
+    let fault = if is_ambiguous { TextFault::Spaces } else { TextFault::Labels };
+    Some(Reading { grid, doubt: (is_ambiguous || has_labels).then(|| lines[0].fault(fault)) })
 }

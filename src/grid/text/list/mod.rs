@@ -1,227 +1,187 @@
-//! Nested lists, as programs print them.
+//! Nested lists, as programs write and print them.
 //!
-//! No JSON parser will do: Python has other quotes, numpy no commas, and C other brackets.
+//! No JSON parser will do: Python has other quotes, numpy no commas, and C other brackets. Every
+//! character must fit this grammar, so code that computes a list is refused:
+//!
+//! ```text
+//! [name =] [array(] rows [, dtype=int32] [)] [, k = 1] [;]
+//! ```
 
-mod tokens;
+mod scanner;
 
-use std::borrow::Cow;
+use scanner::{Item, Scanner};
 
-use tokens::{CLOSERS, OPENERS, Token, malformed, tokens};
-
-use super::cell_type::{CellType, Kind};
+use super::cells::{self, Reading, Value};
 use super::lines::Line;
-use super::{characters, look};
+use super::look::{is_number, is_one_character, is_value};
+use super::{drawing, table};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 
-/// An innermost list.
-struct Row<'t> {
-    line: usize,
-    /// Each with the number of its line.
-    cells: Vec<(usize, Cow<'t, str>)>,
-}
+const CODE: &str = "it holds code or other text, where only plain values can be read";
+const SEPARATORS: &str = "its strings hold separators (`Grid::parse_list` takes them for cells)";
+const UNCLOSED: &str = "a bracket is never closed";
 
-struct List<'t> {
-    rows: Vec<Row<'t>>,
-    /// Whether one list holds the rows.
-    nested: bool,
-    all_quoted: bool,
-}
-
-pub(super) fn read<T>(lines: &[Line], cell_type: &CellType<T>) -> Result<Grid<T>> {
-    List::new(lines)?.grid(cell_type)
-}
-
-/// Reads text that looks like a list. `None` for the rest, such as a maze drawn with brackets.
-pub(super) fn recognise<T>(lines: &[Line], cell_type: &CellType<T>) -> Option<Result<Grid<T>>> {
-    let (list, _) = without_name(lines);
-    let first = list.first()?.text.trim_start();
-    if !first.starts_with(OPENERS) {
-        // A list that lost its first brackets in the copying.
-        let mut joints = first.match_indices("],[").chain(first.match_indices("], ["));
-        let ends_item = |c: char| c.is_ascii_digit() || matches!(c, '"' | '\'');
-        if cell_type.kind != Kind::Text && joints.any(|(at, _)| first[..at].ends_with(ends_item)) {
-            return Some(read(lines, cell_type));
-        }
-        // Below a title, a list is still one, and its reader will name the line.
-        let top = lines.iter().position(|line| !line.is_blank() && !is_prose(line))?;
-        let is_list = lines[top].text.trim_start().starts_with('[') && opens_a_list(&lines[top..]);
-        return is_list.then(|| read(lines, cell_type));
-    }
-    // `(1,2);(3,4)` is a table of pairs.
-    if [");(", "); (", ")\t(", "];[", "]\t["].iter().any(|joint| first.contains(joint)) {
-        return None;
-    }
-    if opens_a_list(&list) || cell_type.kind == Kind::Number && first.starts_with('[') {
-        return Some(read(lines, cell_type));
-    }
-    // With no comma, quote or number to go by, as in `[a b]`, all of it must be a plain list.
-    if !first.starts_with('[') || first.starts_with("[ ") {
-        return None;
-    }
-    let list = List::new(lines).ok()?;
-    let cells = list.rows.iter().flat_map(|row| &row.cells).map(|(_, cell)| &**cell);
-    let width = list.rows.first()?.cells.len();
-    let is_list = (list.nested || list.rows.len() == lines.len())
-        && list.rows.iter().all(|row| row.cells.len() == width && width > 0)
-        && (cells.clone().all(look::is_number)
-            || width > 1 && cells.clone().all(look::is_value) && !look::lacks_floor(cells));
-    is_list.then(|| list.grid(cell_type))
-}
-
-fn is_prose(line: &Line) -> bool {
-    look::has_word(line.text) && !line.text.contains('[')
-}
-
-/// Whether the first items leave no doubt, so that a fault further on is an error in a list.
-fn opens_a_list(lines: &[Line]) -> bool {
-    use Token::{Bare, Close, Comma, Open, Quoted, Semicolon};
-
-    let mut tokens = tokens(lines).map_while(Result::ok).map(|(_, token)| token).peekable();
-    let square = matches!(tokens.peek(), Some(Open(']')));
-    let depth = std::iter::from_fn(|| tokens.next_if(|token| matches!(token, Open(_)))).count();
-    let closes = lines
-        .last()
-        .is_some_and(|line| line.text.trim_end().trim_end_matches([',', ';']).ends_with(CLOSERS));
-    match (tokens.next(), tokens.next()) {
-        (Some(Quoted(_)), Some(Comma | Close(_) | Quoted(_) | Bare(":"))) => true,
-        (Some(Bare(item)), Some(Comma)) => closes || depth > 1 || square && look::is_number(item),
-        (Some(Bare(a)), Some(Bare(b))) => square && look::is_number(a) && look::is_number(b),
-        (Some(Bare(item)), Some(Close(_) | Semicolon)) => {
-            square && look::is_number(item) && (depth > 1 || matches!(tokens.next(), Some(Comma)))
-        }
-        // An empty list has no cells, but `[]` and `[[]]` are also boxes in a drawing.
-        (Some(Close(_)), Some(Comma)) => square && depth > 1 && closes,
-        _ => false,
-    }
-}
-
-/// The lines from the first bracket on, and whether a name such as `grid =` or `array(` was cut.
-fn without_name<'t>(lines: &[Line<'t>]) -> (Vec<Line<'t>>, bool) {
-    let opened = |text: &'t str| {
-        let text = text.trim_start();
-        let call = text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "._".contains(c));
-        let argument = call.strip_prefix(['(', '!']).filter(|_| call.len() < text.len());
-        argument.filter(|list| list.starts_with('[')).or(text.starts_with(OPENERS).then_some(text))
-    };
-    let mut lines = lines.to_vec();
-    let Some(first) = lines.first().map(|line| line.text.trim()) else {
-        return (lines, false);
-    };
-    let is_named = first.starts_with(char::is_alphabetic);
-    let values = first.match_indices(['=', ':']).map(|(at, _)| &first[at + 1..]);
-    let list = opened(first).or_else(|| values.filter(|_| is_named).find_map(opened));
-    if let Some(list) = list {
-        lines[0].text = list;
-    } else if is_named && first.ends_with(['=', ':']) && lines.len() > 1 {
-        lines.remove(0);
-    } else {
-        return (lines, false);
-    }
-    (lines, is_named && !first.starts_with("vec!"))
-}
-
-impl<'t> List<'t> {
-    fn new(lines: &[Line<'t>]) -> Result<Self> {
-        let (lines, named) = without_name(lines);
-        let mut list = Self { rows: Vec::new(), nested: false, all_quoted: true };
-        // The bracket that each open list waits for, and the line where it opened.
-        let mut open: Vec<(char, usize)> = Vec::new();
-        let (mut in_row, mut after_item) = (false, false);
-        for token in tokens(&lines) {
-            let (line, token) = token?;
-            let refuse = |problem| Err(malformed(line, problem));
-            let ended = open.is_empty() && !list.rows.is_empty();
-            let is_item = !matches!(token, Token::Open(_) | Token::Comma);
-            match token {
-                Token::Open(_) if ended && (named || list.nested) => {
-                    return refuse("a second list follows the first");
-                }
-                _ if ended && named => {}
-                Token::Comma | Token::Semicolon if ended => {}
-                Token::Comma if after_item => {}
-                Token::Comma => return refuse("a comma has no item before it"),
-                Token::Semicolon => return refuse("a semicolon stands where a comma belongs"),
-                Token::Open(_) if open.len() == 2 => return refuse("it is nested three deep"),
-                Token::Open(closer) => {
-                    // What seemed to be the first row is the list of rows.
-                    if in_row {
-                        if list.rows.pop().is_some_and(|row| !row.cells.is_empty())
-                            || !list.rows.is_empty()
-                        {
-                            return refuse("cells and rows stand side by side");
-                        }
-                        list.nested = true;
-                    }
-                    open.push((closer, line));
-                    list.rows.push(Row { line, cells: Vec::new() });
-                    in_row = true;
-                }
-                Token::Close(closer) if open.last().is_some_and(|&(due, _)| due == closer) => {
-                    open.pop();
-                    in_row = false;
-                }
-                Token::Close(_) => return refuse("a closing bracket matches no opening one"),
-                Token::Bare("...") => return refuse("`...` stands for cells that were left out"),
-                Token::Bare(_) | Token::Quoted(_) if !in_row => {
-                    return refuse("text stands outside its rows");
-                }
-                Token::Bare(cell) if cell.starts_with(':') && after_item && list.all_quoted => {
-                    return refuse("it has keys, as an object does");
-                }
-                Token::Bare(cell) => {
-                    list.all_quoted = false;
-                    list.push(line, Cow::Borrowed(cell));
-                }
-                Token::Quoted(cell) => list.push(line, cell),
+/// Whether a bracket in the first lines is followed by items as in no drawing, so that the text is
+/// read as a list or refused. Brackets in quotes are text, and `(1,2);(3,4)` is a table of pairs.
+pub(super) fn is_list(lines: &[Line]) -> bool {
+    let head = lines.iter().take(8).flat_map(|line| line.text.chars().take(200).chain(['\n']));
+    let text = String::from_iter(head);
+    let opens_list = |(at, bracket): (usize, &str)| {
+        let (before, rest) = (&text[..at], text[at + 1..].trim_start());
+        let leads = before.rsplit('=').next()?.trim_matches([' ', '\n', '[', '{', '(']).is_empty();
+        let mut scanner = Scanner { rest, line: 0 };
+        let mut next = || Some((scanner.item().ok()?.text, scanner.eat(',')));
+        let [first, second] = [next(), next()].map(|item| item.filter(|item| is_value(&item.0)));
+        let is_row = leads && bracket == "[";
+        Some(match (first, second) {
+            _ if bracket == "(" && !leads && before.ends_with([' ', ',']) => false,
+            _ if rest
+                .trim_start_matches(char::is_alphabetic)
+                .starts_with(['"', '\'', '“', '‘']) =>
+            {
+                true
             }
-            after_item = is_item;
+            (Some((_, true)), Some(_)) => true,
+            (Some((a, _)), Some((b, _))) if is_number(&a) && is_number(&b) => true,
+            (Some((a, _)), Some((b, _))) => is_row && [a, b] != ["#"; 2] && rest.contains(']'),
+            (first, _) => is_row && is_number(&first?.0),
+        })
+    };
+    let brackets = text.match_indices(['[', '{', '(', '"']).take_while(|&(_, sign)| sign != "\"");
+    let is_pairs = text.starts_with('(') && (text.contains(");(") || text.contains(")\t("));
+    !is_pairs && brackets.take(20).filter_map(opens_list).any(|opens| opens)
+}
+
+/// The scanner at the list in the first line: at its start, or after a name such as `grid =`.
+fn after_name(text: &str) -> Option<Scanner<'_>> {
+    let list = |at: usize| {
+        let mut scanner = Scanner { rest: &text[at..], line: 0 };
+        scanner.space();
+        let mut call = scanner.clone();
+        let name = call.take(|c| c.is_ascii_alphabetic() || c == '.').rsplit('.').next()?;
+        if ["array", "asarray", "matrix", "tensor"].contains(&name) && call.eat('(') {
+            scanner = call;
+        } else if name == "new" {
+            scanner.take(|c| c.is_alphanumeric() || " [],".contains(c));
         }
-        match open.last() {
-            Some(&(_, line)) => Err(malformed(line, "a bracket is never closed")),
-            None => Ok(list),
+        scanner.clone().open().map(|_| scanner)
+    };
+    let name = text.lines().next().filter(|line| line.trim().starts_with(char::is_alphabetic));
+    let after = |sign| name?.match_indices(sign).find_map(|(at, _)| list(at + 1));
+    list(0).or_else(|| after('=')).or_else(|| after(':'))
+}
+
+pub(super) fn read<T: Value>(lines: &[Line]) -> Result<Reading<T>> {
+    let start = Scanner { rest: "", line: lines.first().ok_or(Error::EmptyGrid)?.number };
+    let text = Vec::from_iter(lines.iter().map(|line| line.text)).join("\n");
+    let mut scanner = after_name(&text).ok_or(start.fault(CODE))?;
+    scanner.line += start.line;
+    let name = &text[..text.len() - scanner.rest.len()];
+
+    // The first bracket is the outer one if another follows it.
+    let mut inner = scanner.clone();
+    let outer = inner.open();
+    inner.comments();
+    let outer = outer.filter(|_| inner.clone().open().is_some());
+    let mut scanner = if outer.is_some() { inner } else { scanner };
+    // `strings` has the items of a flat list, if all are quoted.
+    let (mut starts, mut rows, mut strings) = (Vec::new(), Vec::new(), Vec::new());
+    while let Some(closer) = scanner.open() {
+        starts.push(scanner.line);
+        let items = row(&mut scanner, closer)?;
+        rows.push(values(&items, rows.len() + 1));
+        let is_flat = outer.is_none() && rows.len() == 1 && items.iter().all(|item| item.is_quoted);
+        strings = if is_flat { items } else { Vec::new() };
+        let is_parted = scanner.space() | scanner.eat(',');
+        scanner.comments();
+        if outer.is_none() && !(is_parted && name.trim().is_empty()) {
+            break;
         }
     }
-
-    fn push(&mut self, line: usize, cell: Cow<'t, str>) {
-        if let Some(row) = self.rows.last_mut() {
-            row.cells.push((line, cell));
-        }
+    if outer.is_some_and(|closer| !scanner.eat(closer)) {
+        return Err(scanner.fault(if scanner.rest.is_empty() { UNCLOSED } else { CODE }));
     }
+    trailer(scanner)?;
 
-    fn grid<T>(&self, cell_type: &CellType<T>) -> Result<Grid<T>> {
-        if let [Row { cells: strings, .. }] = &self.rows[..]
-            && self.all_quoted
-            && !self.nested
-            && let Some((line, long)) = strings.iter().find(|(_, s)| !look::is_one_character(s))
-        {
-            if cell_type.kind == Kind::Number && look::is_digits(long) {
-                return Err(Error::AmbiguousDigits { line: *line, text: long.to_string() });
-            }
-            let rows = strings.iter().map(|(_, row)| characters::split(row).map(Ok));
-            let grid = cell_type.grid((0..).zip(rows));
-            return grid.map_err(|error| located(error, |row, _| strings[row].0));
+    // Each string of a flat list is a row, unless each is one character.
+    if strings.iter().any(|item| !is_one_character(&item.text)) {
+        let rows = Vec::from_iter(strings.iter().map(|s| Line { number: s.line, text: &s.text }));
+        let table = table::recognise::<T>(&rows).and_then(|table| table.certain().ok());
+        let doubt = table.map(|_| start.fault(SEPARATORS));
+        return Ok(Reading { grid: drawing::read_exactly(&rows), doubt });
+    }
+    let rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
+    let grid = Grid::from_rows(rows).map_err(|mut error| {
+        if let Error::Ragged { line, hint, .. } = &mut error {
+            *hint = Some(format!("that is row {line} of the list"));
+            *line = starts[*line - 1];
         }
-        let rows = self.rows.iter().map(|row| row.cells.iter().map(|(_, cell)| Ok(cell)));
-        let line_of = |row: usize, cell: Option<usize>| {
-            cell.map_or(self.rows[row].line, |cell| self.rows[row].cells[cell].0)
-        };
-        cell_type.grid((0..).zip(rows)).map_err(|error| located(error, line_of))
+        error
+    })?;
+    // C fills up `int grid[3][3]` with zeros, and folds a flat list into it.
+    let lengths = name.split(['[', ']']).filter_map(|length| length.parse::<usize>().ok());
+    match Vec::from_iter(lengths)[..] {
+        [rows, cols] if (rows, cols) != (grid.rows(), grid.cols()) => {
+            Err(start.fault("it is not of the size that its type gives"))
+        }
+        _ => Ok(Ok(grid).into()),
     }
 }
 
-/// Turns an error's row into a line, and names the row too, since one line may hold them all.
-fn located(mut error: Error, line_of: impl Fn(usize, Option<usize>) -> usize) -> Error {
-    match &mut error {
-        Error::Ragged { line, hint, .. } => {
-            *hint = Some(format!("that is row {} of the list", *line + 1));
-            *line = line_of(*line, None);
+/// The items up to `closer`, with either commas or white space between them all.
+fn row<'t>(scanner: &mut Scanner<'t>, closer: char) -> Result<Vec<Item<'t>>> {
+    let (start, mut items, mut separator) = (scanner.clone(), Vec::new(), None);
+    while !scanner.eat(closer) {
+        if scanner.rest.is_empty() {
+            return Err(start.fault(UNCLOSED));
         }
-        Error::BadCell { line, cell, reason, .. } => {
-            *reason = format!("in row {} of the list, {reason}", *line + 1);
-            *line = line_of(*line, Some(*cell - 1));
+        items.push(scanner.item()?);
+        let (space, comma) = (scanner.space(), scanner.eat(','));
+        let ends = scanner.rest.is_empty() || scanner.rest.starts_with([']', '}', ')', ';']);
+        if !ends && (!space && !comma || *separator.get_or_insert(comma) != comma) {
+            return Err(scanner.fault(CODE));
         }
-        _ => {}
     }
-    error
+    Ok(items)
+}
+
+/// Passes what can follow a list and leave it as it is: the end of a call or a statement,
+/// `dtype=int32`, and names with a number or a string, such as LeetCode's `k = 1`.
+fn trailer(mut scanner: Scanner) -> Result<()> {
+    loop {
+        while [')', ',', ';'].into_iter().any(|sign| scanner.eat(sign)) {}
+        scanner.comments();
+        if scanner.rest.is_empty() {
+            return Ok(());
+        }
+        let name = scanner.take(|c| c.is_alphanumeric() || c == '_');
+        let is_plain = |item: Item| item.is_quoted || respelled::<f64>(&item.text).is_some();
+        let value = (scanner.eat('=') || scanner.eat(':')).then(|| scanner.item());
+        if !value.transpose()?.is_some_and(|value| name == "dtype" || is_plain(value)) {
+            return Err(scanner.fault(CODE));
+        }
+    }
+}
+
+/// An error names the row as well as the line, since one line may hold every row.
+fn values<T: Value>(items: &[Item], row: usize) -> Result<Vec<T>> {
+    let value = |(place, item): (usize, &Item)| {
+        respelled(&item.text).map_or_else(|| cells::value(&item.text, item.line, place), Ok)
+    };
+    (1..).zip(items).map(value).collect::<Result<_>>().map_err(|mut error| {
+        if let Error::BadCell { reason, .. } = &mut error {
+            *reason = format!("in row {row} of the list, {reason}");
+        }
+        error
+    })
+}
+
+/// The value of an item, which `T` may spell otherwise: `True` as `true` or `1`, and `2.0` as `2`.
+fn respelled<T: Value>(item: &str) -> Option<T> {
+    item.parse().ok().or_else(|| match item {
+        "True" | "true" => "true".parse().or("1".parse()).ok(),
+        "False" | "false" => "false".parse().or("0".parse()).ok(),
+        _ => item.trim_end_matches('0').strip_suffix('.').filter(|n| is_number(n))?.parse().ok(),
+    })
 }
