@@ -585,3 +585,15 @@ mod since_0_2 {
         let _: Error = Decline::Spent.into();
     };
 }
+
+#[test]
+fn readers_of_shapes_and_mazes() -> gridpaths::Result<()> {
+    use gridpaths::{Grid, Passages, Pos};
+
+    let (letters, gaps): (Grid<char>, Vec<Pos>) = Grid::parse_spaced("A\nB C")?;
+    assert_eq!((letters.cols(), gaps), (2, vec![Pos::new(0, 1)]));
+    let (rooms, passages): (Grid<char>, Passages) = Grid::parse_maze("+-+-+\n|S G|\n+-+-+")?;
+    assert!(passages.join((0, 0), (0, 1)));
+    assert_eq!(rooms.paths(passages).steps(1).count_as::<u32>()?, 2);
+    Ok(())
+}

@@ -45,21 +45,24 @@ pub enum TextFault {
         cols: usize,
     },
 
-    /// It is a closing `0 0`, and no size line shows that the grid ends above it.
+    /// It is a closing `0 0` or other numbers, and no size line shows that the grid ends above it.
     #[error(
-        "these zeros look like the end of the input; remove them, or use `Grid::parse_literal`"
+        "these zeros or other numbers look like no row of the grid; remove them, \
+         or use `Grid::parse_literal`"
     )]
     Zeros,
 
     /// It starts a table whose separator is unknown, or is not the same throughout.
     #[error(
         "this looks like a table, but no one tab, `;`, `,` or space separates all its cells; \
-         use `Grid::parse_delimited`, or `Grid::parse_literal` for a drawing"
+         remove what is no cell, use `Grid::parse_delimited`, or `Grid::parse_literal` for a drawing"
     )]
     Separator,
 
-    /// It is a comment or a title.
-    #[error("this looks like a comment or a title; remove it, or use `Grid::parse_literal`")]
+    /// It is a comment or a title, or it starts a drawing whose rows or columns are numbered.
+    #[error(
+        "this looks like a comment, a title or numbering; remove it, or use `Grid::parse_literal`"
+    )]
     Comment,
 
     /// It could be a spreadsheet's title, or a row with empty cells.

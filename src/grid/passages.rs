@@ -6,8 +6,8 @@ use crate::moves::{Moves, Origin};
 
 /// The openings between the rooms of a maze, from [`Grid::parse_maze`].
 ///
-/// They are its [`Moves`]: one room up, down, left or right, where no wall is in between. An opening
-/// in the outer wall leads nowhere, even on a grid that wraps.
+/// They are its [`Moves`]: one room up, down, left or right, where no wall is in between. An
+/// opening in the outer wall leads nowhere, even on a grid that wraps.
 ///
 /// ```
 /// use gridpaths::{Grid, RightDown};

@@ -13,11 +13,9 @@ impl<T> Grid<T> {
         lines: impl Iterator<Item = (usize, impl Iterator<Item = Result<T>>)>,
     ) -> Result<Self> {
         let (mut lengths, mut cells) = (Vec::new(), Vec::new());
-        for (line, row) in lines {
+        for (line, mut row) in lines {
             let before = cells.len();
-            for cell in row {
-                cells.push(cell?);
-            }
+            row.try_for_each(|cell| cell.map(|cell| cells.push(cell)))?;
             lengths.push((line, cells.len() - before));
         }
         let cols = lengths.first().map_or(0, |&(_, len)| len);
@@ -33,10 +31,10 @@ impl<T> Grid<T> {
     }
 }
 
-/// Puts a likely cause in the error of a ragged grid.
+/// Adds a likely cause to the error of a ragged grid.
 pub(super) fn with_hint<T>(mut grid: Result<Grid<T>>, cause: &str) -> Result<Grid<T>> {
-    if let Err(Error::Ragged { hint, found: 1.., .. }) = &mut grid {
-        *hint = Some(cause.to_owned());
+    if let Err(Error::Ragged { hint, .. }) = &mut grid {
+        *hint = Some(hint.take().map_or(cause.to_owned(), |hint| format!("{hint}; {cause}")));
     }
     grid
 }

@@ -33,6 +33,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     read(Grid::<char>::parse_moving_ai(text));
     read(Grid::<char>::parse_list(text));
     read(Grid::<char>::parse_delimited(text, ','));
+    read(Grid::parse_spaced(text).map(|(letters, _)| letters));
+    read(Grid::parse_maze(text).map(|(rooms, _)| rooms));
     let delimiter = text.chars().next().unwrap_or(',');
     let tables = [
         text.parse(),

@@ -1,7 +1,6 @@
 //! From the texts of cells to a grid of values.
 
 use std::fmt::Display;
-use std::iter;
 use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
@@ -77,7 +76,7 @@ pub(super) fn value<T: Value>(text: &str, line: usize, place: usize) -> Result<T
 #[cold]
 fn bad_cell<T: Value>(text: &str, line: usize, cell: usize, reason: &T::Err) -> Error {
     let way_out = match text.chars().count() {
-        0 => "; fill the cell, or read a `Grid<String>`",
+        0 => "; fill the cell, read a `Grid<String>`, or use `Grid::parse_spaced` for a diamond",
         2.. if Kind::of::<T>() == Kind::Symbol && "1".parse::<T>().is_ok() => {
             "; read a `Grid<String>` or a grid of numbers, \
              or use `Grid::parse_literal` to make each character a cell"
@@ -87,7 +86,7 @@ fn bad_cell<T: Value>(text: &str, line: usize, cell: usize, reason: &T::Err) -> 
     Error::BadCell { line, cell, text: text.to_owned(), reason: format!("{reason}{way_out}") }
 }
 
-/// The grid with a row for each line, which `split` takes apart. `None` is a cell with an open quote.
+/// The grid with a row for each line, which `split` takes apart. `None` is an unclosed quote.
 pub(super) fn grid<'t, T: Value, I: Iterator<Item = Option<impl AsRef<str>>>>(
     lines: &[Line<'t>],
     split: impl Fn(Line<'t>) -> I,
@@ -103,14 +102,6 @@ pub(super) fn grid<'t, T: Value, I: Iterator<Item = Option<impl AsRef<str>>>>(
 
 /// The characters of a row as a person counts them: an emoji of several code points is one.
 pub(super) fn characters(row: &str) -> impl Iterator<Item = &str> {
-    let (mut rest, ascii) = (row, row.is_ascii());
-    let mut graphemes = row.graphemes(true);
-    iter::from_fn(move || {
-        if !ascii {
-            return graphemes.next();
-        }
-        let first;
-        (first, rest) = rest.split_at_checked(1)?;
-        Some(first)
-    })
+    let (ascii, other) = if row.is_ascii() { (row, "") } else { ("", row) };
+    (0..ascii.len()).map(|at| &ascii[at..at + 1]).chain(other.graphemes(true))
 }

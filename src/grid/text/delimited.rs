@@ -3,7 +3,7 @@
 //! The `csv` crate will not do: it never reports a stray quote, and takes only one-byte delimiters.
 
 use std::borrow::Cow;
-use std::iter;
+use std::{iter, slice};
 
 use super::cells::{self, Kind, Value};
 use super::lines::{Line, trimmed};
@@ -29,26 +29,19 @@ impl Delimited {
     pub fn read<T: Value>(self, lines: &[Line]) -> Result<Grid<T>> {
         let rows = trimmed(lines, |&line| self.filled(line).next().is_none());
         let start = rows.iter().filter_map(|&row| Some(self.filled(row).next()?.0)).min();
-        let mut end = 0;
-        for &row in rows {
-            let last = self.filled(row).last().map_or(0, |(column, _)| column + 1);
-            end = end.max(last);
-            // A row that ends in a filled cell has the full width. Any longer one is ragged.
-            if last > 0 && self.cells(row).count() == last {
-                break;
-            }
-        }
+        // A row that ends in a filled cell has the full width. Any longer one is ragged.
+        let full = rows.iter().find(|&&row| self.cells(row).last().is_some_and(|c| is_filled(&c)));
+        let widest = full.map_or(rows, slice::from_ref);
+        let last = widest.iter().filter_map(|&row| Some(self.filled(row).last()?.0)).max();
         cells::grid(rows, |row| {
             let cells = self.cells(row).enumerate().skip(start.unwrap_or(0));
-            cells
-                .filter(move |(column, cell)| *column < end || cell.as_deref() != Some(""))
-                .map(|cell| cell.1)
+            cells.filter(move |(at, cell)| Some(*at) <= last || is_filled(cell)).map(|cell| cell.1)
         })
     }
 
     /// The cells that are not empty, each with its column.
     pub fn filled<'t>(self, line: Line<'t>) -> impl Iterator<Item = (usize, Cow<'t, str>)> {
-        let cells = self.cells(line).enumerate().filter(|(_, cell)| cell.as_deref() != Some(""));
+        let cells = self.cells(line).enumerate().filter(|(_, cell)| is_filled(cell));
         cells.map(|(column, cell)| (column, cell.unwrap_or(Cow::Borrowed("\""))))
     }
 
@@ -90,4 +83,8 @@ impl Delimited {
         }
         Some((cell, after))
     }
+}
+
+fn is_filled(cell: &Option<Cow<str>>) -> bool {
+    cell.as_deref() != Some("")
 }

@@ -37,18 +37,15 @@ fn read_rows<T: Value>(lines: &[Line]) -> Reading<T> {
         }
         None => drawing::read(lines),
     };
+    // A row of spaces above or below, as wide as the others, is floor unless dots are.
     let within = rows[0].number..rows[0].number + rows.len();
-    // A row of spaces that is as wide as the others is floor, unless dots are.
-    let is_rim = |line: &Line| line.is_blank() && line.width() == rows[0].width();
-    let lacks_dots = || !rows.iter().any(|row| row.text.contains('.'));
+    let is_rim = |line: &Line| !within.contains(&line.number) && line.width() == rows[0].width();
+    let has_dots = || rows.iter().any(|row| row.text.contains('.'));
     if has_margin(rows) {
         reading.doubt = Some(rows[0].fault(TextFault::Frame));
     } else if let Some(comment) = rows.iter().find(|row| labels::is_comment(row)) {
         reading.doubt = Some(comment.fault(TextFault::Comment));
-    } else if lines.iter().filter(|line| !within.contains(&line.number)).any(is_rim)
-        && kind == Kind::Symbol
-        && lacks_dots()
-    {
+    } else if kind == Kind::Symbol && lines.iter().any(is_rim) && !has_dots() {
         reading.doubt = Some(rows[0].fault(TextFault::Rim));
     }
     reading
@@ -117,12 +114,12 @@ fn read_quoted<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
         return Some(Delimited::new::<T>(',').read(lines).into());
     }
     let table = table::recognise(&rows).and_then(|table| table.certain().ok());
+    // A spreadsheet that did not split its rows quotes them whole.
+    if table.is_some() && rows[0].text.contains(DELIMITERS) {
+        return table.map(|table| Ok(table).into());
+    }
     // In a program a backslash starts an escape, and in a spreadsheet it is a cell.
     let is_unclear = table.is_some() || rows.iter().any(|row| row.text.contains(['\\', '"']));
     let doubt = is_unclear.then(|| rows[0].fault(TextFault::Frame));
-    // A spreadsheet that did not split its rows quotes them whole.
-    match table.filter(|_| rows[0].text.contains(DELIMITERS)) {
-        Some(unsplit) => Some(Ok(unsplit).into()),
-        None => Some(Reading { grid: drawing::read_exactly(&rows), doubt }),
-    }
+    Some(Reading { grid: drawing::read_exactly(&rows), doubt })
 }

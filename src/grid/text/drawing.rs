@@ -5,15 +5,19 @@
 use super::cells::{self, Kind, Reading, Value, characters};
 use super::lines::{Line, cropped, written};
 use super::look::{is_digits, lacks_floor, most};
-use super::{labels, maze, spaced};
+use super::{labels, maze};
 use crate::error::{Error, Result, TextFault};
 use crate::grid::Grid;
 use crate::grid::rows::with_hint;
 
 /// Left by terminal colours, UTF-16, web pages and escapes. Whoever counts cells does not see them.
 const INVISIBLE: [char; 7] = ['\0', '\t', '\n', '\r', '\u{1b}', '\u{200b}', '\u{feff}'];
+const QUOTES: [char; 5] = ['"', '\'', '`', '“', '”'];
 /// What may part the cells of a table, or end its rows.
 const PUNCTUATION: [char; 8] = ['"', ',', ';', ':', '&', '，', '；', '、'];
+
+pub(super) const STRIPPED: &str =
+    "if spaces are cells, an editor may have stripped trailing spaces";
 
 /// Reads every character of the rows.
 pub(super) fn read_exactly<T: Value>(rows: &[Line]) -> Result<Grid<T>> {
@@ -28,17 +32,10 @@ pub(super) fn read_exactly<T: Value>(rows: &[Line]) -> Result<Grid<T>> {
             return Err(row.fault(TextFault::Invisible { character }));
         }
     }
-    explained(cells::grid(rows, |row| characters(row.text).map(Some)), rows)
-}
-
-/// Adds the usual cause to the error of a ragged drawing whose floor may be spaces.
-pub(super) fn explained<T>(grid: Result<Grid<T>>, rows: &[Line]) -> Result<Grid<T>> {
+    let grid = cells::grid(rows, |row| characters(row.text).map(Some));
     let has_space = || rows.iter().any(|row| row.text.trim_end().contains(' '));
-    if matches!(grid, Err(Error::Ragged { found: 1.., .. })) && (has_space() || lacks_floor(rows)) {
-        let cause = "if spaces are cells, an editor may have stripped trailing spaces";
-        return with_hint(grid, &format!("{cause}; {}", spaced::HINT));
-    }
-    grid
+    let may_be_stripped = grid.is_err() && !rows.is_empty() && (has_space() || lacks_floor(rows));
+    if may_be_stripped { with_hint(grid, STRIPPED) } else { grid }
 }
 
 /// Reads the rows within the blank margins of `lines`, of which one at least is not blank.
@@ -46,6 +43,9 @@ pub(super) fn read<'t, T: Value>(lines: &[Line<'t>]) -> Reading<T> {
     let rows = cropped(written(lines));
     let (first, last, above) = (rows[0], rows[rows.len() - 1], &rows[..rows.len() - 1]);
     let cells = |row: Line<'t>| characters(row.text);
+    // Spaces that only part columns are no floor. Nor are those that part `# ` from a solid wall.
+    let has_gutter = fills_columns(&rows, &[' ']) && !lacks_floor(&rows)
+        || first.text.starts_with("# ###") && rows.iter().all(|row| row.text.starts_with("# "));
     let doubt = if maze::has_wide_rooms(&rows) {
         Some(first.fault(TextFault::Maze))
     } else if labels::are_present(&rows, cells, 3) || labels::is_stray_numbers(&first, &rows) {
@@ -54,7 +54,7 @@ pub(super) fn read<'t, T: Value>(lines: &[Line<'t>]) -> Reading<T> {
         Some(last.fault(TextFault::Comment))
     } else if labels::is_stray_numbers(&last, &rows) {
         Some(last.fault(TextFault::Zeros))
-    } else if is_in_quotes(&rows) || fills_columns(&rows, &[' ']) && !lacks_floor(&rows) {
+    } else if is_in_quotes(&rows) || has_gutter {
         Some(first.fault(TextFault::Frame))
     } else if fills_columns(&rows, &PUNCTUATION) {
         Some(first.fault(TextFault::Separator))
@@ -73,11 +73,10 @@ fn fills_columns(rows: &[Line], signs: &[char]) -> bool {
 /// Whether this may be a program's string: it has escaped line breaks, or quotes only around it.
 fn is_in_quotes(rows: &[Line]) -> bool {
     let (first, last) = (rows[0].text, rows[rows.len() - 1].text);
-    let is_around = |quotes: [char; 2]| {
-        let is_quoted = |row: &Line| row.text.trim_matches(quotes).contains(quotes);
-        first.starts_with(quotes) && last.ends_with(quotes) && !rows.iter().any(is_quoted)
-    };
-    first.contains("\\n") || [['"'; 2], ['\''; 2], ['`'; 2], ['“', '”']].into_iter().any(is_around)
+    let has_inner_quote = |row: &Line| row.text.trim_matches(QUOTES).contains(QUOTES);
+    first.contains("\\n")
+        || first.starts_with("```")
+        || first.starts_with(QUOTES) && last.ends_with(QUOTES) && !rows.iter().any(has_inner_quote)
 }
 
 /// Whether the blank columns that were dropped from `lines`, to leave `rows`, could be floor.
@@ -87,11 +86,10 @@ fn has_open_sides(lines: &[Line], rows: &[Line]) -> bool {
     let has_margin = all.iter().all(|line| line.text.starts_with(' ')) && !lines[0].text.is_empty()
         || all.iter().all(|line| line.text.ends_with(' ') && line.width() == all[0].width());
     // An outer wall with a way in and a way out shows where the drawing ends.
-    let is_wall = |row: &Line| row.width() > 2 && most(row.text.chars(), |c| c != ' ');
-    let is_walled_in = || {
-        rows.len() > 2
-            && [rows[0], rows[rows.len() - 1]].iter().all(is_wall)
-            && rows.iter().filter(|row| row.text.trim() != row.text).count() < 3
-    };
-    has_margin && !has('.') && (has(' ') || lacks_floor(rows)) && !is_walled_in()
+    let is_open = |row: &&Line| row.text.trim() != row.text;
+    let is_wall = |row| !is_open(&row) && most(row.text.chars(), |c| c != ' ');
+    let is_walled_in = rows.len().min(rows[0].width()) > 2
+        && [&rows[0], &rows[rows.len() - 1]].into_iter().all(is_wall)
+        && rows.iter().filter(is_open).count() < 3;
+    has_margin && !has('.') && (has(' ') || lacks_floor(rows)) && !is_walled_in
 }

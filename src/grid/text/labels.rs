@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::lines::Line;
 use super::look::{has_digit, is_digits, most};
-use crate::grid::rows::most_common;
 
 /// So many cells show what a grid is made of.
 const SAMPLE: usize = 500;
@@ -15,9 +14,13 @@ pub(super) fn are_present<'t, C: AsRef<str>, I: Iterator<Item = C>>(
     cells: impl Fn(Line<'t>) -> I,
     least: usize,
 ) -> bool {
-    let side = rows.iter().filter_map(|&row| cells(row).next());
-    are_labels(cells(rows[0]), rows[1..].iter().flat_map(|&row| cells(row)), least)
-        || are_labels(side, rows.iter().flat_map(|&row| cells(row).skip(1)), least)
+    let side = || rows.iter().filter_map(|&row| cells(row).next());
+    let below = || rows[1..].iter().flat_map(|&row| cells(row));
+    // Where the rows are numbered too, the corner may hold anything.
+    let is_numbered = || rows.len() > 2 && is_count(&Vec::from_iter(side().skip(1).take(9)));
+    are_labels(cells(rows[0]), below(), least)
+        || are_labels(side(), rows.iter().flat_map(|&row| cells(row).skip(1)), least)
+        || is_numbered() && are_labels(cells(rows[0]).skip(1), below(), least)
 }
 
 /// Whether `edge` is letters, words or a count, and unlike the other cells: few of its cells recur
@@ -31,23 +34,23 @@ pub(super) fn are_labels<C: AsRef<str>>(
     let edge = edge.map(|cell| (!matches!(cell.as_ref(), "." | "#")).then_some(cell));
     let edge = edge.collect::<Option<Vec<C>>>().unwrap_or_default();
     let labels = Vec::from_iter(edge.iter().map(C::as_ref).filter(|cell| class(cell).is_some()));
-    let names = || labels.iter().filter(|label| label.starts_with(char::is_alphabetic));
+    let usual = labels.get(labels.len() / 2).and_then(|label| class(label));
     // Two capitals are more likely marks, such as `S` and `E`.
-    let enough = if names().all(|name| class(name) == Some('A')) { 3 } else { least };
+    let enough = if usual == Some('A') { 3 } else { least };
+    let names = labels.iter().filter(|label| label.starts_with(char::is_alphabetic));
     let is_count = labels.len() >= least && is_count(&labels[..labels.len().min(9)]);
-    (is_count || HashSet::<&&str>::from_iter(names()).len() >= enough) && {
-        let others = Vec::from_iter(others.take(SAMPLE));
-        let usual = most_common(labels.iter().map(|label| class(label)));
-        most(&others, |cell| Some(class(cell.as_ref())) != usual)
-            && most(&labels, |&label| others.iter().all(|cell| cell.as_ref() != label))
-    }
+    let may_label = is_count || names.clone().count() >= enough;
+    let others = Vec::from_iter(others.take(if may_label { SAMPLE } else { 0 }));
+    most(&others, |cell| class(cell.as_ref()) != usual)
+        && most(&labels, |&label| others.iter().all(|cell| cell.as_ref() != label))
+        && (is_count || HashSet::<&&str>::from_iter(names).len() >= enough)
 }
 
-/// `A` if the cell ends in a capital, `a` in another letter, `0` in a digit, and `None` in a sign.
+/// `A` for a word that starts with a capital, `a` for another, `0` for a number, `None` for a sign.
 fn class(cell: &str) -> Option<char> {
-    match cell.chars().next_back()? {
+    match cell.chars().next()? {
         c if c.is_alphabetic() => Some(if c.is_uppercase() { 'A' } else { 'a' }),
-        c => c.is_numeric().then_some('0'),
+        _ => has_digit(cell).then_some('0'),
     }
 }
 
@@ -57,9 +60,8 @@ pub(super) fn is_count(cells: &[impl AsRef<str>]) -> bool {
         let letter = || cell.parse().ok().filter(char::is_ascii_alphabetic).map(u32::from);
         cell.parse().ok().or_else(letter).map(i64::from)
     };
-    let steps =
-        cells.windows(2).map(|pair| Some(rank(pair[1].as_ref())? - rank(pair[0].as_ref())?));
-    [1, -1].into_iter().any(|by| steps.clone().all(|step| step == Some(by)))
+    let step = |at: usize| Some(rank(cells[at].as_ref())? - rank(cells[at - 1].as_ref())?);
+    [1, -1].into_iter().any(|by| (1..cells.len()).all(|at| step(at) == Some(by)))
 }
 
 /// Whether the line is a comment sign and a word, and not a row between two walls.
@@ -71,15 +73,12 @@ pub(super) fn is_comment(line: &Line) -> bool {
     })
 }
 
-/// Whether two letters stand side by side.
-pub(super) fn has_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().nth(1).is_some())
-}
-
 /// Whether the line is numbers with spaces around them, unlike the rows of the drawing.
 pub(super) fn is_stray_numbers(line: &Line, rows: &[Line]) -> bool {
-    let is_numbers =
-        |row: &Line| row.text.contains(' ') && row.text.trim().split([' ', 'x']).all(is_digits);
+    let is_numbers = |row: &Line| {
+        let text = row.text.trim().trim_start_matches("# ");
+        row.text.contains(' ') && text.split([' ', 'x']).all(is_digits)
+    };
     let drawn = || rows.iter().filter(|row| !is_numbers(row)).map(|row| row.text.trim());
     // In a sliding puzzle, such as `1 2` over `345`, the one space is a cell.
     let mut seen = HashSet::new();

@@ -53,7 +53,8 @@ pub(super) fn holds_values(lines: &[Line], is_separator: impl Fn(char) -> bool) 
 
 /// Whether the text is walls and a few marks, so that only its spaces could be the floor.
 pub(super) fn lacks_floor(lines: &[Line]) -> bool {
-    let is_wall = |c: char| matches!(c, '#' | '|' | '+' | '*' | '─'..='▟');
+    let is_signed = lines[0].text.split_whitespace().any(|cell| cell.len() > 1 && is_number(cell));
+    let is_wall = |c: char| matches!(c, '#' | '|' | '*' | '─'..='▟') || c == '+' && !is_signed;
     let ink = || lines.iter().flat_map(|line| line.text.chars()).filter(|c| !c.is_whitespace());
     let first = ink().next().filter(|&c| c != '.' && !c.is_ascii_digit());
     let mut marks = HashSet::new();

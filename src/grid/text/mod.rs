@@ -24,6 +24,7 @@ use std::str::FromStr;
 use delimited::Delimited;
 use lines::{lines, written};
 
+use super::rows::with_hint;
 use super::{Grid, Passages};
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
@@ -36,12 +37,10 @@ use crate::geometry::Pos;
 /// ways is refused, with the way out. The [manual](crate::manual::text) has the details.
 ///
 /// ```
-/// use gridpaths::Grid;
-///
-/// let maze: Grid<char> = "2 3\r\n..#\r\n#..\r\n".parse()?;
+/// let maze: gridpaths::Grid<char> = "2 3\r\n..#\r\n#..\r\n".parse()?;
 /// assert_eq!(maze, ".,.,#\n#,.,.".parse()?);
 ///
-/// let heights: Grid<u32> = " 5  20\n13 100".parse()?;
+/// let heights: gridpaths::Grid<u32> = " 5  20\n13 100".parse()?;
 /// assert_eq!(heights, "[[5,20],[13,100]]".parse()?);
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
@@ -64,10 +63,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// If the list is malformed, empty or ragged, holds code (`* 3`), or a cell is not a `T`.
     ///
     /// ```
-    /// use gridpaths::Grid;
-    ///
-    /// assert_eq!(Grid::<i32>::parse_list("[[1, -2], [3, 40]]")?[(1, 1)], 40);
-    /// assert_eq!(Grid::<char>::parse_list(r#"["S.", " E"]"#)?.to_string(), "S.\n E");
+    /// assert_eq!(gridpaths::Grid::<i32>::parse_list("[[1, -2], [3, 40]]")?[(1, 1)], 40);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_list(text: &str) -> Result<Self> {
@@ -107,7 +103,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// Reads a `.map` file of the MovingAI benchmarks. Each character below the header is a cell.
     ///
     /// # Errors
-    /// If the header is malformed, the map is not of the size that it gives, or a cell is not a `T`.
+    /// If the header is malformed or gives another size than the map has, or a cell is not a `T`.
     ///
     /// ```
     /// let text = "type octile\nheight 2\nwidth 3\nmap\n..@\nT..\n";
@@ -120,7 +116,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
 }
 
 impl Grid<char> {
-    /// Reads every character as a cell, blanks too. Only line endings and a byte order mark are not.
+    /// Reads every character as a cell, blanks too. Line endings and a byte order mark are none.
     ///
     /// # Errors
     /// If there are no cells, or the lines differ in length.
@@ -132,7 +128,7 @@ impl Grid<char> {
     pub fn parse_literal(text: &str) -> Result<Self> {
         let lines = lines(text);
         let rows = lines.iter().map(|line| (line.number, line.text.chars().map(Ok)));
-        drawing::explained(Self::from_lines(rows), &lines)
+        with_hint(Self::from_lines(rows), drawing::STRIPPED)
     }
 
     /// Reads characters that are spaced out in a diamond, a triangle or any other shape.
@@ -187,8 +183,7 @@ impl Grid<u32> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_digits(text: &str) -> Result<Self> {
-        let Grid { rows, cols, cells } = detect::read(text)?;
-        Ok(Self { rows, cols, cells: cells.into_iter().map(|Digit(digit)| digit).collect() })
+        Ok(detect::read(text)?.map(|&Digit(digit)| digit))
     }
 }
 

@@ -1,16 +1,14 @@
 //! The maps of the MovingAI pathfinding benchmarks.
 
-use super::cells::Value;
-use super::drawing;
+use super::cells::{self, Value, characters};
 use super::lines::Line;
 use crate::error::{Error, Result, TextFault};
 use crate::grid::Grid;
 
 /// Whether the text starts with a height and a width, perhaps below a type.
 pub(super) fn has_header(lines: &[Line]) -> bool {
-    ["height", "width"]
-        .iter()
-        .all(|key| lines.iter().take(3).any(|line| entry(line, key).is_some()))
+    let gives = |key| lines.iter().take(3).any(|line| entry(line, key).is_some());
+    gives("height") && gives("width")
 }
 
 pub(super) fn read<T: Value>(lines: &[Line]) -> Result<Grid<T>> {
@@ -24,13 +22,11 @@ pub(super) fn read<T: Value>(lines: &[Line]) -> Result<Grid<T>> {
     let at = usize::from(side(0, "width").is_ok());
     let (height, width) = (side(at, "height")?, side(1 - at, "width")?);
     lines.get(2).filter(|line| line.text.trim() == "map").ok_or_else(|| malformed(2))?;
-    let rows = lines[3..].iter().map(|row| Line { text: row.text.trim(), ..*row });
-    let grid = drawing::read_exactly(&Vec::from_iter(rows))?;
+    let grid = cells::grid(&lines[3..], |row| characters(row.text.trim()).map(Some))?;
     let (rows, cols) = (grid.rows(), grid.cols());
-    match [(at, height == rows), (1 - at, width == cols)].iter().find(|(_, is_right)| !is_right) {
-        Some(&(index, _)) => Err(lines[index].fault(TextFault::Size { rows, cols })),
-        None => Ok(grid),
-    }
+    let wrong = if height == rows { 1 - at } else { at };
+    let fault = lines[wrong].fault(TextFault::Size { rows, cols });
+    if (height, width) == (rows, cols) { Ok(grid) } else { Err(fault) }
 }
 
 /// What follows the key in a line of the header.

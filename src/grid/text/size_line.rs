@@ -22,7 +22,8 @@ pub(super) fn read<T: Value>(lines: &[Line], read: fn(&[Line]) -> Reading<T>) ->
     let rows = written(below);
     // Any row of a table of numbers could be a size, so a long one must at least count the rows.
     let counts_rows = |size: &[usize]| size.iter().take(2).any(|&count| count == rows.len());
-    let Some(size) = numbers(first.text).filter(|size| size.len() < 3 || counts_rows(size)) else {
+    let is_size = |size: &Vec<usize>| size[0] > 0 && (size.len() < 3 || counts_rows(size));
+    let Some(size) = numbers(first.text).filter(is_size) else {
         return read(lines).certain();
     };
     let has_digits = || rows.iter().any(|row| has_digit(row.text));
@@ -35,16 +36,14 @@ pub(super) fn read<T: Value>(lines: &[Line], read: fn(&[Line]) -> Reading<T>) ->
         [_, _, _, ..] if grid.rows() == 1 && grid.cols() < size.len() => false,
         _ => [[grid.rows(), grid.cols()], [grid.cols(), grid.rows()]].contains(&[size[0], size[1]]),
     };
-    let found = rest
-        .as_ref()
-        .map(|grid| TextFault::Size { rows: grid.rows(), cols: grid.cols() })
-        .map_err(Error::clone);
+    let size_fault = |grid: &Grid<T>| TextFault::Size { rows: grid.rows(), cols: grid.cols() };
+    let found = doubt.as_ref().map_or(rest.as_ref(), Err).map(size_fault).map_err(Error::clone);
     // The size can show that spaces and blank margins are cells.
     let uncropped = trimmed(below, |line| line.text.is_empty());
     let exactly = || doubt.as_ref().and_then(|_| drawing::read_exactly(uncropped).ok());
     let Some(grid) = rest.ok().filter(fits).or_else(|| exactly().filter(fits)) else {
         // The line is blamed as a size only if it is no row.
-        return match (read(lines).certain(), doubt.map_or(found, Err)) {
+        return match (read(lines).certain(), found) {
             (Err(_), Err(error)) if counts_rows(&size) && size.len() < 3 => Err(error),
             (Err(Error::Ragged { line, .. } | Error::Text { line, .. }), Ok(fault))
                 if line == first.number =>
@@ -54,14 +53,14 @@ pub(super) fn read<T: Value>(lines: &[Line], read: fn(&[Line]) -> Reading<T>) ->
             (whole, _) => whole,
         };
     };
-    let may_be_row = (size.len() == grid.cols() || first.width() >= grid.cols())
+    let is_delimited = first.text.contains(DELIMITERS);
+    let may_be_row = (size.len() == grid.cols() || first.width() >= grid.cols() && !is_delimited)
         && !first.text.contains(['x', '×'])
         && (rows.len() == 1 || has_digits());
     // Contests write two numbers or more, with spaces between them, above several rows.
     let is_like_contest = (size.len() == 2 || size.starts_with(&[grid.rows(), grid.cols()]))
-        && !first.text.contains(DELIMITERS)
         && (rows.len() > 1 || !has_digits());
-    let is_like_row = !is_like_contest && !labels::is_stray_numbers(&first, rows);
+    let is_like_row = is_delimited || !is_like_contest && !labels::is_stray_numbers(&first, rows);
     match may_be_row.then(|| read(lines)).filter(|whole| whole.grid.is_ok()) {
         Some(whole) if is_like_row => whole.certain(),
         Some(whole) if whole.doubt.is_none() => Err(first.fault(TextFault::SizeOrRow)),

@@ -5,9 +5,6 @@ use crate::error::{Error, Result, TextFault};
 use crate::geometry::Pos;
 use crate::grid::Grid;
 
-pub(super) const HINT: &str =
-    "for a diamond or triangle of spaced characters use `Grid::parse_spaced`";
-
 pub(super) fn read(lines: &[Line]) -> Result<(Grid<char>, Vec<Pos>)> {
     let rows = Vec::from_iter(lines.iter().filter(|line| !line.is_blank()).copied());
     let columns = || rows.iter().flat_map(|&row| words(row).map(|(column, _)| column));

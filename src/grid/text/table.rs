@@ -8,11 +8,14 @@ use std::borrow::Cow;
 use super::cells::{self, Kind, Reading, Value};
 use super::delimited::{DELIMITERS, Delimited};
 use super::lines::{Line, is_rectangle};
-use super::look::{holds_values, is_number, is_value, lacks_floor};
+use super::look::{holds_values, is_digits, is_number, is_one_character, is_value, lacks_floor};
 use super::{labels, spaced};
 use crate::error::{Result, TextFault};
 use crate::grid::Grid;
 use crate::grid::rows::with_hint;
+
+const RAGGED: &str = "for a diamond or triangle use `Grid::parse_spaced`, \
+                      and `Grid::parse_literal` if spaces are cells";
 
 /// Reads cells that any run of white space sets apart.
 pub(super) fn read_columns<T: Value>(lines: &[Line]) -> Result<Grid<T>> {
@@ -29,8 +32,10 @@ pub(super) fn recognise<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
 
 fn recognise_sheet<T: Value>(lines: &[Line], delimiter: char) -> Option<Reading<T>> {
     let table = Delimited::new::<T>(delimiter);
-    let splits = |line: &&Line| {
-        line.text.trim_start().contains(delimiter) && table.cells(**line).nth(1).is_some()
+    let kind = Kind::of::<T>();
+    let splits = |line: &&Line| match kind {
+        Kind::Symbol => line.text.trim_start().contains(delimiter),
+        _ => line.text.trim_start().split('"').step_by(2).any(|bare| bare.contains(delimiter)),
     };
     let sample = || lines.iter().rev().filter(|line| !line.is_blank()).take(20);
     if 2 * sample().filter(splits).count() < sample().count() {
@@ -41,15 +46,14 @@ fn recognise_sheet<T: Value>(lines: &[Line], delimiter: char) -> Option<Reading<
     let filled = |&line: &Line| table.filled(line).take(2).count();
     let len = |line| table.cells(line).count();
     let is_column = || lines.iter().all(|line| filled(line) < 2);
-    let is_table = match (delimiter, Kind::of::<T>(), reading.grid.is_ok()) {
-        ('\t', kind, true) => kind == Kind::Text && !is_rectangle(lines) || has('\t'),
+    let has_empty_row = || lines.iter().any(|line| filled(line) == 0);
+    let is_table = match (delimiter, kind, reading.grid.is_ok()) {
+        ('\t', _, true) => kind == Kind::Text && !is_rectangle(lines) || has('\t'),
         // Tabs that differ in number from row to row only pad the columns.
         ('\t', _, false) => has('\t') && lines.iter().all(|&line| len(line) == len(lines[0])),
+        (_, Kind::Symbol, true) if is_column() => !has('.') && !has('#') && !has_empty_row(),
         // A spreadsheet's empty row is shorter than a full one.
-        (_, Kind::Symbol, true) if lines.iter().any(|line| filled(line) == 0) => {
-            !is_rectangle(lines) && !is_column()
-        }
-        (_, Kind::Symbol, true) => !is_column() || !has('.') && !has('#'),
+        (_, Kind::Symbol, true) => !has_empty_row() || !is_rectangle(lines),
         // Empty cells may be the floor, unless dots are: `.,.,` over `,.,.` is a drawing.
         (_, Kind::Symbol, false) => {
             holds_values(lines, |c| c == delimiter || c.is_whitespace())
@@ -66,7 +70,8 @@ fn read_sheet<'t, T: Value>(table: Delimited, lines: &[Line<'t>]) -> Reading<T> 
     let filled = |line| table.filled(line).map(|(_, cell)| cell);
     let top = lines.iter().position(|&line| filled(line).nth(1).is_some()).unwrap_or(0);
     let (above, rows) = lines.split_at(top);
-    let has_word = |&line: &Line<'t>| filled(line).any(|cell| labels::has_word(&cell));
+    let is_word = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let has_word = |&line: &Line<'t>| filled(line).any(|cell| is_word(&cell));
     let mut titles = above.iter().filter(|&&line| filled(line).next().is_some());
     // Above a single row, only its delimiters tell a title from the first row of a drawing.
     let is_padded = |line| table.cells(line).count() == table.cells(rows[0]).count();
@@ -105,26 +110,30 @@ pub(super) fn has_bars(line: &Line) -> bool {
 
 fn recognise_columns<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
     lines.iter().take(20).find(|line| line.text.trim().contains(char::is_whitespace))?;
-    let grid = with_hint(read_columns(lines), spaced::HINT);
+    let grid = with_hint(read_columns(lines), RAGGED);
     let has = |sign| lines.iter().any(|line| line.text.trim().contains(sign));
     let spaces = |row: usize| lines[row].text.trim_end().chars().map(char::is_whitespace);
     let is_aligned = || (1..lines.len()).all(|row| spaces(row).eq(spaces(0)));
     let is_spaced = |line: &Line| spaced::is_single_spaced(line.text);
     let may_draw_spaces = Kind::of::<T>() == Kind::Symbol && " ".parse::<T>().is_ok();
+    // A shape that is badly aligned, or made of numbers, is no drawing either.
+    let all = |test: fn(&str) -> bool| lines.iter().all(|l| l.text.split_whitespace().all(test));
+    let is_shape = || {
+        all(|word| word.len() == 2 && is_digits(word))
+            || all(is_one_character) && (lines.iter().all(is_spaced) || spaced::read(lines).is_ok())
+    };
     let is_ambiguous = if !may_draw_spaces || has('\t') {
         false
+    } else if grid.is_err() && !holds_values(lines, char::is_whitespace) && !is_shape() {
+        return None;
     } else if lacks_floor(lines) {
         // The spaces are the floor, unless they alternate with all cells, or with three in a row.
         let is_long = |line: &Line| is_spaced(line) && line.text.trim().chars().count() > 3;
         let alternate = grid.is_ok() && lines.iter().all(is_spaced) || lines.iter().any(is_long);
         alternate.then(|| spaced::read(lines))?.ok()?;
         has('#') || !is_aligned()
-    } else if grid.is_ok() {
-        is_rectangle(lines) && !is_aligned()
-    } else if holds_values(lines, char::is_whitespace) || spaced::read(lines).is_ok() {
-        false
     } else {
-        return None;
+        grid.is_ok() && is_rectangle(lines) && !is_aligned()
     };
     let has_labels = labels::are_present(lines, |line| line.text.split_whitespace(), 2);
     let fault = if is_ambiguous { TextFault::Spaces } else { TextFault::Labels };

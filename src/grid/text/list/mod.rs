@@ -18,33 +18,39 @@ use super::{drawing, table};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 
-const CODE: &str = "it holds code or other text, where only plain values can be read";
+const CODE: &str = "it holds code or other text (only rows of plain values can be read)";
 const SEPARATORS: &str = "its strings hold separators (`Grid::parse_list` takes them for cells)";
 const UNCLOSED: &str = "a bracket is never closed";
 
 /// Whether a bracket in the first lines is followed by items as in no drawing, so that the text is
 /// read as a list or refused. Brackets in quotes are text, and `(1,2);(3,4)` is a table of pairs.
 pub(super) fn is_list(lines: &[Line]) -> bool {
-    let head = lines.iter().take(8).flat_map(|line| line.text.chars().take(200).chain(['\n']));
-    let text = String::from_iter(head);
+    let head = &lines[..lines.len().min(8)];
+    let has_bracket = head.iter().any(|line| line.text.bytes().any(|byte| b"[{(".contains(&byte)));
+    let starts = head.iter().flat_map(|line| line.text.chars().take(200).chain(['\n']));
+    let text = if has_bracket { String::from_iter(starts) } else { return false };
+    let is_opening = |c| "[{( \n".contains(c);
     let opens_list = |(at, bracket): (usize, &str)| {
         let (before, rest) = (&text[..at], text[at + 1..].trim_start());
-        let leads = before.rsplit('=').next()?.trim_matches([' ', '\n', '[', '{', '(']).is_empty();
+        let leads = before.rsplit('=').next()?.replace("vec!", "").chars().all(is_opening);
         let mut scanner = Scanner { rest, line: 0 };
         let mut next = || Some((scanner.item().ok()?.text, scanner.eat(',')));
         let [first, second] = [next(), next()].map(|item| item.filter(|item| is_value(&item.0)));
         let is_row = leads && bracket == "[";
         Some(match (first, second) {
-            _ if bracket == "(" && !leads && before.ends_with([' ', ',']) => false,
+            _ if !leads && before.ends_with([' ', ',']) && bracket == "(" => false,
+            _ if !leads && text[at + 1..].starts_with('\n') => false,
             _ if rest
                 .trim_start_matches(char::is_alphabetic)
                 .starts_with(['"', '\'', '“', '‘']) =>
             {
                 true
             }
-            (Some((_, true)), Some(_)) => true,
+            (Some((a, true)), second) => second.is_some() || is_number(&a),
             (Some((a, _)), Some((b, _))) if is_number(&a) && is_number(&b) => true,
-            (Some((a, _)), Some((b, _))) => is_row && [a, b] != ["#"; 2] && rest.contains(']'),
+            (Some((a, _)), Some((b, _))) => {
+                is_row && [a, b] != ["#"; 2] && lines.last()?.text.contains(']')
+            }
             (first, _) => is_row && is_number(&first?.0),
         })
     };
@@ -100,7 +106,8 @@ pub(super) fn read<T: Value>(lines: &[Line]) -> Result<Reading<T>> {
         }
     }
     if outer.is_some_and(|closer| !scanner.eat(closer)) {
-        return Err(scanner.fault(if scanner.rest.is_empty() { UNCLOSED } else { CODE }));
+        let is_cut_short = scanner.rest.is_empty();
+        return Err(if is_cut_short { start.fault(UNCLOSED) } else { scanner.fault(CODE) });
     }
     trailer(scanner)?;
 
@@ -121,12 +128,10 @@ pub(super) fn read<T: Value>(lines: &[Line]) -> Result<Reading<T>> {
     })?;
     // C fills up `int grid[3][3]` with zeros, and folds a flat list into it.
     let lengths = name.split(['[', ']']).filter_map(|length| length.parse::<usize>().ok());
-    match Vec::from_iter(lengths)[..] {
-        [rows, cols] if (rows, cols) != (grid.rows(), grid.cols()) => {
-            Err(start.fault("it is not of the size that its type gives"))
-        }
-        _ => Ok(Ok(grid).into()),
+    if lengths.clone().count() == 2 && lengths.ne([grid.rows(), grid.cols()]) {
+        return Err(start.fault("it is not of the size that its type gives"));
     }
+    Ok(Ok(grid).into())
 }
 
 /// The items up to `closer`, with either commas or white space between them all.
@@ -147,7 +152,7 @@ fn row<'t>(scanner: &mut Scanner<'t>, closer: char) -> Result<Vec<Item<'t>>> {
 }
 
 /// Passes what can follow a list and leave it as it is: the end of a call or a statement,
-/// `dtype=int32`, and names with a number or a string, such as LeetCode's `k = 1`.
+/// a type, and names with a number or a string, such as LeetCode's `k = 1`.
 fn trailer(mut scanner: Scanner) -> Result<()> {
     loop {
         while [')', ',', ';'].into_iter().any(|sign| scanner.eat(sign)) {}
@@ -155,7 +160,10 @@ fn trailer(mut scanner: Scanner) -> Result<()> {
         if scanner.rest.is_empty() {
             return Ok(());
         }
-        let name = scanner.take(|c| c.is_alphanumeric() || c == '_');
+        let name = scanner.take(|c| c.is_alphanumeric() || "_.".contains(c));
+        if name.starts_with(char::is_alphabetic) && scanner.eat(')') {
+            continue;
+        }
         let is_plain = |item: Item| item.is_quoted || respelled::<f64>(&item.text).is_some();
         let value = (scanner.eat('=') || scanner.eat(':')).then(|| scanner.item());
         if !value.transpose()?.is_some_and(|value| name == "dtype" || is_plain(value)) {

@@ -42,10 +42,12 @@ impl<'t> Scanner<'t> {
         self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
     }
 
-    /// Passes white space and comments. Inside a row, `#` would be a cell.
+    /// Passes white space and comments. In `[# . .]` the `#` is a cell.
     pub fn comments(&mut self) {
         self.space();
-        while self.rest.starts_with("# ") || self.rest.starts_with("//") {
+        while ["# ", "//"].iter().any(|sign| self.rest.starts_with(sign))
+            && !self.rest.lines().take(1).any(|line| line.contains(']'))
+        {
             self.take(|c| c != '\n');
             self.space();
         }
@@ -55,14 +57,11 @@ impl<'t> Scanner<'t> {
     pub fn open(&mut self) -> Option<char> {
         self.space();
         let text = self.rest.strip_prefix("vec!").unwrap_or(self.rest).trim_start_matches('&');
-        let (closer, rest) = [('[', ']'), ('{', '}'), ('(', ')')]
-            .into_iter()
-            .find_map(|(opener, closer)| Some((closer, text.strip_prefix(opener)?)))?;
-        self.rest = rest;
+        let closer = [']', '}', ')']["[{(".find(text.chars().next()?)?];
+        self.rest = &text[1..];
         Some(closer)
     }
 
-    #[inline]
     pub fn item(&mut self) -> Result<Item<'t>> {
         self.space();
         let (mut inside, mut escaped) = (self.rest.chars(), false);

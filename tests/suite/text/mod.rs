@@ -1,5 +1,8 @@
 //! Text is read as people save it.
 
+mod shapes;
+mod two_readings;
+
 use gridpaths::{Error, Grid, TextFault};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -95,7 +98,12 @@ fn a_grid_reads_back_from_its_display() {
     };
     for rows in seeded(300, prop_oneof![table(0..10), table(0..2000)]) {
         let grid = Grid::from_rows(rows).unwrap();
-        assert_eq!(grid.to_string().parse().as_ref(), Ok(&grid));
+        match grid.to_string().parse() {
+            Err(Error::Text { fault: TextFault::SizeOrRow, .. }) => {
+                assert_eq!(Grid::parse_columns(&grid.to_string()).as_ref(), Ok(&grid));
+            }
+            read => assert_eq!(read.as_ref(), Ok(&grid)),
+        }
         let letters = grid.map(|&cell| ['a', '#', 'ß'][cell as usize % 3]);
         assert_eq!(letters.to_string().parse(), Ok(letters));
     }
@@ -106,7 +114,7 @@ fn any_text_gives_a_grid_or_an_input_error() {
     let mut read = 0;
     for text in seeded(
         5000,
-        vec(select(Vec::from_iter("012a[]|. ,;\t\r\n\n\"é\u{feff}\u{a0}".chars())), 0..12)
+        vec(select(Vec::from_iter("012a[]|.+-#=\\ ,;\t\r\n\n\"é\u{feff}\u{a0}".chars())), 0..12)
             .prop_map(String::from_iter),
     ) {
         for outcome in [
@@ -116,6 +124,9 @@ fn any_text_gives_a_grid_or_an_input_error() {
             Grid::<String>::parse_list(&text).map(drop),
             Grid::<char>::parse_delimited(&text, 'é').map(drop),
             Grid::parse_digits(&text).map(drop),
+            Grid::<char>::parse_moving_ai(&text).map(drop),
+            Grid::parse_spaced(&text).map(drop),
+            Grid::parse_maze(&text).map(drop),
         ] {
             read += usize::from(outcome.is_ok());
             assert!(
@@ -148,6 +159,15 @@ fn one_table_as_characters_numbers_and_strings() {
         "grid =\n[[0,0,1],[1,0,0]]",
         "int g[2][3] = {{0,0,1},{1,0,0}};",
         "vec![vec![0, 0, 1], vec![1, 0, 0]]",
+        "let g: [[u8; 3]; 2] = [[0, 0, 1], [1, 0, 0]];",
+        "int[][] g = new int[][]{{0, 0, 1}, {1, 0, 0}};",
+        "var g = new int[,] { { 0, 0, 1 }, { 1, 0, 0 } };",
+        "np.array([[0, 0, 1], [1, 0, 0]], np.int8)",
+        "grid = [\n  [0, 0, 1],  # top\n  [1, 0, 0],  // bottom\n]",
+        "Input: grid = [[0,0,1],[1,0,0]], word = \"AB\"\nOutput: true",
+        "((0 0 1) (1 0 0))",
+        "~~~\n0 0 1\n1 0 0\n~~~",
+        "\"\"\"\n0,0,1\n1,0,0\n\"\"\"",
         "((0, 0, 1), (1, 0, 0))",
         "```json\n[[0,0,1],[1,0,0]]\n```",
         "type octile\nheight 2\nwidth 3\nmap\n001\n100\n",
@@ -170,7 +190,6 @@ fn one_table_as_characters_numbers_and_strings() {
         "| 0 | 0 | 1 |\n| 1 | 0 | 0 |",
         "2 3 7 7\n0 0 1\n1 0 0",
         "2 3 7\n0,0,1\n1,0,0",
-        "2 3 7\n0\t0\t1\n1\t0\t0",
         "2,3,\n0,0,1\n1,0,0",
         "2,3\n\t0,0,1\n\t1,0,0",
         "2x3\n0 0 1\n1 0 0",
@@ -192,6 +211,9 @@ fn a_maze_in_lists_quotes_and_contest_input() {
         "maze = [\n  '..#',\n  '#..',\n]",
         "[[., ., #], [#, ., .]]",
         "[[. . #] [# . .]]",
+        "[. . #]\n[# . .]",
+        "const MAZE: &[&str] = &[\"..#\", \"#..\"];",
+        "char maze[2][4] = {\"..#\", \"#..\"};",
         "\"..#\",\n\"#..\"",
         "\".,.,#\"\n\"#,.,.\"",
         "'.','.','#'\n'#','.','.'",
@@ -219,7 +241,6 @@ fn drawings_with_separators_in_them_stay_characters() {
         &["[][]", "[].#"][..],
         &["[..]", "[.#]"],
         &["[.][#]", "[.][.]"],
-        &["[# #]", "[# #]"],
         &["(()", ")()"],
         &["|.|", "|.|"],
         &["|.|.|.|", "|.|#|.|"],
@@ -228,15 +249,12 @@ fn drawings_with_separators_in_them_stay_characters() {
         &["+-+-+", "|S  |", "+ +-+", "|  E|", "+-+-+"],
         &["#######", "# # # #", "# # # #", "# # # #", "#######"],
         &["#####", "# . #", "# $ #", "# @ #", "#####"],
-        &["# # #", "#   #", "# # #"],
         &["S  #", "#  E"],
-        &["# # ", " # #"],
         &["## ##", "## ##"],
         &["XX XX", "X XXX"],
         &["X X X", "XXXXX", "X O X"],
         &["11111", "1 1 1", "1 2 1", "1 1 1", "11111"],
         &["O   X", "X  OO", "XO XX"],
-        &["1   2", "  3  ", "2   1"],
         &["2  11", " 0 3 ", "  23 ", "10333"],
         &["  2 ", "1  2", " 1  "],
         &["2  5 1", "1    2", " 5    "],
@@ -245,11 +263,20 @@ fn drawings_with_separators_in_them_stay_characters() {
         &[".,.,", ",.,."],
         &[",,,", ",#,", ",,,"],
         &["S,,.", ".,#,", "...E"],
-        &["CAT", "...", "..."],
+        &[">.v", "^.<"],
+        &["./\\", "|-."],
+        &["F-7", "|.|", "L-J"],
+        &[".\".", "'#\""],
+        &["~~~", "~.~", "~~~"],
+        &["~~~", "...", ".#."],
+        &["SSS", "...", "EEE"],
+        &["@.a.", "##.#", "b.AB"],
+        &["0123", "1234", "8765"],
+        &["CAT", "DOG", "EMU"],
+        &["+---+", "|S.#|", "|..E|", "+---+"],
     ] {
         assert_eq!(rows.join("\n").parse(), chars(rows), "{rows:?}");
     }
-    assert_eq!("2 2\n  0 1\n  1 0".parse(), chars(&["01", "10"]));
     assert_eq!(", , ,\n. , .".parse(), chars(&[",,,", ".,."]));
     assert_eq!("\",a,\"\nb,\",c".parse(), chars(&["\"a\"", "b\"c"]));
 }
@@ -281,19 +308,19 @@ fn a_table_never_falls_through_to_characters() {
         ("S, ,#\n#, ,.", "cannot read \"\" (line 1, cell 2)", ""),
         ("7\t\t3\t4\n\t5\t6\t7", "cannot read \"\" (line 1, cell 2)", ""),
         ("0 0 0\n0   0\n0 0 0", "line 2 has 2 cells", "usual row has 3"),
-        ("My maze\n0 0 0 0\n0 1 0 0", "cannot read \"My\" (line 1", ""),
+        ("My maze\n0 0 0 0\n0 1 0 0", "line 1: ", "labels"),
         ("[[0,0],\n[10,1]]", "cannot read \"10\" (line 2, cell 1)", "row 2 of the list"),
         ("[[0,0],[0],[0,0]]", "line 1 has 1 cells", "row 2 of the list"),
         ("[[0,0],\n[0,1]", "line 1: ", "never closed"),
-        ("[[0,0],\n[0,1)]", "line 2: ", "matches no opening"),
+        ("[[0,0],\n[0,1)]", "line 2: ", "cell's place"),
         ("[[0,,0]]", "line 1: ", "no item"),
-        ("[[[0,0]]]", "line 1: ", "three deep"),
-        ("[0,[0,1]]", "line 1: ", "side by side"),
-        ("[[0,1]]\n[[0,1]]", "line 2: ", "second list"),
+        ("[[[0,0]]]", "line 1: ", "cell's place"),
+        ("[0,[0,1]]", "line 1: ", "cell's place"),
+        ("[[0,1]]\n[[0,1]]", "line 2: ", "other text"),
         ("[[0 0 ... 0 0]]", "line 1: ", "left out"),
         ("[0 1; 1 0]", "line 1: ", "semicolon"),
-        ("{\"rows\": 1}", "line 1: ", "keys"),
-        ("My grid\n[[0,1]]", "line 1: ", "outside"),
+        ("{\"rows\": 1}", "line 1: ", "other text"),
+        ("My grid\n[[0,1]]", "line 1: ", "other text"),
         ("| 0 | 0 |\n|---|---|\n| 0 | 1 |", "line 2: ", "Markdown"),
         ("a | b\n--|--\n0 | 1", "line 2: ", "Markdown"),
         ("# maze\n0 0 0 0\n0 1 0 0", "line 1: ", "comment"),
@@ -305,7 +332,7 @@ fn a_table_never_falls_through_to_characters() {
         ("0,1],[1,0]]", "line 1: ", "list"),
         ("0，1\n1，0", "line 1: ", "Grid::parse_delimited"),
         ("0;1\n1,0", "line 1: ", "Grid::parse_delimited"),
-        ("  a b c\n1 . . #\n2 # . .", "line 1 has 3 cells", "usual row has 4"),
+        ("  a b c\n1 . . #\n2 # . .", "line 1: ", "labels"),
         ("+1 +2\n+3 +4", "cannot read \"+1\"", ""),
         ("AA BB\nCC DD", "cannot read \"AA\"", ""),
         ("..\t##\n##\t..", "cannot read \"..\"", ""),
@@ -384,6 +411,38 @@ fn any_strings_read_back_from_a_list_and_from_csv() {
         let lines = rows.iter().map(|row| Vec::from_iter(row.iter().map(quoted)).join(",") + "\n");
         let csv = String::from_iter(lines);
         assert_eq!(Grid::parse_delimited(&csv, ','), grid);
-        assert_eq!(csv.parse(), grid, "{csv}");
+        let read = csv.parse();
+        let has_labels = matches!(read, Err(Error::Text { fault: TextFault::Labels, .. }));
+        assert!(read == grid || has_labels, "{csv}");
+    }
+}
+
+#[test]
+fn floats_and_booleans_in_a_list_suit_any_type_that_holds_them() {
+    let bits = Grid::from_rows([[0u8, 1], [1, 0]]).unwrap();
+    let floats = ["[[0.0, 1.0], [1.0, 0.0]]", "array([[0., 1.],\n       [1., 0.]])"];
+    let booleans = ["[[False, True], [True, False]]", "[[false,true],[true,false]]"];
+    for text in floats.into_iter().chain(booleans) {
+        assert_eq!(text.parse().as_ref(), Ok(&bits), "{text}");
+        assert_eq!(text.parse(), Ok(bits.map(|&bit| f64::from(bit))), "{text}");
+        assert_eq!(text.parse(), chars(&["01", "10"]), "{text}");
+    }
+    assert_eq!("[[ True False]]".parse(), Grid::from_rows([[true, false]]));
+    assert_eq!("[[True, 10.0]]".parse(), strings(&[&["True", "10.0"]]));
+    assert_eq!("[[10.0, 200.]]".parse(), Grid::from_rows([[10u8, 200]]));
+    assert!(matches!("[[0.5, 1.0]]".parse::<Grid<u8>>(), Err(Error::BadCell { cell: 1, .. })));
+}
+
+#[test]
+fn long_rows_are_recognised_like_short_ones() {
+    let row = ".#".repeat(500);
+    let cells = Vec::from_iter(row.chars().map(String::from));
+    for text in [
+        format!("{:?}", [&row, &row]),
+        format!("{:?}", [&cells, &cells]),
+        format!("[{0}]\n[{0}]", cells.join(" ")),
+        format!("{0}\n{0}", cells.join(",")),
+    ] {
+        assert_eq!(text.parse(), chars(&[&row, &row]), "{}", &text[..20]);
     }
 }
