@@ -30,22 +30,23 @@ fn read_rows<T: Value>(lines: &[Line]) -> Reading<T> {
         return list::read(rows).unwrap_or_else(|error| Err(error).into());
     }
     let kind = Kind::of::<T>();
+    let texts = || rows.iter().map(|row| row.text.trim());
+    let may_be_digits = || texts().all(is_digits) && texts().any(|text| text.len() > 1);
     let mut reading = match read_quoted(rows).or_else(|| table::recognise(rows)) {
         Some(reading) => reading,
-        None if kind == Kind::Number && !rows.iter().all(|row| is_digits(row.text.trim())) => {
-            table::read_columns(rows).into()
-        }
+        None if kind == Kind::Number && !may_be_digits() => table::read_columns(rows).into(),
         None => drawing::read(lines),
     };
+    let has_title = reading.grid.as_ref().is_ok_and(|grid| grid.rows() < rows.len());
     // A row of spaces above or below, as wide as the others, is floor unless dots are.
     let within = rows[0].number..rows[0].number + rows.len();
     let is_rim = |line: &Line| !within.contains(&line.number) && line.width() == rows[0].width();
-    let has_dots = || rows.iter().any(|row| row.text.contains('.'));
+    let has_dot = |text: &str| text.contains('.');
     if has_margin(rows) {
         reading.doubt = Some(rows[0].fault(TextFault::Frame));
-    } else if let Some(comment) = rows.iter().find(|row| labels::is_comment(row)) {
+    } else if let Some(comment) = rows.iter().find(|row| !has_title && labels::is_comment(row)) {
         reading.doubt = Some(comment.fault(TextFault::Comment));
-    } else if kind == Kind::Symbol && lines.iter().any(is_rim) && !has_dots() {
+    } else if kind == Kind::Symbol && lines.iter().any(is_rim) && !texts().any(has_dot) {
         reading.doubt = Some(rows[0].fault(TextFault::Rim));
     }
     reading

@@ -33,9 +33,11 @@ pub(super) fn recognise<T: Value>(lines: &[Line]) -> Option<Reading<T>> {
 fn recognise_sheet<T: Value>(lines: &[Line], delimiter: char) -> Option<Reading<T>> {
     let table = Delimited::new::<T>(delimiter);
     let kind = Kind::of::<T>();
-    let splits = |line: &&Line| match kind {
-        Kind::Symbol => line.text.trim_start().contains(delimiter),
-        _ => line.text.trim_start().split('"').step_by(2).any(|bare| bare.contains(delimiter)),
+    // Between quotes a delimiter is text, but among symbols a quote can be a cell.
+    let splits = |line: &&Line| {
+        let parts = line.text.trim_start().split('"');
+        let has_quoting = kind != Kind::Symbol && parts.clone().count() % 2 == 1;
+        parts.step_by(if has_quoting { 2 } else { 1 }).any(|part| part.contains(delimiter))
     };
     let sample = || lines.iter().rev().filter(|line| !line.is_blank()).take(20);
     if 2 * sample().filter(splits).count() < sample().count() {
@@ -46,14 +48,14 @@ fn recognise_sheet<T: Value>(lines: &[Line], delimiter: char) -> Option<Reading<
     let filled = |&line: &Line| table.filled(line).take(2).count();
     let len = |line| table.cells(line).count();
     let is_column = || lines.iter().all(|line| filled(line) < 2);
-    let has_empty_row = || lines.iter().any(|line| filled(line) == 0);
+    let is_alphanumeric = |line: &Line| line.text.contains(char::is_alphanumeric);
     let is_table = match (delimiter, kind, reading.grid.is_ok()) {
         ('\t', _, true) => kind == Kind::Text && !is_rectangle(lines) || has('\t'),
         // Tabs that differ in number from row to row only pad the columns.
         ('\t', _, false) => has('\t') && lines.iter().all(|&line| len(line) == len(lines[0])),
-        (_, Kind::Symbol, true) if is_column() => !has('.') && !has('#') && !has_empty_row(),
+        (_, Kind::Symbol, true) if is_column() => lines.iter().all(is_alphanumeric),
         // A spreadsheet's empty row is shorter than a full one.
-        (_, Kind::Symbol, true) => !has_empty_row() || !is_rectangle(lines),
+        (_, Kind::Symbol, true) => lines.iter().all(|l| filled(l) > 0) || !is_rectangle(lines),
         // Empty cells may be the floor, unless dots are: `.,.,` over `,.,.` is a drawing.
         (_, Kind::Symbol, false) => {
             holds_values(lines, |c| c == delimiter || c.is_whitespace())
@@ -70,7 +72,8 @@ fn read_sheet<'t, T: Value>(table: Delimited, lines: &[Line<'t>]) -> Reading<T> 
     let filled = |line| table.filled(line).map(|(_, cell)| cell);
     let top = lines.iter().position(|&line| filled(line).nth(1).is_some()).unwrap_or(0);
     let (above, rows) = lines.split_at(top);
-    let is_word = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let is_no_letter = |c: char| !c.is_alphabetic();
+    let is_word = |cell: &str| cell.split(is_no_letter).any(|word| word.chars().nth(1).is_some());
     let has_word = |&line: &Line<'t>| filled(line).any(|cell| is_word(&cell));
     let mut titles = above.iter().filter(|&&line| filled(line).next().is_some());
     // Above a single row, only its delimiters tell a title from the first row of a drawing.
@@ -104,7 +107,7 @@ pub(super) fn has_bars(line: &Line) -> bool {
     let mut cells = text.strip_prefix('|').unwrap_or(text).split_terminator('|').map(str::trim);
     let len = cells.clone().take(3).count();
     let is_padded = text.contains(" | ") && (len > 2 || text.starts_with('|'));
-    let is_name = |cell: &str| len > 2 && cell.chars().all(char::is_alphanumeric);
+    let is_name = |cell: &str| len > 2 && cell.contains(char::is_alphanumeric);
     len > 1 && cells.all(|cell| is_value(cell) && (is_padded || is_number(cell) || is_name(cell)))
 }
 

@@ -181,6 +181,7 @@ fn one_table_as_characters_numbers_and_strings() {
         "Maze,,\n0,0,1\n1,0,0",
         "\"Maze; the first, by far\",,\n,,\n0,0,1\n1,0,0",
         "My maze\n0\t0\t1\n1\t0\t0",
+        "# exported today\n# by hand\n0,0,1\n1,0,0",
         "sep=;\n0;0;1\n1;0;0",
         "  0  0  1\n  1  0  0",
         "0 0 1\n    1 0 0",
@@ -284,6 +285,8 @@ fn drawings_with_separators_in_them_stay_characters() {
 #[test]
 fn strings_keep_their_quoted_delimiters_and_empty_cells() {
     assert_eq!("\"a,b\",c\nd,\"e\"\"f\"".parse(), strings(&[&["a,b", "c"], &["d", "e\"f"]]));
+    assert_eq!("6\",a b".parse(), strings(&[&["6\"", "a b"]]));
+    assert_eq!("New York|a|b".parse(), strings(&[&["New York", "a", "b"]]));
     assert_eq!("c,\"a;b\"".parse(), strings(&[&["c", "a;b"]]));
     assert_eq!("a,,c\nd,e,".parse(), strings(&[&["a", "", "c"], &["d", "e", ""]]));
     assert_eq!("New York\tb\nc\td".parse(), strings(&[&["New York", "b"], &["c", "d"]]));
@@ -331,13 +334,13 @@ fn a_table_never_falls_through_to_characters() {
         ("| . | # |\n| - | - |\n| # | . |", "line 2: ", "Markdown"),
         ("0,1],[1,0]]", "line 1: ", "list"),
         ("0，1\n1，0", "line 1: ", "Grid::parse_delimited"),
-        ("0;1\n1,0", "line 1: ", "Grid::parse_delimited"),
+        ("0;1\n1,0", "cannot read \"0;1\" (line 1", ""),
         ("  a b c\n1 . . #\n2 # . .", "line 1: ", "labels"),
         ("+1 +2\n+3 +4", "cannot read \"+1\"", ""),
-        ("AA BB\nCC DD", "cannot read \"AA\"", ""),
+        ("AA BB\nCC DD", "line 1: ", "Grid::parse_columns"),
         ("..\t##\n##\t..", "cannot read \"..\"", ""),
         ("3 3\n#S#\n# #\n# #\n#E#", "line 1: ", "4×3 grid"),
-        ("2 3\n...\n.#.\n1 1", "line 1: ", "3×3 grid"),
+        ("2 3\n...\n.#.\n1 1", "line 4: ", "other numbers"),
         ("Maze\n....\n.#..", "line 1: ", "title"),
         ("3 3\n...\n...", "line 1: ", "2×3 grid"),
         ("3 4 \n0000\n0100", "line 1: ", "2×4 grid"),

@@ -22,41 +22,33 @@ const CODE: &str = "it holds code or other text (only rows of plain values can b
 const SEPARATORS: &str = "its strings hold separators (`Grid::parse_list` takes them for cells)";
 const UNCLOSED: &str = "a bracket is never closed";
 
-/// Whether a bracket in the first lines is followed by items as in no drawing, so that the text is
-/// read as a list or refused. Brackets in quotes are text, and `(1,2);(3,4)` is a table of pairs.
+/// Whether a bracket in the first lines opens a list, so that the text is read as one or refused.
+/// Brackets in quotes are text, and `(1,2);(3,4)` is a table of pairs.
 pub(super) fn is_list(lines: &[Line]) -> bool {
-    let head = &lines[..lines.len().min(8)];
-    let has_bracket = head.iter().any(|line| line.text.bytes().any(|byte| b"[{(".contains(&byte)));
-    let starts = head.iter().flat_map(|line| line.text.chars().take(200).chain(['\n']));
-    let text = if has_bracket { String::from_iter(starts) } else { return false };
-    let is_opening = |c| "[{( \n".contains(c);
-    let opens_list = |(at, bracket): (usize, &str)| {
-        let (before, rest) = (&text[..at], text[at + 1..].trim_start());
-        let leads = before.rsplit('=').next()?.replace("vec!", "").chars().all(is_opening);
-        let mut scanner = Scanner { rest, line: 0 };
-        let mut next = || Some((scanner.item().ok()?.text, scanner.eat(',')));
-        let [first, second] = [next(), next()].map(|item| item.filter(|item| is_value(&item.0)));
-        let is_row = leads && bracket == "[";
-        Some(match (first, second) {
-            _ if !leads && before.ends_with([' ', ',']) && bracket == "(" => false,
-            _ if !leads && text[at + 1..].starts_with('\n') => false,
-            _ if rest
-                .trim_start_matches(char::is_alphabetic)
-                .starts_with(['"', '\'', '“', '‘']) =>
-            {
-                true
-            }
-            (Some((a, true)), second) => second.is_some() || is_number(&a),
-            (Some((a, _)), Some((b, _))) if is_number(&a) && is_number(&b) => true,
-            (Some((a, _)), Some((b, _))) => {
-                is_row && [a, b] != ["#"; 2] && lines.last()?.text.contains(']')
-            }
-            (first, _) => is_row && is_number(&first?.0),
-        })
-    };
-    let brackets = text.match_indices(['[', '{', '(', '"']).take_while(|&(_, sign)| sign != "\"");
+    let text = Vec::from_iter(lines.iter().take(8).map(|line| line.text)).join("\n");
     let is_pairs = text.starts_with('(') && (text.contains(");(") || text.contains(")\t("));
-    !is_pairs && brackets.take(20).filter_map(opens_list).any(|opens| opens)
+    let is_closed = lines.last().is_some_and(|line| line.text.contains(']'));
+    let brackets = text.match_indices(['[', '{', '(', '"']).take_while(|&(_, sign)| sign != "\"");
+    !is_pairs && brackets.take(20).any(|(at, _)| opens_list(&text[..at], &text[at..], is_closed))
+}
+
+/// Whether the bracket that starts `text` is followed by items as in no drawing and no title.
+fn opens_list(before: &str, text: &str, is_closed: bool) -> bool {
+    let value = before.rsplit('=').next().unwrap_or(before).replace("vec!", "");
+    let leads = value.chars().all(|c| "[{( \n".contains(c));
+    let is_remark = text.starts_with('(') && before.ends_with([' ', ',']);
+    let after_letters = text[1..].trim_start().trim_start_matches(char::is_alphabetic);
+    let mut scanner = Scanner { rest: &text[1..], line: 0 };
+    let mut next = || Some((scanner.item().ok()?.text, scanner.eat(',')));
+    let is_row = leads && text.starts_with('[');
+    match [next(), next()].map(|item| item.filter(|(item, _)| is_value(item))) {
+        _ if !leads && (is_remark || text[1..].starts_with('\n')) => false,
+        _ if after_letters.starts_with(['"', '\'', '“', '‘']) => true,
+        [Some((a, true)), second] => second.is_some() || is_number(&a),
+        [Some((a, _)), Some((b, _))] if is_number(&a) && is_number(&b) => true,
+        [Some((a, _)), Some((b, _))] => is_row && is_closed && [a, b] != ["#"; 2],
+        [first, _] => is_row && first.is_some_and(|(a, _)| is_number(&a)),
+    }
 }
 
 /// The scanner at the list in the first line: at its start, or after a name such as `grid =`.
