@@ -13,11 +13,9 @@ impl<T> Grid<T> {
         lines: impl Iterator<Item = (usize, impl Iterator<Item = Result<T>>)>,
     ) -> Result<Self> {
         let (mut lengths, mut cells) = (Vec::new(), Vec::new());
-        for (line, row) in lines {
+        for (line, mut row) in lines {
             let before = cells.len();
-            for cell in row {
-                cells.push(cell?);
-            }
+            row.try_for_each(|cell| cell.map(|cell| cells.push(cell)))?;
             lengths.push((line, cells.len() - before));
         }
         let cols = lengths.first().map_or(0, |&(_, len)| len);
@@ -31,6 +29,14 @@ impl<T> Grid<T> {
         }
         Self::from_vec(lengths.len(), cols, cells)
     }
+}
+
+/// Adds a likely cause to the error of a ragged grid.
+pub(super) fn with_hint<T>(mut grid: Result<Grid<T>>, cause: &str) -> Result<Grid<T>> {
+    if let Err(Error::Ragged { hint, .. }) = &mut grid {
+        *hint = Some(hint.take().map_or(cause.to_owned(), |hint| format!("{hint}; {cause}")));
+    }
+    grid
 }
 
 /// The item that occurs most often. Of several such, the one that occurs first.
