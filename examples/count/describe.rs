@@ -8,16 +8,13 @@ use gridpaths::{
 
 use crate::Failure;
 use crate::flags::{Flags, MoveList, Objective, Place, Rule, direction};
+use crate::input::Input;
 
 /// Up, down, left and right.
 const SLOPES: &str = "^v<>";
 
-/// `walls` are all the impassable characters.
-pub fn describe<'a>(
-    grid: &'a Grid<char>,
-    walls: &str,
-    flags: &'a Flags,
-) -> Result<Query<'a, char>, Failure> {
+pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char>, Failure> {
+    let (grid, walls) = (&input.grid, flags.blocked.clone() + input.walls);
     check_marks(grid, flags)?;
     let moves: &dyn Moves<char> = match &flags.moves {
         MoveList::Orthogonal => &Orthogonal,
@@ -28,6 +25,7 @@ pub fn describe<'a>(
         MoveList::Offsets(offsets) => offsets,
     };
     let mut query = if flags.slide { grid.paths(Sliding(moves)) } else { grid.paths(moves) };
+    query = input.confine(query);
     // A board with no test for walls is open to more counters.
     for wall in walls.chars().filter(|wall| grid.find(wall).is_some()) {
         query = query.passable(move |&cell| cell != wall);
@@ -59,7 +57,7 @@ pub fn describe<'a>(
     query = flags.visit.iter().fold(query, |query, &pos| query.visiting([pos]));
     query = flags.pair.iter().fold(query, |query, &pair| query.joining([pair]));
     if flags.pairs {
-        query = query.joining(marked_pairs(grid, walls, flags)?);
+        query = query.joining(marked_pairs(grid, &walls, flags)?);
     }
     query = flags.turns.iter().copied().fold(query, Query::turns);
     query = flags.directions.iter().map(|steps| steps.0.clone()).fold(query, Query::directions);

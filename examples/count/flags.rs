@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::num::ParseIntError;
 use std::ops::Bound;
 use std::path::PathBuf;
@@ -10,15 +11,20 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 use gridpaths::{Lengths, Offset, Pos};
 
+use crate::input::Format;
+
 /// Counts paths on a grid.
 #[derive(Parser)]
 #[command(name = "count")]
 pub struct Flags {
     /// A text file of one-character cells, `-` for standard input, or `RxC` for an open board
     pub grid: PathBuf,
-    /// Read every character of the file as a cell
-    #[arg(long)]
-    pub literal: bool,
+    /// The reader for the file
+    #[arg(long, value_enum, default_value_t, default_value_if("literal", "true", "literal"))]
+    pub format: Format,
+    /// Short for `--format literal`
+    #[arg(long, conflicts_with = "format")]
+    literal: bool,
     /// `orthogonal`, `king`, `right-down`, `knight`, `hexagonal`, or offsets such as "-1,1;0,1;1,1"
     #[arg(long, value_name = "M", value_parser = moves, allow_hyphen_values = true)]
     pub moves: MoveList,
@@ -173,9 +179,9 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Reads the command line, or exits with a message.
-    pub fn read() -> Self {
-        let given = Self::command().get_matches();
+    /// Reads a command line, or exits with a message.
+    pub fn read(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> Self {
+        let given = Self::command().get_matches_from(arguments);
         let flags = Self::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
         let mut objectives = vec![
             ("shortest", Objective::Shortest),

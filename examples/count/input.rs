@@ -34,20 +34,25 @@ pub enum Format {
 /// A grid, and what else its text says of where paths can go.
 pub struct Input {
     pub grid: Grid<char>,
+    /// The characters that the format itself makes impassable.
+    pub walls: &'static str,
     gaps: Vec<Pos>,
     passages: Option<Passages>,
 }
 
 impl From<Grid<char>> for Input {
     fn from(grid: Grid<char>) -> Self {
-        Self { grid, gaps: Vec::new(), passages: None }
+        Self { grid, walls: "", gaps: Vec::new(), passages: None }
     }
 }
 
 impl Input {
     pub fn read(text: &str, format: Format) -> Result<Self> {
         Ok(match format {
-            Format::Auto => text.parse::<Grid<char>>()?.into(),
+            Format::Auto => match Self::read(text, Format::MovingAi) {
+                Ok(map) => map,
+                Err(_) => text.parse::<Grid<char>>()?.into(),
+            },
             Format::Literal => Grid::parse_literal(text)?.into(),
             Format::Columns => Grid::parse_columns(text)?.into(),
             Format::Commas => Grid::parse_delimited(text, ',')?.into(),
@@ -55,7 +60,7 @@ impl Input {
             Format::Tabs => Grid::parse_delimited(text, '\t')?.into(),
             Format::Bars => Grid::parse_delimited(text, '|')?.into(),
             Format::List => Grid::parse_list(text)?.into(),
-            Format::MovingAi => Grid::parse_moving_ai(text)?.into(),
+            Format::MovingAi => Self { walls: "@OTW", ..Grid::parse_moving_ai(text)?.into() },
             Format::Spaced => {
                 let (grid, gaps) = Grid::parse_spaced(text)?;
                 Self { gaps, ..grid.into() }

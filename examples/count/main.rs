@@ -2,7 +2,10 @@
 
 mod describe;
 mod flags;
+mod input;
 mod progress;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -11,6 +14,7 @@ use std::process::ExitCode;
 use describe::describe;
 use flags::Flags;
 use gridpaths::{Answer, ErrorKind, Grid, Limits, Pos, Query};
+use input::Input;
 
 /// Why the program stops early.
 enum Failure {
@@ -41,7 +45,7 @@ impl From<io::Error> for Failure {
 }
 
 fn main() -> ExitCode {
-    match run(&Flags::read()) {
+    match run(&Flags::read(std::env::args_os()), &mut BufWriter::new(io::stdout().lock())) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported(kind, message)) => {
             progress::clear();
@@ -51,39 +55,30 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(flags: &Flags) -> Result<(), Failure> {
-    let (grid, walls) = read_grid(flags)?;
-    let query = describe(&grid, &walls, flags)?.limits(limits(flags));
-    let mut out = BufWriter::new(io::stdout().lock());
+fn run(flags: &Flags, out: &mut impl Write) -> Result<(), Failure> {
+    let input = read_input(flags)?;
+    let query = describe(&input, flags)?.limits(limits(flags));
     if flags.explain {
         writeln!(out, "{}", query.explain_for(kind_of_answer(flags), flags.modulus)?)?;
     } else {
         if let Some(file) = &flags.svg {
-            let picture = grid.heat_map_svg(&query.visits()?)?;
+            let picture = input.grid.heat_map_svg(&query.visits()?)?;
             let unwritable =
                 |error| Failure::input(format!("cannot write {}: {error}", file.display()));
             std::fs::write(file, picture).map_err(unwritable)?;
         }
-        answer(&query, flags, &mut out)?;
+        answer(&query, flags, out)?;
     }
     Ok(out.flush()?)
 }
 
-/// The grid, and its impassable characters.
-fn read_grid(flags: &Flags) -> Result<(Grid<char>, String), Failure> {
+fn read_input(flags: &Flags) -> Result<Input, Failure> {
     if let Some((rows, cols)) = flags.grid.to_string_lossy().split_once('x')
         && let (Ok(rows), Ok(cols)) = (rows.parse(), cols.parse())
     {
-        return Ok((Grid::filled(rows, cols, '.'), flags.blocked.clone()));
+        return Ok(Grid::filled(rows, cols, '.').into());
     }
-    let text = read_text(&flags.grid)?;
-    if let Ok(map) = Grid::parse_moving_ai(&text) {
-        return Ok((map, flags.blocked.clone() + "@OTW"));
-    }
-    Ok((
-        if flags.literal { Grid::parse_literal(&text)? } else { text.parse()? },
-        flags.blocked.clone(),
-    ))
+    Ok(Input::read(&read_text(&flags.grid)?, flags.format)?)
 }
 
 /// What a file holds, or standard input for `-`.

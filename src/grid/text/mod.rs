@@ -111,7 +111,7 @@ impl<T: FromStr<Err: Display>> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn parse_moving_ai(text: &str) -> Result<Self> {
-        moving_ai::read(written(&lines(text)))
+        moving_ai::read(written(detect::unfenced(&lines(text))?))
     }
 }
 
