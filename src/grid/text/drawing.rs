@@ -91,5 +91,5 @@ fn has_open_sides(lines: &[Line], rows: &[Line]) -> bool {
     let is_walled_in = rows.len().min(rows[0].width()) > 2
         && [&rows[0], &rows[rows.len() - 1]].into_iter().all(is_wall)
         && rows.iter().filter(is_open).count() < 3;
-    has_margin && !has('.') && (has(' ') || lacks_floor(rows)) && !is_walled_in
+    has_margin && (has(' ') || !has('.') && lacks_floor(rows)) && !is_walled_in
 }

@@ -14,13 +14,14 @@ pub(super) fn are_present<'t, C: AsRef<str>, I: Iterator<Item = C>>(
     cells: impl Fn(Line<'t>) -> I,
     least: usize,
 ) -> bool {
+    let cells = &cells;
     let side = || rows.iter().filter_map(|&row| cells(row).next());
-    let below = || rows[1..].iter().flat_map(|&row| cells(row));
+    let below = |skipped| rows[1..].iter().flat_map(move |&row| cells(row).skip(skipped));
     // Where the rows are numbered too, the corner may hold anything.
     let is_numbered = || rows.len() > 2 && is_count(&Vec::from_iter(side().skip(1).take(9)));
-    are_labels(cells(rows[0]), below(), least)
+    are_labels(cells(rows[0]), below(0), least)
         || are_labels(side(), rows.iter().flat_map(|&row| cells(row).skip(1)), least)
-        || is_numbered() && are_labels(cells(rows[0]).skip(1), below(), least)
+        || is_numbered() && are_labels(cells(rows[0]).skip(1), below(1), least)
 }
 
 /// Whether `edge` is letters, words or a count, and unlike the other cells: few of its cells recur

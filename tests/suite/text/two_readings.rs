@@ -173,3 +173,13 @@ fn a_first_line_may_be_a_size_or_a_row() {
     assert_eq!("3 3\nCAT\n...\n...".parse(), chars(&["CAT", "...", "..."]));
     assert!("2 3\n..#\n#..\n0 0\n1 2".parse::<Grid<char>>().is_err());
 }
+
+#[test]
+fn a_board_with_its_coordinates_is_no_drawing() {
+    assert_eq!(fault("  012\n0 ..#\n1 #..\n2 ..."), (1, TextFault::Comment));
+}
+
+#[test]
+fn dots_do_not_show_that_a_floor_of_spaces_has_ended() {
+    assert_eq!(fault(".@@ \n$$# \n ## \n").1, TextFault::Rim);
+}
