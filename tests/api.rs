@@ -599,7 +599,8 @@ fn readers_of_shapes_and_mazes() -> gridpaths::Result<()> {
     let (letters, gaps): (Grid<char>, Vec<Pos>) = Grid::parse_spaced("A\nB C")?;
     assert_eq!((letters.cols(), gaps), (2, vec![Pos::new(0, 1)]));
     let (rooms, passages): (Grid<char>, Passages) = Grid::parse_maze("+-+-+\n|S G|\n+-+-+")?;
-    assert!(passages.join((0, 0), (0, 1)));
-    assert_eq!(rooms.paths(passages).steps(1).count_as::<u32>()?, 2);
+    let steps = rooms.paths(King).step_if(|from, to| passages.allow(from, to)).steps(1);
+    assert_eq!(steps.count()?, rooms.paths(&passages).steps(1).count()?);
+    assert_eq!(rooms.paths(&passages).steps(1).count_as::<u32>()?, 2);
     Ok(())
 }

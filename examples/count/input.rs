@@ -78,7 +78,7 @@ impl Input {
             query = query.avoid(self.gaps.iter().copied());
         }
         if let Some(passages) = &self.passages {
-            query = query.step_if(|from, to| passages.join(from.pos(), to.pos()));
+            query = query.step_if(|from, to| passages.allow(from, to));
         }
         query
     }

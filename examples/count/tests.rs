@@ -75,6 +75,9 @@ fn a_format_is_the_way_out_of_a_refusal() {
     let line = "FILE --moves orthogonal --from S --to G --shortest --optimum";
     assert!(count(maze, line).unwrap_err().contains("parse_maze"));
     assert_eq!(count(maze, &format!("{line} --format maze")).unwrap(), "3");
+    assert_eq!(count(maze, "FILE --format maze --moves king --wrap --steps 1").unwrap(), "6");
+    let corridor = "+-+-+-+\n|     |\n+-+-+-+";
+    assert_eq!(count(corridor, "FILE --format maze --moves king --wrap --steps 1").unwrap(), "4");
     assert_eq!(count(maze, &format!("{line} --literal")).unwrap(), "2");
 }
 

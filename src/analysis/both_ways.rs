@@ -3,6 +3,8 @@
 //! A cycle counts once, and counters follow it one way round. That is right only if the other way
 //! has the same steps, passes the same tests, and has the same cost and weight.
 
+use std::collections::VecDeque;
+
 use super::cell_graph;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
@@ -38,9 +40,8 @@ pub(crate) fn check_cycle_rules(problem: &Problem<'_>, budget: &Budget) -> Resul
     for objective in &problem.spec().objectives {
         if let Measure::Cost(cost) = &objective.measure {
             let rule = if objective.maximises { "the score" } else { "the cost" };
-            let (cost, agree) =
-                (|step| Ok(Some(cost(step))), |one, other| total(one) == total(other));
-            check_cycle_totals(problem, rule, &cost, &agree, budget)?;
+            let comparison = Comparison { equal: &u64::eq, agree: &|a, b| total(a) == total(b) };
+            check_cycle_totals(problem, rule, &|step| Ok(Some(cost(step))), comparison, budget)?;
         }
     }
     Ok(())
@@ -53,13 +54,17 @@ fn check_passing(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
         return Ok(());
     }
     let (graph, spec, mut pace) = (cell_graph(problem, budget)?, problem.spec(), budget.pace());
-    let steps = on_steps(problem, graph, Ok, budget)?;
+    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec(), budget));
+    // For each neighbour of a cell, the step from it and the step to it.
+    let mut sides = Buffer::new(budget);
     for node in graph.nodes() {
-        // For each neighbour, the step from it and the step to it.
-        let sides = Vec::from_iter(graph.steps().numbers(node).filter_map(|out| {
-            let next = Some(graph.steps().target(out)).filter(|&next| next != node)?;
-            Some((steps[graph.step_between(next, node)?], steps[out]))
-        }));
+        sides.clear();
+        for &next in graph.successors(node) {
+            if next != node && graph.has_step(next, node) {
+                let (cell, next) = (graph.pos(node), graph.pos(next));
+                sides.push((back.step(next, cell)?, there.step(cell, next)?))?;
+            }
+        }
         for (index, &(into, back_out)) in sides.iter().enumerate() {
             pace.tick(8 * index)?;
             for &(back_into, out) in &sides[..index] {
@@ -81,8 +86,31 @@ fn check_passing(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
     Ok(())
 }
 
-/// Fails if the values of the steps round some cycle of the board do not `agree` with those of the
-/// way back. They are the terms of a sum, or the factors of a product, where `None` is a factor of 0.
+/// How to tell whether two lists of terms, or of factors, come to the same.
+pub(crate) struct Comparison<'c, V> {
+    pub(crate) equal: &'c dyn Fn(&V, &V) -> bool,
+    /// It sees only the values that the other list does not have too.
+    pub(crate) agree: &'c dyn Fn(Vec<V>, Vec<V>) -> bool,
+}
+
+impl<V> Comparison<'_, V> {
+    /// Equal values are cancelled first. They then add no rounding, and cannot hide a difference in the
+    /// rest, as an infinite factor would.
+    fn holds(&self, one: Vec<V>, mut other: VecDeque<V>, pace: &mut Pace) -> Result<bool> {
+        let mut rest = Vec::new();
+        for value in one {
+            let place = other.iter().position(|it| (self.equal)(&value, it));
+            pace.tick(1 + place.unwrap_or(other.len()))?;
+            if place.and_then(|place| other.remove(place)).is_none() {
+                rest.push(value);
+            }
+        }
+        Ok(rest.is_empty() || (self.agree)(rest, other.into()))
+    }
+}
+
+/// Fails if the values of the steps round some cycle of the board do not come to the same as those of
+/// the way back. They are the terms of a sum, or the factors of a product, where `None` is a factor of 0.
 ///
 /// Single steps may well differ, as they do if each costs the cell that it enters. So the edges are
 /// added one by one, and each is tested on a shortest cycle that it closes with those before it.
@@ -91,11 +119,16 @@ pub(crate) fn check_cycle_totals<V: Clone>(
     problem: &Problem<'_>,
     rule: &'static str,
     value: &dyn Fn(Step) -> Result<Option<V>>,
-    agree: &dyn Fn(Vec<V>, Vec<V>) -> bool,
+    comparison: Comparison<'_, V>,
     budget: &Budget,
 ) -> Result<()> {
     let graph = cell_graph(problem, budget)?;
-    let values = on_steps(problem, graph, value, budget)?;
+    let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
+    let mut values = Buffer::with_capacity(graph.steps().count(), budget)?;
+    for (from, to) in graph.steps().pairs() {
+        pace.tick(8)?;
+        values.push(value(stepper.step(graph.pos(from), graph.pos(to))?)?)?;
+    }
     let value = |from: u32, to: u32| values[graph.step_between(from, to)?].as_ref();
     let refuse = |cycle: Vec<u32>| {
         // A step with no way back is the plainer cause.
@@ -104,6 +137,7 @@ pub(crate) fn check_cycle_totals<V: Clone>(
         Err(Error::OneWayCycle { rule, cells })
     };
     let mut routes = Routes::new(graph, budget)?;
+    let mut components = Buffer::collect(graph.nodes(), budget)?;
     for (from, to) in graph.steps().pairs().filter(|&(from, to)| value(from, to).is_some()) {
         if value(to, from).is_none() {
             // The way back over this step gives 0, so every cycle through it must give 0 too.
@@ -114,6 +148,11 @@ pub(crate) fn check_cycle_totals<V: Clone>(
                 return refuse(cycle);
             }
         } else if to < from {
+            let [one, other] = [from, to].map(|node| root(&mut components, node));
+            if one != other {
+                components[one.max(other) as usize] = one.min(other);
+                continue;
+            }
             let is_earlier = |a: u32, b: u32| {
                 let (high, low) = (a.max(b), a.min(b));
                 (high < from || high == from && graph.pos(low) < graph.pos(to))
@@ -124,7 +163,7 @@ pub(crate) fn check_cycle_totals<V: Clone>(
             let edges = cycle.iter().zip(cycle[1..].iter().chain(cycle.first()));
             let there = edges.clone().filter_map(|(&a, &b)| value(a, b).cloned()).collect();
             let back = edges.filter_map(|(&a, &b)| value(b, a).cloned()).collect();
-            if !agree(there, back) {
+            if !comparison.holds(there, back, &mut pace)? {
                 return refuse(cycle);
             }
         }
@@ -132,20 +171,13 @@ pub(crate) fn check_cycle_totals<V: Clone>(
     Ok(())
 }
 
-/// A value for each step of the graph.
-fn on_steps<V>(
-    problem: &Problem<'_>,
-    graph: &Graph,
-    value: impl Fn(Step) -> Result<V>,
-    budget: &Budget,
-) -> Result<Buffer<V>> {
-    let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
-    let mut values = Buffer::with_capacity(graph.steps().count(), budget)?;
-    for (from, to) in graph.steps().pairs() {
-        pace.tick(8)?;
-        values.push(value(stepper.step(graph.pos(from), graph.pos(to))?)?)?;
+/// The component of a node in a union-find forest. The way to it is halved for next time.
+fn root(parents: &mut [u32], mut node: u32) -> u32 {
+    while parents[node as usize] != node {
+        parents[node as usize] = parents[parents[node as usize] as usize];
+        node = parents[node as usize];
     }
-    Ok(values)
+    node
 }
 
 /// Breadth-first searches that each cost only the nodes that they reach.

@@ -15,7 +15,7 @@ mod trial;
 mod verdict;
 mod walks;
 
-pub(crate) use both_ways::{check_cycle_rules, check_cycle_totals};
+pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};

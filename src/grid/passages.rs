@@ -1,6 +1,7 @@
 //! The openings between the rooms of a maze.
 
 use super::Grid;
+use crate::automaton::Cell;
 use crate::geometry::{Offset, Pos};
 use crate::moves::{Moves, Origin};
 
@@ -16,7 +17,7 @@ use crate::moves::{Moves, Origin};
 /// assert_eq!(rooms.paths(&passages).steps(1).count_as::<u32>()?, 6);
 ///
 /// // Other moves can keep to the passages too.
-/// let onward = rooms.paths(RightDown).step_if(|from, to| passages.join(from.pos(), to.pos()));
+/// let onward = rooms.paths(RightDown).step_if(|from, to| passages.allow(from, to));
 /// assert_eq!(onward.corner_to_corner().count_as::<u32>()?, 1);
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
@@ -29,15 +30,16 @@ pub struct Passages {
 }
 
 impl Passages {
+    /// Whether a step runs along a row or a column, and through no wall. This is a test for
+    /// [`step_if`](crate::Query::step_if), as the example above shows.
+    pub fn allow<T>(&self, from: Cell<'_, T>, to: Cell<'_, T>) -> bool {
+        let signs = |offset: Offset| (offset.row.signum(), offset.col.signum());
+        // A step over a seam lands against its direction.
+        to.direction().map(signs) == Some(signs(to.pos - from.pos)) && self.join(from.pos, to.pos)
+    }
+
     /// Whether two different rooms are in one row or column, with no wall between them.
-    ///
-    /// ```
-    /// let (_, passages) = gridpaths::Grid::parse_maze("+-+-+-+\n|   | |\n+-+-+-+")?;
-    /// assert!(passages.join((0, 1), (0, 0)) && !passages.join((0, 1), (0, 2)));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    pub fn join(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> bool {
-        let (from, to) = (from.into(), to.into());
+    fn join(&self, from: Pos, to: Pos) -> bool {
         let (first, last) = (from.min(to), from.max(to));
         if first == last || self.right.get(last).is_none() {
             false
@@ -51,7 +53,7 @@ impl Passages {
     fn lead(&self, from: Pos, offset: Offset) -> bool {
         let row = from.row.checked_add_signed(offset.row);
         let col = from.col.checked_add_signed(offset.col);
-        row.zip(col).is_some_and(|to| self.join(from, to))
+        row.zip(col).is_some_and(|to| self.join(from, to.into()))
     }
 }
 

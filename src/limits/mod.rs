@@ -68,6 +68,9 @@ impl Limits {
     /// The most threads to take from the current `rayon` pool; 0 takes all of them.
     /// The caller's thread works alone if the pool is busy or cannot start, and without the
     /// `threads` feature.
+    ///
+    /// If your own `build_global` has failed, `rayon` says so only by a panic, which is caught. With
+    /// `panic = "abort"`, ask for one thread after such a failure.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = if count == 0 { usize::MAX } else { count };
         self

@@ -46,7 +46,7 @@ use crate::problem::{Context, MoveSet, NewAlphabet, Problem, Spec};
 ///
 /// | To get | Use |
 /// |---|---|
-/// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`count_up_to`](Self::count_up_to), [`exists`](Self::exists), [`optimum`](Self::optimum), [`weighted_sum`](Self::weighted_sum) |
+/// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`count_up_to`](Self::count_up_to), [`exists`](Self::exists), [`optimum`](Self::optimum), [`weighted_sum`](Self::weighted_sum), [`weighted_sum_commutative`](Self::weighted_sum_commutative) |
 /// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
 /// | a sequence | [`by_width`](Self::by_width), [`generating_function`](Self::generating_function) |
 /// | the paths | [`any_path`](Self::any_path), [`iter`](Self::iter), [`words`](Self::words), [`nth`](Self::nth), [`numbered`](Self::numbered), `sampler` |

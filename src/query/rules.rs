@@ -99,7 +99,8 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths that have one step for each item, in that [direction](Cell::direction).
-    /// `None` allows any. A direction that no move has is an error.
+    /// `None` allows any. A direction that no move has is an error. Moves of your own that vary by cell
+    /// are searched for it on boards of up to 2^22 cells; on a larger one the count is 0.
     ///
     /// ```
     /// use gridpaths::{Grid, Offset, Orthogonal};
@@ -122,7 +123,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// Keeps the paths in which the number of steps along a set of edges, either way, is a `u64` or
     /// lies in a range. A cycle's closing step counts.
     ///
-    /// An edge is a pair of cells. It is an error if no move would join them, even with no walls.
+    /// An edge is a pair of cells. It is an error if no move would join them, even with every cell passable.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};

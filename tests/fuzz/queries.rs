@@ -2,7 +2,7 @@
 #![no_main]
 
 #[path = "../suite/oracle/mod.rs"]
-#[expect(dead_code, reason = "only the test suite uses the rest")]
+#[expect(dead_code, unused_imports, reason = "only the test suite uses the rest")]
 mod oracle;
 
 use gridpaths::{Error, Pos};

@@ -1,12 +1,13 @@
 //! A rule that tells the two ways round a cycle apart is an error, and no other is.
 
 use std::fmt::Debug;
+use std::num::Wrapping;
 
 use gridpaths::{
     BigUint, Cell, Error, Grid, King, Moves, Offset, Origin, Orthogonal, Pos, Query, Result,
 };
 use num_rational::BigRational;
-use num_traits::One;
+use num_traits::{One, Zero};
 
 use crate::oracle::dice::Dice;
 use crate::oracle::feature::Feature::{Avoid, Cycles, Hexagonal, WrapCols};
@@ -235,4 +236,28 @@ fn turns_must_be_the_same_on_the_way_back() {
     let board = Grid::open(3, 3);
     let triangles: Query<'_, ()> = board.paths(Sinking).cycles().turns(3);
     assert_refused(triangles.count(), "whether it turns");
+}
+
+#[test]
+fn a_factor_that_both_ways_share_hides_no_difference() {
+    fn weigh<W: Zero + One + Copy + Send + Sync>(shared: W, one_way: W) -> Result<W> {
+        let board = Grid::open(2, 3);
+        let cycles = board.paths(Orthogonal).cycles();
+        cycles.weighted_sum(|from, to| match (from.pos().into(), to.pos().into()) {
+            ((_, 1), (_, 1)) => shared,
+            ((0, 0), (0, 1)) => one_way,
+            _ => W::one(),
+        })
+    }
+    assert_refused(weigh(Wrapping(128u8), Wrapping(3)), "the weight");
+    assert_refused(weigh(f64::INFINITY, 3.0), "the weight");
+}
+
+#[test]
+fn steps_may_differ_by_direction_in_a_maze_of_many_parts() {
+    let mut dice = Dice::new(7, &[]);
+    let open = Grid::from_fn(300, 300, |_| !dice.one_in(4)).unwrap();
+    let squares = open.paths(Orthogonal).passable(|&it| it).cycles().steps(4);
+    let sum = squares.weighted_sum(|from, to| if from.pos().col < to.pos().col { 2 } else { 1 });
+    assert_eq!(sum, squares.count_as::<u32>().map(|count| 2 * count));
 }

@@ -222,3 +222,26 @@ fn every_counter_has_the_same_rule_for_infinities() {
     }
     assert!(finite.min(infinite).min(undefined) > 30, "{finite}, {infinite}, {undefined}");
 }
+
+#[test]
+fn floats_keep_their_range_and_their_small_terms() {
+    // Every path weighs 1, but not every set of its steps.
+    let board = Grid::open(5, 5);
+    for extreme in [1e-120, 1e120, 1e300] {
+        let weight = |from: Cell<'_, ()>, _: Cell<'_, ()>| {
+            if (from.pos().row + from.pos().col).is_multiple_of(2) {
+                extreme
+            } else {
+                1.0 / extreme
+            }
+        };
+        let sum: f64 = snakes(&board).using("hashed-frontier").weighted_sum(weight).unwrap();
+        assert!((sum - 8512.0).abs() < 1e-6, "{sum}");
+    }
+    assert_eq!(snakes(&board).weighted_sum(|_, _| 1e300), Ok(f64::INFINITY));
+    assert_eq!(snakes(&board).weighted_sum(|_, _| 1e-300), Ok(0.0));
+    // The first path is so heavy that an `f32` would not notice any one of the others.
+    let across = board.paths(RightDown).corner_to_corner().using("enumerate");
+    let sum = across.weighted_sum(|_, to| if to.pos() == (0, 4) { 16_777_217f32 } else { 1.0 });
+    assert_eq!(sum, Ok((16_777_216.0 + 69.0f64) as f32));
+}

@@ -1,16 +1,24 @@
 //! Sums of floats that do not depend on the counter, but for rounding.
 //!
-//! Counters add partial paths together before they multiply, which infinite weights do not allow:
-//! `(2 - 1) · ∞` is infinite, but `2 · ∞ - 1 · ∞` is NaN. So if a weight is not finite, a second pass
-//! finds out which kinds of product the whole paths have.
+//! They are made in `f64`, as an `f32` stops growing after 2^24 equal terms. Two rare cases take a
+//! second pass:
+//!
+//! - A frontier multiplies the fragments of a path out of order, so a product could leave the range
+//!   of `f64` on its way. If the weights are so large or so small, they are [`Scaled`].
+//! - Counters add partial paths together before they multiply, which infinite weights do not allow:
+//!   `(2 - 1) · ∞` is infinite, but `2 · ∞ - 1 · ∞` is NaN. If a weight is not finite, the [`Kinds`] of
+//!   product that the whole paths have are found.
 
 use std::cell::Cell;
 use std::ops::{Add, Mul};
 
 use num_traits::{AsPrimitive, Float, One, Zero};
 
+use super::scaled::Scaled;
 use super::sums::Weighing;
+use crate::analysis::Comparison;
 use crate::error::Result;
+use crate::feature::Feature;
 use crate::geometry::Step;
 use crate::limits::Buffer;
 
@@ -19,26 +27,41 @@ where
     F: Float + AsPrimitive<f64>,
     f64: AsPrimitive<F>,
 {
-    let wide = |step| weight(step).as_();
-    weighing
-        .check_cycles(&wide, &|there, back| products_agree(&there, &back, F::epsilon().as_()))?;
+    let (problem, weight) = (&weighing.problem, |step| weight(step).as_());
+    let comparison = Comparison::<f64> {
+        equal: &|a, b| a.to_bits() == b.to_bits(),
+        agree: &|a, b| products_agree(&a, &b, F::epsilon().as_()),
+    };
+    weighing.check_cycles(&weight, comparison)?;
 
-    let is_finite = Cell::new(true);
+    // The most by which one weight can change the exponent of a product.
+    let (most_shift, is_finite) = (Cell::new(0), Cell::new(true));
     let mut sums = weighing.sums(&|step| {
         let weight = weight(step);
-        is_finite.set(is_finite.get() & weight.is_finite());
+        let exponent = i32::from(weight.integer_decode().1) + f64::MANTISSA_DIGITS as i32;
+        if !weight.is_finite() {
+            is_finite.set(false);
+        } else if weight != 0.0 {
+            most_shift.set(most_shift.get().max(exponent.max(1 - exponent)));
+        }
         weight
     })?;
+    let steps = problem.window().area().min(problem.lengths().limit() as f64);
+    let may_leave_range = f64::from(most_shift.get()) * steps > f64::from(-f64::MIN_EXP);
+    if problem.has(Feature::SelfAvoiding) && may_leave_range {
+        let scaled = weighing.sums(&|step| Scaled::new(weight(step)))?;
+        sums.iter_mut().zip(scaled.iter()).for_each(|(sum, scaled)| *sum = scaled.to_f64());
+    }
     if !is_finite.get() {
-        let kinds = weighing.sums(&|step| Kinds::of(wide(step)))?;
+        let kinds = weighing.sums(&|step| Kinds::of(weight(step)))?;
         for (sum, kinds) in sums.iter_mut().zip(kinds.iter()) {
             let total: f64 = kinds.examples().sum();
             if !total.is_finite() {
-                *sum = total.as_();
+                *sum = total;
             }
         }
     }
-    Ok(sums)
+    Buffer::collect(sums.iter().map(|&sum| sum.as_()), weighing.context.budget())
 }
 
 /// Whether two products are equal but for the rounding of their factors, none of which is zero.

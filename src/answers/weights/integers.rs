@@ -16,6 +16,7 @@ use num_bigint::BigInt;
 use num_traits::{AsPrimitive, PrimInt, ToPrimitive};
 
 use super::sums::Weighing;
+use crate::analysis::Comparison;
 use crate::error::{Error, Result};
 use crate::geometry::Step;
 use crate::limits::{Budget, Buffer};
@@ -30,7 +31,8 @@ where
 {
     let (budget, big) = (weighing.context.budget(), |step| weight(step).into());
     let product = |factors: Vec<BigInt>| factors.into_iter().product::<BigInt>();
-    weighing.check_cycles(&big, &|there, back| there == back || product(there) == product(back))?;
+    let comparison = Comparison { equal: &BigInt::eq, agree: &|a, b| product(a) == product(b) };
+    weighing.check_cycles(&big, comparison)?;
 
     let has_negative = Cell::new(false);
     let sizes = weighing.sums(&|step| {

@@ -3,13 +3,14 @@
 //! | The type | Is summed |
 //! |---|---|
 //! | a primitive integer | exactly, by [`integers`] |
-//! | a float | with one rule for infinities, by [`floats`] |
+//! | a float | alike by every counter, by [`floats`] |
 //! | a big or wrapping integer, or one that the user says commutes | by its own arithmetic, in any order |
 //! | any other | by its own arithmetic, in path order |
 
 mod downcast;
 mod floats;
 mod integers;
+mod scaled;
 mod sums;
 
 use std::num::Wrapping;
@@ -20,6 +21,7 @@ use num_traits::{One, Zero};
 use downcast::{from_known, is, to_known};
 pub(crate) use sums::Weighing;
 
+use crate::analysis::Comparison;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::geometry::Step;
@@ -67,7 +69,13 @@ impl Weighing<'_, '_> {
 
         let product = |factors: Vec<W>| factors.into_iter().fold(W::one(), W::mul);
         match commutative {
-            Some(equal) => self.check_cycles(&weight, &|a, b| equal(product(a), product(b)))?,
+            Some(equal) => self.check_cycles(
+                &weight,
+                Comparison {
+                    equal: &|a, b| equal(a.clone(), b.clone()),
+                    agree: &|a, b| equal(product(a), product(b)),
+                },
+            )?,
             None if self.problem.has(Feature::Cycles) => {
                 return Err(Error::CycleWeights { weight: std::any::type_name::<W>() });
             }

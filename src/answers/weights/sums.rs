@@ -2,7 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use crate::analysis::check_cycle_totals;
+use crate::analysis::{Comparison, check_cycle_totals};
 use crate::error::Result;
 use crate::feature::{Answer, Feature};
 use crate::geometry::{Pos, Step};
@@ -41,11 +41,11 @@ impl Weighing<'_, '_> {
         })
     }
 
-    /// If the problem is about cycles, fails unless the factors of each `agree` both ways round.
+    /// If the problem is about cycles, fails unless the factors of each come to the same both ways round.
     pub(super) fn check_cycles<W: Zero + Clone>(
         &self,
         weight: &dyn Fn(Step) -> W,
-        agree: &dyn Fn(Vec<W>, Vec<W>) -> bool,
+        comparison: Comparison<'_, W>,
     ) -> Result<()> {
         if !self.problem.has(Feature::Cycles) {
             return Ok(());
@@ -53,7 +53,7 @@ impl Weighing<'_, '_> {
         let simple = simplify(&self.problem, &self.context)?;
         let factor = |step| Ok(Some(weight(self.checked(step)?)).filter(|it| !it.is_zero()));
         let problem = simple.as_ref().unwrap_or(&self.problem);
-        check_cycle_totals(problem, "the weight", &factor, agree, self.context.budget())
+        check_cycle_totals(problem, "the weight", &factor, comparison, self.context.budget())
     }
 
     #[inline]

@@ -108,7 +108,8 @@ fn slides_and_cycles_keep_to_the_passages() {
     assert_eq!(rooms.paths(&passages).cycles().count_as::<u32>(), Ok(1));
     let slides = |from| rooms.paths(Sliding(&passages)).start(from).steps(1).count_as::<u32>();
     assert_eq!((slides((0, 0)), slides((1, 0))), (Ok(2), Ok(3)));
-    assert!(!passages.join((0, 0), (1, 1)) && !passages.join((1, 2), (1, 3)));
+    let kept = rooms.paths(gridpaths::King).wrapping().step_if(|from, to| passages.allow(from, to));
+    assert_eq!(kept.steps(1).count(), rooms.paths(&passages).steps(1).count());
 }
 
 #[test]
