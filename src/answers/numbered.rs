@@ -57,7 +57,7 @@ impl<'a> Numbered<'a> {
         if numbered.problem.has_any(set_of!(SelfAvoiding, PathTest)) {
             planner.explain(&numbered.problem, &context)?.check_supported()?;
         } else {
-            planner.run(&numbered.problem, &context, &mut |solution, _| {
+            planner.answer(&numbered.problem, &context, |solution, _| {
                 numbered.keep(solution);
                 Ok(())
             })?;
@@ -88,17 +88,13 @@ impl<'a> Numbered<'a> {
             let cap = u64::try_from(&number).unwrap_or(u64::MAX).saturating_add(1);
             let context = Context::new(budget.clone(), None, Answer::Numbered, &self.planner)
                 .with_cap(Some(cap));
-            self.planner.run(&self.problem, &context, &mut |solution, context| {
-                found = self
-                    .keep(solution)
-                    .map(|rest| nth_of(rest, &number, context.budget()))
-                    .transpose()?;
-                Ok(())
+            found = self.planner.answer(&self.problem, &context, |solution, context| {
+                self.keep(solution).map_or(Ok(None), |rest| nth_of(rest, &number, context.budget()))
             })?;
         }
         match self.numbering.get() {
             Some(numbering) => look_up(&**numbering, &number, &budget),
-            None => Ok(found.flatten()),
+            None => Ok(found),
         }
     }
 }

@@ -26,19 +26,16 @@ impl<'a> Paths<'a> {
         planner: &Planner<'_>,
         context: &Context<'_>,
     ) -> Result<Self> {
-        let mut paths = Self { listing: None, first: None };
-        planner.run(problem, context, &mut |solution, context| {
+        planner.answer(problem, context, |solution, context| {
             let Solution::Paths(mut listing) = solution else {
-                return solution.into_nothing(Ok(()));
+                return solution.into_nothing(Ok(Self { listing: None, first: None }));
             };
             // A counter that has a rival must show that it can find a path.
             match context.budget().is_rationed().then(|| listing.advance()) {
-                Some(Err(Error::Declined(Decline::Spent))) => return Err(Decline::Spent.into()),
-                first => paths = Self { listing: Some(listing), first },
+                Some(Err(Error::Declined(Decline::Spent))) => Err(Decline::Spent.into()),
+                first => Ok(Self { listing: Some(listing), first }),
             }
-            Ok(())
-        })?;
-        Ok(paths)
+        })
     }
 
     /// The number of paths that are left.

@@ -40,20 +40,18 @@ impl<'a> Sampler<'a> {
         planner: &Planner<'a>,
         context: &Context<'_>,
     ) -> Result<Self> {
-        let (paths, mut total) =
-            (Numbered::lazy(problem, planner, context.budget()), BigUint::ZERO);
-        planner.run(paths.problem(), context, &mut |solution, context| {
-            total = match &solution {
+        let paths = Numbered::lazy(problem, planner, context.budget());
+        let total = planner.answer(paths.problem(), context, |solution, context| {
+            let total = match &solution {
                 Solution::Nothing => BigUint::ZERO,
                 Solution::Numbering(numbering) => numbering.total(),
-                _ => planner.answer(
-                    paths.problem(),
-                    &context.asking(Answer::Total),
-                    |total, _| Ok(total.into_count()),
-                )?,
+                _ => {
+                    let counting = context.asking(Answer::Total);
+                    planner.answer(paths.problem(), &counting, |total, _| Ok(total.into_count()))?
+                }
             };
             paths.keep(solution);
-            Ok(())
+            Ok(total)
         })?;
         Ok(Self { paths, total })
     }

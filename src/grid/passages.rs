@@ -59,8 +59,7 @@ impl Passages {
 
 impl<T> Moves<T> for Passages {
     fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
-        let sides = [(-1, 0), (0, -1), (0, 1), (1, 0)].map(Offset::from);
-        offsets.extend(sides.into_iter().filter(|&side| self.lead(from.pos(), side)));
+        offsets.extend(Offset::ORTHOGONAL.into_iter().filter(|&side| self.lead(from.pos(), side)));
     }
 
     /// A slide stops at a wall.

@@ -73,7 +73,7 @@ impl Canvas {
     pub(super) fn path(&mut self, stroke: &Stroke<'_>, colour: Colour) {
         let Some(&first) = stroke.cells.first() else { return };
         let point = |(x, y): (usize, usize)| format!("{x},{y}");
-        let mut lines = vec![vec![point(centre(first))]];
+        let (mut lines, mut line) = (Vec::new(), vec![point(centre(first))]);
         for (index, (from, to)) in stroke.steps().enumerate() {
             // A step over a seam leaves by one edge of its cell, and comes in by the opposite one.
             if let Some(direction) = stroke.seams.get(&index) {
@@ -85,11 +85,12 @@ impl Canvas {
                         y.wrapping_add_signed(half(direction.row)),
                     ))
                 };
-                lines.last_mut().into_iter().for_each(|line| line.push(edge(from, 1)));
-                lines.push(vec![edge(to, -1)]);
+                line.push(edge(from, 1));
+                lines.push(std::mem::replace(&mut line, vec![edge(to, -1)]));
             }
-            lines.last_mut().into_iter().for_each(|line| line.push(point(centre(to))));
+            line.push(point(centre(to)));
         }
+        lines.push(line);
         for line in lines {
             self.add(format_args!(r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="5" stroke-linejoin="round" stroke-linecap="round"/>"#, line.join(" ")));
         }

@@ -20,7 +20,7 @@ use crate::problem::{Context, Estimate, Problem, Solution, Solver};
 
 /// Takes a counter's solution, while that counter still has its turn: if this fails as a counter
 /// might, the next one is tried.
-pub(crate) type Finish<'f, 'a> = &'f mut dyn FnMut(Solution<'a>, &Context<'_>) -> Result<()>;
+type Finish<'f, 'a> = &'f mut dyn FnMut(Solution<'a>, &Context<'_>) -> Result<()>;
 
 /// The counters that a query may use.
 #[derive(Clone, Default)]
@@ -48,19 +48,8 @@ impl<'c> Planner<'c> {
         }
     }
 
-    /// Has `finish` take the solution of the best counter, or of the forced one.
-    pub(crate) fn run<'a>(
-        &self,
-        problem: &Problem<'a>,
-        context: &Context<'_>,
-        finish: Finish<'_, 'a>,
-    ) -> Result<()> {
-        self.run_with(self.forced.as_deref(), problem, context, finish)?;
-        context.budget().report(1.0);
-        Ok(())
-    }
-
-    /// What `finish` makes of the solution that [`run`](Self::run) gives it.
+    /// What `finish` makes of the solution of the best counter, or of the forced one. It is called as
+    /// a [`Finish`] is.
     pub(crate) fn answer<'a, R>(
         &self,
         problem: &Problem<'a>,
@@ -68,14 +57,15 @@ impl<'c> Planner<'c> {
         mut finish: impl FnMut(Solution<'a>, &Context<'_>) -> Result<R>,
     ) -> Result<R> {
         let mut answer = None;
-        self.run(problem, context, &mut |solution, context| {
+        self.run_with(self.forced.as_deref(), problem, context, &mut |solution, context| {
             answer = Some(finish(solution, context)?);
             Ok(())
         })?;
+        context.budget().report(1.0);
         Ok(answer.expect("the planner succeeds only once a solution has been taken"))
     }
 
-    /// What [`run`](Self::run) would do first.
+    /// What [`answer`](Self::answer) would do first.
     pub(crate) fn explain(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Plan> {
         let question = Question::new(problem, self.forced.is_some(), context)?;
         if let Some(settled) = question.settled {

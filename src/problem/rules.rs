@@ -111,8 +111,7 @@ impl Rules<'_> {
         let is_closed = self.spec.features.has(Feature::Cycles) && path.len() > 1;
         for (&from, &to) in path.iter().zip(path[1..].iter().chain(is_closed.then_some(&first))) {
             let Some(before) = state else { break };
-            let is_jump = self.spec.family.as_ref().is_some_and(|it| it.ending_on(from).is_some());
-            let jump = is_jump.then(|| Step::new(from, to, None));
+            let jump = self.spec.ends_a_pair(from).then(|| Step::new(from, to, None));
             let Some(step) = jump.or(self.stepper.allowed_step(from, to)?) else { return Ok(None) };
             for (sum, objective) in sums.iter_mut().zip(objectives) {
                 let cost = i128::from(automata.cost(objective, before, step));

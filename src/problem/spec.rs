@@ -209,6 +209,12 @@ impl<'a> Spec<'a> {
         }
     }
 
+    /// Whether a path of a family ends on `pos`, so that what follows it is a jump and no step.
+    #[inline]
+    pub(crate) fn ends_a_pair(&self, pos: Pos) -> bool {
+        self.family.as_ref().is_some_and(|family| family.ending_on(pos).is_some())
+    }
+
     /// If the moves are slides along the same straight lines from every cell, their units.
     pub(crate) fn slides(&self) -> Option<&[Offset]> {
         match &self.shape {

@@ -95,10 +95,12 @@ impl<'a> Stepper<'a> {
     #[inline(always)]
     pub(crate) fn step(&mut self, from: Pos, to: Pos) -> Result<Step> {
         let jump = Step::new(from, to, None);
-        Ok(match &self.spec.family {
-            Some(family) if family.ending_on(from).is_some() => jump,
-            _ if self.is_plain => Step::new(from, to, Some(to - from)),
-            _ => self.find(from, to)?.unwrap_or(jump),
+        Ok(if self.spec.ends_a_pair(from) {
+            jump
+        } else if self.is_plain {
+            Step::new(from, to, Some(to - from))
+        } else {
+            self.find(from, to)?.unwrap_or(jump)
         })
     }
 

@@ -50,16 +50,13 @@ impl<T: Sync + Display> Query<'_, T> {
 
     fn strokes<'p>(&self, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>> {
         let (problem, context) = self.prepare(None, Answer::Paths)?;
-        problem.terrain().check("the path's cell", path)?;
-        let family = problem.spec().family.as_ref();
-        let ends_a_path = |&pos: &Pos| family.is_some_and(|family| family.ending_on(pos).is_some());
+        let [wraps_rows, wraps_cols] = problem.terrain().wraps;
         let mut stepper = Stepper::new(problem.shared_spec(), context.budget());
         let mut strokes = Vec::new();
-        for cells in path.split_inclusive(ends_a_path) {
+        for cells in path.split_inclusive(|&pos| problem.spec().ends_a_pair(pos)) {
             let mut stroke =
                 Stroke { is_closed: problem.has(Feature::Cycles), ..Stroke::open(cells) };
             for (index, (from, to)) in stroke.steps().enumerate() {
-                let [wraps_rows, wraps_cols] = problem.terrain().wraps;
                 if (wraps_rows || wraps_cols)
                     && problem.is_passable(from)
                     && let Some(direction) = stepper.step(from, to)?.direction

@@ -123,11 +123,9 @@ pub(crate) fn solve<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Result<
                     graph.step_between(from, to).map_or(Ok(()), |step| bump(counts, step))
                 })
             })?;
-            let is_jump = |from: Pos| {
-                problem.spec().family.as_ref().is_some_and(|it| it.ending_on(from).is_some())
-            };
             let steps = graph.steps().pairs().map(|(from, to)| (graph.pos(from), graph.pos(to)));
-            let used = steps.zip(counts.iter()).filter(|(step, _)| !is_jump(step.0));
+            let used =
+                steps.zip(counts.iter()).filter(|(step, _)| !problem.spec().ends_a_pair(step.0));
             Numbers::collect(used.map(|(step, &count)| (step, count.into())), budget)
                 .map(Solution::Steps)
         }

@@ -89,13 +89,15 @@ impl Weighing<'_, '_> {
             Solution::Transfer(transfer) => {
                 let mut weights = Buffer::new(budget);
                 transfer.each_arc(&mut |cells| {
-                    let mut factors = cells.windows(2).map(|step| between(step[0], step[1]));
-                    let Some(first) = factors.next().transpose()? else {
-                        return weights.push(None);
-                    };
-                    weights.push(Some(
-                        factors.try_fold(first, |it, next| next.map(|next| times(it, next)))?,
-                    ))
+                    let mut product = None;
+                    for step in cells.windows(2) {
+                        let weight = between(step[0], step[1])?;
+                        product = Some(match product {
+                            Some(product) => times(product, weight),
+                            None => weight,
+                        });
+                    }
+                    weights.push(product)
                 })?;
                 let mut sums = Weighted::new(weights, budget);
                 forward(&mut *transfer.system(budget)?, &mut sums, |stage, sums| {
