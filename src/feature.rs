@@ -1,4 +1,4 @@
-//! The vocabulary in which queries and counters say what they need and what they offer.
+//! The vocabulary in which a problem says what it has, and a counter what it takes.
 
 use std::fmt;
 
@@ -62,7 +62,7 @@ features! {
     Word: "a word",
     /// The path matches a pattern: [`Rules::judge`](crate::Rules::judge).
     Pattern: "a pattern",
-    /// The user's automaton accepts the path: [`Rules::judge`](crate::Rules::judge).
+    /// An automaton accepts the path: [`Rules::judge`](crate::Rules::judge).
     Automaton: "an automaton",
     /// A test sees the path so far: [`Problem::allows`](crate::Problem::allows).
     PathTest: "a test on the path so far",
@@ -103,7 +103,7 @@ features! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Features(u64);
 
-const _: () = assert!(Feature::LIST.len() <= u64::BITS as usize, "each feature needs a bit");
+const _: () = assert!(Feature::LIST.len() < 63, "each feature needs a bit");
 
 /// The set of the features with these names, together with any other sets after a semicolon.
 macro_rules! set_of {
@@ -122,19 +122,16 @@ impl Features {
     /// What the graph of the cells holds.
     pub(crate) const STEPS: Self = set_of!(Wrap, Cylinder, VariableMoves, StepRule; Self::CELLS);
 
-    /// What has a meaning only for one path with a first cell, so not for cycles or families.
-    pub(crate) const ORDERED: Self =
-        set_of!(Waypoints, Word, Pattern, Automaton, Directions, AtStep);
-
-    /// What automata follow along a path.
-    pub(crate) const ALONG: Self = set_of!(Visiting, Turns, Quota, PassTest; Self::ORDERED);
+    /// Every [`Rule`](crate::rules::Rule), whatever its feature. A counter may claim this if it runs
+    /// the rules' automata, or reads them by [`read_forms`](crate::Problem::read_forms).
+    pub(crate) const RULES: Self = Self(1 << 63);
 
     /// What keeps only the best paths.
     pub(crate) const OBJECTIVES: Self = set_of!(Shortest, Cheapest, Longest, Highest);
 
     /// What the graph of the walks holds.
     pub(crate) const WALKS: Self =
-        set_of!(Length, DistinctWords; Self::STEPS, Self::ALONG, Self::OBJECTIVES);
+        set_of!(Length, DistinctWords; Self::STEPS, Self::RULES, Self::OBJECTIVES);
 
     /// What keeps a path, or a family, from visiting a cell twice.
     pub(crate) const DISJOINT: Self = set_of!(SelfAvoiding, Hamiltonian, Cycles, Family);
@@ -159,6 +156,10 @@ impl Features {
         self.0 >> feature as u32 & 1 == 1
     }
 
+    pub(crate) fn has_all(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Feature> {
         Feature::LIST.iter().copied().filter(move |&feature| self.has(feature))
     }
@@ -175,75 +176,8 @@ impl Features {
     }
 }
 
-/// A kind of answer. [`Query::explain_for`](crate::Query::explain_for) shows the plan for one.
-///
-/// A [`Counter`](crate::Counter) of your own is asked only for `Total`, `ByLength`, `ByEnd` and
-/// `Visits`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Answer {
-    /// The number of paths.
-    Total,
-    /// The number of paths of each length.
-    ByLength,
-    /// The number of paths that end on each cell.
-    ByEnd,
-    /// The number of visits to each cell.
-    Visits,
-    /// The paths, or their words, one after another.
-    Paths,
-    /// The paths by their numbers.
-    Numbered,
-    /// Uniformly random paths.
-    Samples,
-    /// The sum of the paths' weights.
-    Weights,
-    /// The sum of the weights of the paths that end on each cell.
-    WeightsByEnd,
-    /// The lesser of the number of paths and a bound. `explain_for` takes the bound to be 2.
-    UpTo,
-    /// Any one path.
-    AnyPath,
-    /// The steps, cost or score of the best paths.
-    Optimum,
-    /// For each cell, the optimum of the paths that end there, and how many reach it.
-    OptimaByEnd,
-    /// The number of paths by the last state of an automaton.
-    ByState,
-    /// How often each step is taken.
-    StepUses,
-    /// The number of paths on the board's first columns, for each number of those.
-    ByWidth,
-    /// The generating function of the counts by length.
-    GeneratingFunction,
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl Answer {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Total => "totals",
-            Self::ByLength => "counts by length",
-            Self::ByEnd => "counts by end",
-            Self::Visits => "visits",
-            Self::Paths => "lists of paths",
-            Self::Numbered => "numbered paths",
-            Self::Samples => "random paths",
-            Self::Weights => "weights",
-            Self::WeightsByEnd => "weights by end",
-            Self::UpTo => "counts up to a bound",
-            Self::AnyPath => "single paths",
-            Self::Optimum => "optima",
-            Self::OptimaByEnd => "optima by end",
-            Self::ByState => "counts by state",
-            Self::StepUses => "uses of steps",
-            Self::ByWidth => "counts by width",
-            Self::GeneratingFunction => "generating functions",
-        }
+impl FromIterator<Feature> for Features {
+    fn from_iter<I: IntoIterator<Item = Feature>>(features: I) -> Self {
+        features.into_iter().fold(Self(0), |set, feature| set.with(feature, true))
     }
 }

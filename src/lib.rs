@@ -43,18 +43,20 @@
 //! [other crates](manual::other_crates) if yours are of other versions.
 
 mod analysis;
+mod answer;
 mod answers;
 mod arith;
 mod automaton;
-mod counters;
+mod counter;
 mod error;
 mod feature;
+mod formulas;
 mod frontier;
+mod generating_function;
 mod geometry;
 mod graph;
 mod grid;
 mod kernels;
-mod lattice;
 mod lengths;
 mod limits;
 mod moves;
@@ -63,17 +65,22 @@ mod picture;
 mod planner;
 mod problem;
 mod query;
+mod rules;
 mod search;
+mod sorted;
+mod split;
 mod transfer;
 mod walks;
 
+pub use answer::Answer;
 #[cfg(feature = "rand")]
 pub use answers::Sampler;
-pub use answers::{GeneratingFunction, Numbered, Paths, Words};
+pub use answers::{Numbered, Paths, Words};
 pub use automaton::{Automaton, Cell, LastDirection};
-pub use counters::Counter;
+pub use counter::{Context, Counter, Estimate, Rules};
 pub use error::{Decline, Error, ErrorKind, Result, TextFault};
-pub use feature::{Answer, Feature};
+pub use feature::Feature;
+pub use generating_function::GeneratingFunction;
 pub use geometry::{Offset, Pos};
 pub use graph::{Graph, Walks};
 pub use grid::{Grid, Passages};
@@ -82,7 +89,7 @@ pub use limits::{Limits, Reservation};
 pub use moves::{Hexagonal, King, Knight, Moves, Origin, Orthogonal, RightDown, Sliding};
 pub use num_bigint::{BigInt, BigUint};
 pub use planner::Plan;
-pub use problem::{Context, Estimate, Problem, Rules};
+pub use problem::Problem;
 pub use query::Query;
 
 /// The crates whose types appear in signatures, at the versions that are used here.

@@ -9,11 +9,11 @@ use std::ops::Range;
 use super::cell_index::{CellIndex, UNSEEN};
 use super::radix_heap::RadixHeap;
 use crate::error::{Decline, Result};
-use crate::feature::Features;
 use crate::geometry::{Offset, Pos, Reach, Step};
 use crate::graph::{Builder, Graph};
-use crate::limits::{Budget, Buffer, Interner, Pace};
-use crate::problem::{Automata, DEAD, Objective, Problem, Stepper};
+use crate::limits::{Buffer, Interner, tick};
+use crate::problem::{Problem, Stepper};
+use crate::rules::{Automata, DEAD, Objective};
 
 const NONE: u32 = u32::MAX;
 
@@ -88,8 +88,6 @@ pub(super) struct BestFirst<'p, 'a> {
     /// The steps from the node at hand, and the state and cost that each gives.
     steps: Buffer<Step>,
     outcomes: Buffer<(u32, u64)>,
-    budget: Budget,
-    pace: Pace,
 }
 
 impl<'p, 'a> BestFirst<'p, 'a> {
@@ -99,7 +97,6 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         price: Price<'p, 'a>,
         notes_all: bool,
         most_starts: u32,
-        budget: &Budget,
     ) -> Result<Self> {
         let spec = problem.shared_spec();
         let mut search = Self {
@@ -107,26 +104,24 @@ impl<'p, 'a> BestFirst<'p, 'a> {
             price,
             notes_all,
             heuristic: Heuristic::of(problem).filter(|_| matches!(price, Price::Steps)),
-            automata: Automata::new(spec, budget)?,
-            stepper: Stepper::new(spec, budget),
-            index: CellIndex::new(problem, budget),
-            cells: Buffer::new(budget),
-            targets: Buffer::new(budget),
-            directions: Buffer::new(budget),
-            nodes: Buffer::new(budget),
-            slots: Buffer::new(budget),
-            slots_per_cell: if problem.has_any(Features::ALONG) { 10 } else { 1 },
-            hashed: Interner::new(budget),
-            hashed_slots: Buffer::new(budget),
-            links: Buffer::new(budget),
+            automata: Automata::new(&spec.rules)?,
+            stepper: Stepper::new(spec),
+            index: CellIndex::new(problem),
+            cells: Buffer::new(),
+            targets: Buffer::new(),
+            directions: Buffer::new(),
+            nodes: Buffer::new(),
+            slots: Buffer::new(),
+            slots_per_cell: if problem.has_rules() { 10 } else { 1 },
+            hashed: Interner::new(),
+            hashed_slots: Buffer::new(),
+            links: Buffer::new(),
             starts: 0,
-            queue: RadixHeap::new(budget),
-            steps: Buffer::new(budget),
-            outcomes: Buffer::new(budget),
-            budget: budget.clone(),
-            pace: budget.pace(),
+            queue: RadixHeap::new(),
+            steps: Buffer::new(),
+            outcomes: Buffer::new(),
         };
-        spec.terrain.scan(problem.window(), &spec.starts, budget, |pos| {
+        spec.terrain.scan(problem.window(), &spec.starts, |pos| {
             if let Some(state) = search.automata.start(pos)?
                 && let Some(cell) = search.cell_on(pos)?
             {
@@ -172,7 +167,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
             None => self.find_exits(node.cell)?,
         };
         let (from, exits) = (self.pos(node), exits.start as usize..exits.end as usize);
-        self.pace.tick(20 + 12 * exits.len())?;
+        tick(20 + 12 * exits.len())?;
         if self.steps.len() < exits.len() {
             self.steps.resize(exits.len(), Step::new(from, from, None))?;
             self.outcomes.resize(exits.len(), (DEAD, 0))?;
@@ -206,9 +201,9 @@ impl<'p, 'a> BestFirst<'p, 'a> {
 
     /// The graph of the noted steps that lead to `ends`, which are distinct nodes.
     pub(super) fn graph_to(&mut self, ends: impl Iterator<Item = u32>) -> Result<Graph> {
-        let mut builder = Builder::new(0, u64::MAX, &self.budget);
-        let mut renumbered = Buffer::filled(self.nodes.len(), NONE, &self.budget)?;
-        let mut kept = Buffer::new(&self.budget);
+        let mut builder = Builder::new(0, u64::MAX);
+        let mut renumbered = Buffer::filled(self.nodes.len(), NONE)?;
+        let mut kept = Buffer::new();
         let mut keep = |old: u32, is_end: bool, builder: &mut Builder, kept: &mut Buffer<u32>| {
             let (new, node) = (&mut renumbered[old as usize], self.nodes[old as usize]);
             if *new == NONE {
@@ -232,7 +227,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
                 link = earlier;
             }
         }
-        builder.finish_backwards(&self.budget)
+        builder.finish_backwards()
     }
 
     /// Hears of a walk, whose last step left the node `from`.
@@ -274,7 +269,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         self.steps.clear();
         self.stepper.steps_from(from)?.try_for_each(|step| self.steps.push(step))?;
         self.outcomes.resize(self.steps.len(), (DEAD, 0))?;
-        self.pace.tick(8 + 4 * self.steps.len())?;
+        tick(8 + 4 * self.steps.len())?;
         for index in 0..self.steps.len() {
             let step = self.steps[index];
             if let Some(target) = self.cell_on(step.to)?

@@ -10,16 +10,17 @@ use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::geometry::Step;
 use crate::graph::{FAR, Graph};
-use crate::limits::{Budget, Buffer, Pace};
-use crate::problem::{Measure, Problem, Stepper};
+use crate::limits::{Buffer, tick};
+use crate::problem::{Problem, Stepper};
+use crate::rules::Measure;
 
 /// Fails if a step of the board cannot be taken backwards.
-pub(super) fn check_steps(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+pub(crate) fn check_steps(problem: &Problem<'_>) -> Result<()> {
     if problem.has_two_way_steps() {
         return Ok(());
     }
-    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec(), budget));
-    problem.terrain().scan_all(budget, |from| {
+    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec()));
+    problem.terrain().scan_all(|from| {
         for step in there.steps_from(from)? {
             let is_step = problem.is_passable(step.to) && problem.spec().allows_step(step);
             if is_step && back.allowed_step(step.to, from)?.is_none() {
@@ -31,32 +32,32 @@ pub(super) fn check_steps(problem: &Problem<'_>, budget: &Budget) -> Result<()> 
 }
 
 /// Fails if the problem is about cycles, and a turn, a test on passing or a cost differs by the way round.
-pub(crate) fn check_cycle_rules(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
     if !problem.has(Feature::Cycles) {
         return Ok(());
     }
-    check_passing(problem, budget)?;
+    check_passing(problem)?;
     let total = |costs: Vec<u64>| costs.into_iter().map(u128::from).sum::<u128>();
     for objective in &problem.spec().objectives {
         if let Measure::Cost(cost) = &objective.measure {
             let rule = if objective.maximises { "the score" } else { "the cost" };
             let comparison = Comparison { equal: &u64::eq, agree: &|a, b| total(a) == total(b) };
-            check_cycle_totals(problem, rule, &|step| Ok(Some(cost(step))), comparison, budget)?;
+            check_cycle_totals(problem, rule, &|step| Ok(Some(cost(step))), comparison)?;
         }
     }
     Ok(())
 }
 
-fn check_passing(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
+fn check_passing(problem: &Problem<'_>) -> Result<()> {
     // Going back by uniform moves reverses every direction, and so keeps the turns.
     let checks_turns = problem.has(Feature::Turns) && problem.has(Feature::VariableMoves);
     if !checks_turns && !problem.has(Feature::PassTest) {
         return Ok(());
     }
-    let (graph, spec, mut pace) = (cell_graph(problem, budget)?, problem.spec(), budget.pace());
-    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec(), budget));
+    let (graph, spec) = (cell_graph(problem)?, problem.spec());
+    let [mut there, mut back] = [(); 2].map(|()| Stepper::new(problem.shared_spec()));
     // For each neighbour of a cell, the step from it and the step to it.
-    let mut sides = Buffer::new(budget);
+    let mut sides = Buffer::new();
     for node in graph.nodes() {
         sides.clear();
         for &next in graph.successors(node) {
@@ -66,14 +67,14 @@ fn check_passing(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
             }
         }
         for (index, &(into, back_out)) in sides.iter().enumerate() {
-            pace.tick(8 * index)?;
+            tick(8 * index)?;
             for &(back_into, out) in &sides[..index] {
                 let turns =
                     [into.direction != out.direction, back_into.direction != back_out.direction];
                 let rule = if checks_turns && turns[0] != turns[1] {
                     "whether it turns"
-                } else if spec.allows_passing(into, out)?
-                    != spec.allows_passing(back_into, back_out)?
+                } else if spec.rules.allows_passing(into, out)?
+                    != spec.rules.allows_passing(back_into, back_out)?
                 {
                     "`pass_if`"
                 } else {
@@ -96,11 +97,11 @@ pub(crate) struct Comparison<'c, V> {
 impl<V> Comparison<'_, V> {
     /// Equal values are cancelled first. They then add no rounding, and cannot hide a difference in the
     /// rest, as an infinite factor would.
-    fn holds(&self, one: Vec<V>, mut other: VecDeque<V>, pace: &mut Pace) -> Result<bool> {
+    fn holds(&self, one: Vec<V>, mut other: VecDeque<V>) -> Result<bool> {
         let mut rest = Vec::new();
         for value in one {
             let place = other.iter().position(|it| (self.equal)(&value, it));
-            pace.tick(1 + place.unwrap_or(other.len()))?;
+            tick(1 + place.unwrap_or(other.len()))?;
             if place.and_then(|place| other.remove(place)).is_none() {
                 rest.push(value);
             }
@@ -120,24 +121,23 @@ pub(crate) fn check_cycle_totals<V: Clone>(
     rule: &'static str,
     value: &dyn Fn(Step) -> Result<Option<V>>,
     comparison: Comparison<'_, V>,
-    budget: &Budget,
 ) -> Result<()> {
-    let graph = cell_graph(problem, budget)?;
-    let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
-    let mut values = Buffer::with_capacity(graph.steps().count(), budget)?;
+    let graph = cell_graph(problem)?;
+    let mut stepper = Stepper::new(problem.shared_spec());
+    let mut values = Buffer::with_capacity(graph.steps().count())?;
     for (from, to) in graph.steps().pairs() {
-        pace.tick(8)?;
+        tick(8)?;
         values.push(value(stepper.step(graph.pos(from), graph.pos(to))?)?)?;
     }
     let value = |from: u32, to: u32| values[graph.step_between(from, to)?].as_ref();
     let refuse = |cycle: Vec<u32>| {
         // A step with no way back is the plainer cause.
-        check_steps(problem, budget)?;
+        check_steps(problem)?;
         let cells = cycle.iter().chain(cycle.first()).map(|&node| graph.pos(node)).collect();
         Err(Error::OneWayCycle { rule, cells })
     };
-    let mut routes = Routes::new(graph, budget)?;
-    let mut components = Buffer::collect(graph.nodes(), budget)?;
+    let mut routes = Routes::new(graph)?;
+    let mut components = Buffer::collect(graph.nodes())?;
     for (from, to) in graph.steps().pairs().filter(|&(from, to)| value(from, to).is_some()) {
         if value(to, from).is_none() {
             // The way back over this step gives 0, so every cycle through it must give 0 too.
@@ -163,7 +163,7 @@ pub(crate) fn check_cycle_totals<V: Clone>(
             let edges = cycle.iter().zip(cycle[1..].iter().chain(cycle.first()));
             let there = edges.clone().filter_map(|(&a, &b)| value(a, b).cloned()).collect();
             let back = edges.filter_map(|(&a, &b)| value(b, a).cloned()).collect();
-            if !comparison.holds(there, back, &mut pace)? {
+            if !comparison.holds(there, back)? {
                 return refuse(cycle);
             }
         }
@@ -186,13 +186,12 @@ struct Routes<'g> {
     /// The node from which each was reached, or [`FAR`].
     parents: Buffer<u32>,
     reached: Buffer<u32>,
-    pace: Pace,
 }
 
 impl<'g> Routes<'g> {
-    fn new(graph: &'g Graph, budget: &Budget) -> Result<Self> {
-        let parents = Buffer::filled(graph.len(), FAR, budget)?;
-        Ok(Self { graph, parents, reached: Buffer::new(budget), pace: budget.pace() })
+    fn new(graph: &'g Graph) -> Result<Self> {
+        let parents = Buffer::filled(graph.len(), FAR)?;
+        Ok(Self { graph, parents, reached: Buffer::new() })
     }
 
     /// The nodes of a shortest route over the steps that `is_open` allows, if there is one.
@@ -202,7 +201,7 @@ impl<'g> Routes<'g> {
         last: u32,
         is_open: impl Fn(u32, u32) -> bool,
     ) -> Result<Option<Vec<u32>>> {
-        let Self { graph, parents, reached, pace } = self;
+        let Self { graph, parents, reached } = self;
         reached.iter().for_each(|&node| parents[node as usize] = FAR);
         reached.clear();
         reached.push(first)?;
@@ -210,7 +209,7 @@ impl<'g> Routes<'g> {
         let mut done = 0;
         while parents[last as usize] == FAR {
             let Some(&node) = reached.get(done) else { return Ok(None) };
-            pace.tick(8 * graph.successors(node).len())?;
+            tick(8 * graph.successors(node).len())?;
             for &next in graph.successors(node) {
                 if parents[next as usize] == FAR && is_open(node, next) {
                     parents[next as usize] = node;

@@ -8,7 +8,7 @@ use crate::feature::{Feature, set_of};
 use crate::geometry::Offset;
 use crate::geometry::Pos;
 use crate::graph::{Builder, Graph};
-use crate::limits::Budget;
+use crate::limits;
 use crate::problem::{CellSet, Problem, Stepper};
 
 /// The least that a node and its steps take, with the work of trimming them.
@@ -19,13 +19,13 @@ const BYTES_PER_NODE: f64 = 64.0;
 /// For self-avoiding paths it leaves out dead ends too. It is empty if that leaves out a cell which
 /// every path must visit. For a family, the end of each pair has one step, the jump to the start of
 /// the next, and no other step enters that.
-pub(crate) fn cell_graph<'p>(problem: &'p Problem<'_>, budget: &Budget) -> Result<&'p Arc<Graph>> {
+pub(crate) fn cell_graph<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Graph>> {
     problem.cell_graph.get_or_make(|| {
-        let mut graph = reachable_cells(problem, budget)?.trimmed(limit(problem), true, budget)?;
+        let mut graph = reachable_cells(problem)?.trimmed(limit(problem), true)?;
         if problem.has(Feature::SelfAvoiding) {
-            graph = graph.without_dead_ends(problem.has(Feature::Cycles), budget)?;
+            graph = graph.without_dead_ends(problem.has(Feature::Cycles))?;
         }
-        unless_missing_cells(problem, graph, budget)
+        unless_missing_cells(problem, graph)
     })
 }
 
@@ -47,22 +47,22 @@ fn limit(problem: &Problem<'_>) -> u64 {
 }
 
 /// The graph of the cells that can be reached from a start, whether or not they lead to an end.
-pub(crate) fn reachable_cells(problem: &Problem<'_>, budget: &Budget) -> Result<Graph> {
+pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     let (spec, pairs) = (problem.spec(), problem.pairs());
     let outermost = pairs.first().zip(pairs.last());
     let outermost = outermost.map(|(first, last)| [first.0, last.1].map(CellSet::of));
     let [starts, ends] = outermost.as_ref().map_or([&spec.starts, &spec.ends], <[_; 2]>::each_ref);
 
-    let mut builder = Builder::new(0, limit(problem), budget);
-    let mut index = CellIndex::new(problem, budget);
+    let mut builder = Builder::new(0, limit(problem));
+    let mut index = CellIndex::new(problem);
     let node_on = |pos: Pos, mark: &mut u32, builder: &mut Builder| -> Result<u32> {
         if *mark == UNSEEN {
             *mark = builder.add_node(pos, ends.contains(pos))?;
-            check_fit(problem, builder.len(), budget)?;
+            check_fit(problem, builder.len())?;
         }
         Ok(*mark)
     };
-    spec.terrain.scan(problem.window(), starts, budget, |pos| {
+    spec.terrain.scan(problem.window(), starts, |pos| {
         if let Some(mark) = index.mark(pos)? {
             let start = node_on(pos, mark, &mut builder)?;
             builder.add_start(start)?;
@@ -70,7 +70,7 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>, budget: &Budget) -> Result<
         Ok(true)
     })?;
 
-    let (mut stepper, family) = (Stepper::new(problem.shared_spec(), budget), spec.family.as_ref());
+    let (mut stepper, family) = (Stepper::new(problem.shared_spec()), spec.family());
     while let Some(node) = builder.next_node()? {
         let from = builder.pos(node);
         if let Some(pair) = family.and_then(|family| family.ending_on(from)) {
@@ -102,7 +102,7 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>, budget: &Budget) -> Result<
 /// Once a search has spread far over an open board, it will fill much of the window. Refusing that
 /// now saves running into the limit. Anything that may fence the search in rules this out.
 #[inline]
-fn check_fit(problem: &Problem<'_>, nodes: usize, budget: &Budget) -> Result<()> {
+fn check_fit(problem: &Problem<'_>, nodes: usize) -> Result<()> {
     const FAR_SPREAD: usize = 1 << 16;
     if nodes != FAR_SPREAD
         || problem.has_any(set_of!(Walls, Avoid, StepRule))
@@ -123,28 +123,23 @@ fn check_fit(problem: &Problem<'_>, nodes: usize, budget: &Budget) -> Result<()>
     if !floods && !problem.spec().starts.is_all() {
         return Ok(());
     }
-    budget.afford((band_area(problem) / 4.0 * BYTES_PER_NODE) as u128)
+    limits::afford((band_area(problem) / 4.0 * BYTES_PER_NODE) as u128)
 }
 
 /// `graph`, or an empty one if it lacks a cell that every path must visit.
-pub(super) fn unless_missing_cells(
-    problem: &Problem<'_>,
-    graph: Graph,
-    budget: &Budget,
-) -> Result<Graph> {
-    let mut named = problem.spec().family.as_ref().map_or(Vec::new(), |family| family.cells());
-    named.extend(problem.visiting().iter().chain(problem.waypoints()));
+pub(super) fn unless_missing_cells(problem: &Problem<'_>, graph: Graph) -> Result<Graph> {
+    let mut named = Vec::from_iter(problem.spec().rules.required_cells());
     named.sort_unstable();
     named.dedup();
     let is_named = |node: &u32| named.binary_search(&graph.pos(*node)).is_ok();
     let mut whole = graph.nodes().filter(is_named).count() == named.len();
     if whole && problem.has(Feature::Hamiltonian) {
         let mut passable = 0;
-        problem.terrain().scan_all(budget, |_| {
+        problem.terrain().scan_all(|_| {
             passable += 1;
             Ok(passable <= graph.len())
         })?;
         whole = passable == graph.len();
     }
-    if whole { Ok(graph) } else { Builder::new(0, 0, budget).finish() }
+    if whole { Ok(graph) } else { Builder::new(0, 0).finish() }
 }

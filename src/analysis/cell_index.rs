@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer, Interner};
+use crate::limits::{Buffer, Interner};
 use crate::problem::Problem;
 
 /// The mark of a passable cell that has no node yet.
@@ -22,8 +22,8 @@ pub(super) struct CellIndex<'p, 'a> {
 impl<'p, 'a> CellIndex<'p, 'a> {
     const SIDE: usize = 8;
 
-    pub(super) fn new(problem: &'p Problem<'a>, budget: &Budget) -> Self {
-        Self { problem, tiles: Interner::new(budget), marks: Buffer::new(budget), recent: None }
+    pub(super) fn new(problem: &'p Problem<'a>) -> Self {
+        Self { problem, tiles: Interner::new(), marks: Buffer::new(), recent: None }
     }
 
     /// The node of a passable cell in the window, or [`UNSEEN`].

@@ -9,7 +9,7 @@ use crate::error::{Decline, Error, ErrorKind, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
 use crate::graph::{CellOrder, sources};
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::problem::{Problem, steps_into};
 
 /// Whether an order can be looked for, and there is a reason to think that the steps have no cycle.
@@ -20,16 +20,16 @@ fn suits(problem: &Problem<'_>) -> bool {
         && problem.window().area() < f64::from(u32::MAX)
 }
 
-fn find(problem: &Problem<'_>, budget: &Budget) -> Result<CellOrder> {
+fn find(problem: &Problem<'_>) -> Result<CellOrder> {
     let (spec, window) = (problem.spec(), problem.window());
     let (width, cells) = (window.width(), window.height() * window.width());
     let offsets = problem.offsets_in_window().unwrap_or_default();
     let shifts = Vec::from_iter(offsets.iter().map(|step| step.row * width as isize + step.col));
-    let mut marks = Buffer::filled(cells, 0u16, budget)?;
+    let mut marks = Buffer::filled(cells, 0u16)?;
     // The steps from each cell to cells that are not yet in the order, and one more until the
     // cell's row has its turn. That keeps the work near one row, and so in the cache.
-    let mut waiting = Buffer::filled(cells, 1u8, budget)?;
-    let (mut flags, mut pace) = (Buffer::filled(width, false, budget)?, budget.pace());
+    let mut waiting = Buffer::filled(cells, 1u8)?;
+    let mut flags = Buffer::filled(width, false)?;
     for (row, marks) in marks.chunks_mut(width.max(1)).enumerate() {
         let first = Pos::new(window.rows.start + row, window.cols.start);
         let mut mark = |flags: &[bool], bit: u16| {
@@ -41,7 +41,7 @@ fn find(problem: &Problem<'_>, budget: &Budget) -> Result<CellOrder> {
             mark(&flags, bit);
         }
         for (index, (&offset, &shift)) in offsets.iter().zip(&shifts).enumerate() {
-            pace.tick(16 + width)?;
+            tick(16 + width)?;
             steps_into(problem, first, offset, false, &mut flags);
             mark(&flags, 1 << index);
             let source = (row * width) as isize - shift;
@@ -51,7 +51,7 @@ fn find(problem: &Problem<'_>, budget: &Budget) -> Result<CellOrder> {
         }
     }
 
-    let mut backwards = Buffer::filled(cells + 1, 0, budget)?;
+    let mut backwards = Buffer::filled(cells + 1, 0)?;
     let (order, waiting, cell_marks) = (&mut *backwards, &mut *waiting, &*marks);
     let (mut done, mut len) = (0, 0);
     for first in (0..cells).step_by(width.max(1)) {
@@ -68,7 +68,7 @@ fn find(problem: &Problem<'_>, budget: &Budget) -> Result<CellOrder> {
                 .for_each(|from| release(from, order, &mut len));
             done += 1;
             if done % 1024 == 0 {
-                pace.tick(1024 * (1 + shifts.len()))?;
+                tick(1024 * (1 + shifts.len()))?;
             }
         }
     }
@@ -80,14 +80,11 @@ fn find(problem: &Problem<'_>, budget: &Budget) -> Result<CellOrder> {
 }
 
 /// The order of the problem's cells, unless the steps have a cycle or a graph serves better.
-pub(crate) fn cell_order<'p>(
-    problem: &'p Problem<'_>,
-    budget: &Budget,
-) -> Result<Option<&'p Arc<CellOrder>>> {
-    if !suits(problem) || !problem.cell_order.is_made() && reaches_little(problem, budget)? {
+pub(crate) fn cell_order<'p>(problem: &'p Problem<'_>) -> Result<Option<&'p Arc<CellOrder>>> {
+    if !suits(problem) || !problem.cell_order.is_made() && reaches_little(problem)? {
         return Ok(None);
     }
-    match problem.cell_order.get_or_make(|| find(problem, budget)) {
+    match problem.cell_order.get_or_make(|| find(problem)) {
         Err(Error::Declined(Decline::Revisits)) => Ok(None),
         Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
         order => order.map(Some),

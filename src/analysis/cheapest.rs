@@ -7,20 +7,20 @@ use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::graph::Optimal;
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 use crate::problem::Problem;
 
 /// The walks that are best by the first objective, with the rules along a path folded in.
 ///
 /// It is `None` unless that objective is to be made small, and the lengths do not get in its way.
-pub(super) fn cheapest_walks(problem: &Problem<'_>, budget: &Budget) -> Result<Option<Optimal>> {
-    match search(problem, budget) {
+pub(super) fn cheapest_walks(problem: &Problem<'_>) -> Result<Option<Optimal>> {
+    match search(problem) {
         Err(Error::Declined(TOO_COSTLY)) => Ok(None),
         outcome => outcome,
     }
 }
 
-fn search(problem: &Problem<'_>, budget: &Budget) -> Result<Option<Optimal>> {
+fn search(problem: &Problem<'_>) -> Result<Option<Optimal>> {
     let (spec, lengths) = (problem.spec(), problem.lengths());
     let first = spec.objectives.first().filter(|first| !first.maximises);
     let Some(objective) = first.filter(|_| !problem.has(Feature::SelfAvoiding)) else {
@@ -31,8 +31,8 @@ fn search(problem: &Problem<'_>, budget: &Budget) -> Result<Option<Optimal>> {
         return Ok(None);
     }
     let price = if by_steps { Price::Steps } else { Price::Of(objective) };
-    let mut search = BestFirst::new(problem, price, false, u32::MAX, budget)?;
-    let mut ends = Buffer::new(budget);
+    let mut search = BestFirst::new(problem, price, false, u32::MAX)?;
+    let mut ends = Buffer::new();
     let (mut most, mut next_look) = (if by_steps { lengths.limit() } else { u64::MAX }, 1 << 14);
     while let Some((number, node)) = search.settle()
         && node.cost <= most
@@ -50,14 +50,14 @@ fn search(problem: &Problem<'_>, budget: &Budget) -> Result<Option<Optimal>> {
         let (nodes, cells) = search.size();
         if nodes > next_look {
             next_look *= 2;
-            if ends.is_empty() && nodes > 32 * cells && is_cut_off(problem, nodes, budget)? {
+            if ends.is_empty() && nodes > 32 * cells && is_cut_off(problem, nodes)? {
                 break;
             }
         }
     }
 
     ends.sort_unstable();
-    let mut optima = Buffer::collect(ends.iter().map(|end| (end.0, u128::from(end.1))), budget)?;
+    let mut optima = Buffer::collect(ends.iter().map(|end| (end.0, u128::from(end.1))))?;
     let mut last = None;
     optima.retain(|best| last.replace(best.0) != Some(best.0));
     let best = ends.chunk_by(|a, b| a.0 == b.0).flat_map(|on_cell| {
@@ -65,14 +65,13 @@ fn search(problem: &Problem<'_>, budget: &Budget) -> Result<Option<Optimal>> {
     });
     let graph = search.graph_to(best)?;
     drop(search);
-    let fits = lengths == Lengths::ANY
-        || graph.is_empty()
-        || graph.least_length(lengths, budget)?.is_some();
+    let fits =
+        lengths == Lengths::ANY || graph.is_empty() || graph.least_length(lengths)?.is_some();
     Ok(fits.then_some(Optimal { graph, lengths, optima }))
 }
 
 /// Whether the cells alone show that no walk fits, in about the time that so many `nodes` took.
 /// An automaton may have states without end, so the search itself might never find that out.
-fn is_cut_off(problem: &Problem<'_>, nodes: usize, budget: &Budget) -> Result<bool> {
-    briefly(20.0 * nodes as f64, budget, |budget| Ok(cell_graph(problem, budget)?.is_empty()))
+fn is_cut_off(problem: &Problem<'_>, nodes: usize) -> Result<bool> {
+    briefly(20.0 * nodes as f64, || Ok(cell_graph(problem)?.is_empty()))
 }

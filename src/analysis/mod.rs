@@ -6,23 +6,18 @@ mod cell_graph;
 mod cell_index;
 mod cell_order;
 mod cheapest;
-mod enclosure;
-mod parity;
 mod radix_heap;
 mod size;
-mod staircase;
 mod trial;
-mod verdict;
 mod walks;
 
-pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals};
+pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, check_steps};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};
 pub(crate) use cell_order::cell_order;
-pub(crate) use enclosure::enclosure;
-pub(crate) use size::{most_bits, only_length};
-pub(crate) use staircase::{Quadrant, Staircase};
-pub(crate) use trial::{LARGE, attempt, bounded_with_paths, reaches_little, search_in_parts};
-pub(crate) use verdict::{Verdict, verdict};
+pub(crate) use size::most_bits;
+pub(crate) use trial::{
+    LARGE, attempt, bounded_with_paths, briefly, has_nearby_cycle, reaches_little, search_in_parts,
+};
 pub(crate) use walks::{exact_walks, needs_unrolling, priced_graph, walks};

@@ -7,7 +7,7 @@
 //! that happens to few items.
 
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 const DIGIT_BITS: u32 = 6;
 const BASE: usize = 1 << DIGIT_BITS;
@@ -32,9 +32,9 @@ pub(super) struct RadixHeap {
 }
 
 impl RadixHeap {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(super) fn new() -> Self {
         let buckets = [[NONE; BASE]; LEVELS];
-        Self { entries: Buffer::new(budget), free: NONE, buckets, filled: [0; LEVELS], last: 0 }
+        Self { entries: Buffer::new(), free: NONE, buckets, filled: [0; LEVELS], last: 0 }
     }
 
     #[inline(always)]
@@ -96,7 +96,7 @@ mod tests {
     fn items_come_in_the_order_of_their_keys() {
         let mut rng = StdRng::seed_from_u64(1);
         for bits in [1, 4, 7, 13, 40, 64] {
-            let (mut heap, mut sorted) = (RadixHeap::new(&Budget::ample()), BTreeSet::new());
+            let (mut heap, mut sorted) = (RadixHeap::new(), BTreeSet::new());
             let mut last = 0u64;
             for item in 0..6000 {
                 if item < 3000 && rng.random_ratio(3, 5) {

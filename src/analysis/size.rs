@@ -1,23 +1,12 @@
-//! How long the paths are, and how large their number can be.
+//! How large the number of paths can be.
 
-use super::parity::{cells_by_colour, steps_over};
 use super::{cell_graph, walks};
 use crate::error::{Error, Result};
 use crate::feature::Feature;
-use crate::limits::Budget;
 use crate::problem::Problem;
 
-/// The number of steps that every path has, if it is plain that there is just one.
-pub(crate) fn only_length(problem: &Problem<'_>, budget: &Budget) -> Result<Option<u128>> {
-    if problem.has(Feature::Hamiltonian) {
-        let cells = cells_by_colour(problem, budget)?;
-        return Ok(cells.and_then(|[even, odd]| steps_over(problem, even + odd)));
-    }
-    Ok(problem.lengths().exact().map(u128::from).or(problem.forced_length()))
-}
-
 /// A number of bits that is sure to hold the count, which must be finite.
-pub(crate) fn most_bits(problem: &Problem<'_>, budget: &Budget) -> Result<f64> {
+pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
     let window = problem.window();
     let at_most = |cells: Option<&[_]>| {
         cells.map_or(window.area(), |cells| cells.len() as f64).max(1.0).log2()
@@ -29,7 +18,7 @@ pub(crate) fn most_bits(problem: &Problem<'_>, budget: &Budget) -> Result<f64> {
     // A test on the path may fail the best walks, and then longer ones count.
     let walks_hold_all = !problem.has(Feature::PathTest) || problem.spec().objectives.is_empty();
     if walks_hold_all && (longest == u128::MAX || problem.has(Feature::Shortest) && !once_each) {
-        longest = walks(problem, budget)?.lengths().max().map_or(u128::MAX, u128::from);
+        longest = walks(problem)?.lengths().max().map_or(u128::MAX, u128::from);
     }
     if longest == u128::MAX {
         return Err(Error::Unbounded);
@@ -37,7 +26,7 @@ pub(crate) fn most_bits(problem: &Problem<'_>, budget: &Budget) -> Result<f64> {
     let longest = longest as f64;
     let degree = match problem.offsets() {
         Some(offsets) => offsets.len(),
-        None => cell_graph(problem, budget)?.degree(),
+        None => cell_graph(problem)?.degree(),
     };
     // Each path is a start, a length, and a choice at each step.
     let by_steps = starts + (longest + 1.0).log2() + longest * (degree.max(1) as f64).log2();

@@ -3,9 +3,9 @@
 use super::best_first::{BestFirst, Price};
 use super::{exact_walks, graph_cost, walks};
 use crate::error::{Decline, Error, ErrorKind, Result};
-use crate::feature::{Feature, Features, set_of};
+use crate::feature::Feature;
 use crate::graph::Graph;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::problem::{Problem, Spec};
 
 /// A window of more cells than this is too large to search whole without a try at something less.
@@ -26,17 +26,16 @@ const TRIAL_TIME: f64 = 5e8;
 /// If the problem is about shortest paths, then the first part holds one.
 pub(crate) fn search_in_parts<T>(
     problem: &Problem<'_>,
-    budget: &Budget,
     mut judge: impl FnMut(Graph) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     const SOME_STARTS: u32 = 256;
     let (price, starts) = match problem.has(Feature::Shortest) {
         true => (Price::Steps, u32::MAX),
-        false if problem.has_any(set_of!(Ends; Features::ALONG)) => (Price::Steps, SOME_STARTS),
+        false if problem.has(Feature::Ends) || problem.has_rules() => (Price::Steps, SOME_STARTS),
         false => (Price::Free, SOME_STARTS),
     };
-    let mut search = BestFirst::new(problem, price, true, starts, budget)?;
-    let (mut ends, mut settled, mut next_look) = (Buffer::new(budget), 0, 0);
+    let mut search = BestFirst::new(problem, price, true, starts)?;
+    let (mut ends, mut settled, mut next_look) = (Buffer::new(), 0, 0);
     loop {
         let next = search.settle();
         if let Some((number, node)) = next {
@@ -61,47 +60,39 @@ pub(crate) fn search_in_parts<T>(
 }
 
 /// Whether a brief search of a large board finds a cycle on the way from a start to an end.
-pub(super) fn has_nearby_cycle(problem: &Problem<'_>, budget: &Budget) -> Result<bool> {
+pub(crate) fn has_nearby_cycle(problem: &Problem<'_>) -> Result<bool> {
     if problem.window().area() <= SMALL || !problem.spec().objectives.is_empty() {
         return Ok(false);
     }
-    briefly(graph_cost(problem) / 32.0, budget, |budget| {
+    briefly(graph_cost(problem) / 32.0, || {
         let has_cycle =
-            |graph: Graph| Ok(graph.steps().topological_order(budget)?.is_none().then_some(()));
-        Ok(search_in_parts(problem, budget, has_cycle)?.is_some())
+            |graph: Graph| Ok(graph.steps().topological_order()?.is_none().then_some(()));
+        Ok(search_in_parts(problem, has_cycle)?.is_some())
     })
 }
 
 /// Whether walks use so little of the window that their graph is made in a fraction of the time
 /// that a pass over all its cells would take. If so, the problem then has that graph.
-pub(crate) fn reaches_little(problem: &Problem<'_>, budget: &Budget) -> Result<bool> {
+pub(crate) fn reaches_little(problem: &Problem<'_>) -> Result<bool> {
     let area = problem.window().area();
     if area <= 16.0 * SMALL || problem.listed_starts().is_none() {
         return Ok(false);
     }
-    briefly(area / 16.0, budget, |budget| walks(problem, budget).map(|_| true))
+    briefly(area / 16.0, || walks(problem).map(|_| true))
 }
 
 /// An [`attempt`] that never takes long.
-pub(super) fn briefly<T: Default>(
-    nanoseconds: f64,
-    budget: &Budget,
-    test: impl FnOnce(&Budget) -> Result<T>,
-) -> Result<T> {
-    attempt(nanoseconds.min(TRIAL_TIME), budget, test)
+pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
+    attempt(nanoseconds.min(TRIAL_TIME), test)
 }
 
 /// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much memory.
-pub(crate) fn attempt<T: Default>(
-    nanoseconds: f64,
-    budget: &Budget,
-    test: impl FnOnce(&Budget) -> Result<T>,
-) -> Result<T> {
-    match test(&budget.allowing(nanoseconds)) {
+pub(crate) fn attempt<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
+    match limits::allowing(nanoseconds, test) {
         Err(error)
             if error == Error::Declined(Decline::Spent) || error.kind() == ErrorKind::Memory =>
         {
-            budget.check().map(|()| T::default())
+            limits::check().map(|()| T::default())
         }
         outcome => outcome,
     }
@@ -109,17 +100,13 @@ pub(crate) fn attempt<T: Default>(
 
 /// The problem of `spec` under the first of some rising bounds on the length that a path fits,
 /// unless the search for one grows too large.
-pub(crate) fn bounded_with_paths<'a>(
-    spec: &Spec<'a>,
-    budget: &Budget,
-) -> Result<Option<Problem<'a>>> {
-    let _withheld = budget.reserve(budget.available().saturating_sub(TRIAL_MEMORY) as u128)?;
+pub(crate) fn bounded_with_paths<'a>(spec: &Spec<'a>) -> Result<Option<Problem<'a>>> {
+    let _withheld = limits::reserve(limits::available().saturating_sub(TRIAL_MEMORY) as u128)?;
     let bounds = (4..20).map(|power| spec.lengths.min().saturating_add(1 << power));
     for bound in bounds.take_while(|&bound| bound < spec.lengths.limit()) {
-        let trial =
-            Problem::of_checked(Spec { lengths: spec.lengths.and(..=bound), ..spec.clone() });
-        match exact_walks(&trial, budget) {
-            Ok(Some(walks)) if walks.graph().least_length(walks.lengths(), budget)?.is_some() => {
+        let trial = Problem::new(Spec { lengths: spec.lengths.and(..=bound), ..spec.clone() });
+        match exact_walks(&trial) {
+            Ok(Some(walks)) if walks.graph().least_length(walks.lengths())?.is_some() => {
                 return Ok(Some(trial));
             }
             Ok(Some(_)) => {}

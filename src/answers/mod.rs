@@ -1,17 +1,16 @@
-//! Turning a counter's solution into what the user holds: paths one by one or by number, and sums
+//! Turning what a job gives into what the user holds: tables, paths one by one or by number, and sums
 //! over the user's own number type.
 
-mod generating_function;
 mod numbered;
 mod paths;
 #[cfg(feature = "rand")]
 mod sampler;
+mod tables;
 mod weights;
 
-pub use generating_function::GeneratingFunction;
 pub use numbered::Numbered;
-pub(crate) use numbered::nth_of;
 pub use paths::{Paths, Words};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
+pub(crate) use tables::{Exact, Modulo, Output, grid_of, map_of};
 pub(crate) use weights::{Equality, Weighing};

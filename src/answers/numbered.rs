@@ -5,12 +5,14 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
+use crate::answer::Answer;
+use crate::counter::{Context, Numbering};
 use crate::error::{Error, Result};
-use crate::feature::{Answer, set_of};
+use crate::feature::set_of;
 use crate::geometry::Pos;
 use crate::limits::Budget;
 use crate::planner::Planner;
-use crate::problem::{Context, Numbering, Problem, Solution};
+use crate::problem::Problem;
 
 /// The paths of a query, to be looked up by their numbers in dictionary order.
 ///
@@ -30,51 +32,25 @@ use crate::problem::{Context, Numbering, Problem, Solution};
 pub struct Numbered<'a> {
     problem: Problem<'a>,
     planner: Planner<'a>,
-    /// Kept from the first look-up for which the planner chose one.
-    numbering: OnceLock<Box<dyn Numbering>>,
+    /// Kept from the first look-up for which the planner chose a counter that has one.
+    numbering: OnceLock<Box<dyn Numbering + 'a>>,
     budget: Budget,
 }
 
 impl<'a> Numbered<'a> {
-    /// Makes no plan until a path is asked for.
-    pub(super) fn lazy(problem: Problem<'a>, planner: &Planner<'a>, budget: &Budget) -> Self {
-        Self {
-            problem,
-            planner: planner.clone(),
-            numbering: OnceLock::new(),
-            budget: budget.clone(),
-        }
-    }
-
     pub(crate) fn new(
         problem: Problem<'a>,
         planner: &Planner<'a>,
-        budget: &Budget,
+        context: &Context<'_>,
     ) -> Result<Self> {
-        let numbered = Self::lazy(problem, planner, budget);
-        let context = Context::new(budget.clone(), None, Answer::Numbered, planner);
         // Where a search competes, the best way depends on the number.
-        if numbered.problem.has_any(set_of!(SelfAvoiding, PathTest)) {
-            planner.explain(&numbered.problem, &context)?.check_supported()?;
+        let numbering = if problem.has_any(set_of!(SelfAvoiding, PathTest)) {
+            planner.explain(&problem, context)?.check_supported().map(|()| None)?
         } else {
-            planner.answer(&numbered.problem, &context, |solution, _| {
-                numbered.keep(solution);
-                Ok(())
-            })?;
-        }
-        Ok(numbered)
-    }
-
-    /// Keeps a numbering, and gives any other solution back.
-    pub(super) fn keep(&self, solution: Solution<'a>) -> Option<Solution<'a>> {
-        let Solution::Numbering(numbering) = solution else { return Some(solution) };
-        self.numbering.get_or_init(|| numbering);
-        None
-    }
-
-    #[cfg(feature = "rand")]
-    pub(super) fn problem(&self) -> &Problem<'a> {
-        &self.problem
+            planner.answer(&problem, context, |job| job.numbering())?
+        };
+        let numbering = numbering.map_or_else(OnceLock::new, OnceLock::from);
+        Ok(Self { problem, planner: planner.clone(), numbering, budget: Budget::current() })
     }
 
     /// The path with this number, from 0, if there is one. It may be any integer, or a [`BigUint`].
@@ -83,50 +59,25 @@ impl<'a> Numbered<'a> {
     /// If the number is negative, or a limit is reached. Each call has the whole time limit.
     pub fn get(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
         let number = number.try_into().map_err(|_| Error::NegativeNumber)?;
-        let (budget, mut found) = (self.budget.clone().restarted(), None);
+        self.budget.clone().restarted().run(|| self.look_up(&number))
+    }
+
+    fn look_up(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+        let mut listed = None;
         if self.numbering.get().is_none() {
-            let cap = u64::try_from(&number).unwrap_or(u64::MAX).saturating_add(1);
-            let context = Context::new(budget.clone(), None, Answer::Numbered, &self.planner)
-                .with_cap(Some(cap));
-            found = self.planner.answer(&self.problem, &context, |solution, context| {
-                self.keep(solution).map_or(Ok(None), |rest| nth_of(rest, &number, context.budget()))
+            let cap = u64::try_from(number).unwrap_or(u64::MAX).saturating_add(1);
+            let context = Context::new(None, Answer::Numbered, &self.planner).with_cap(Some(cap));
+            self.planner.answer(&self.problem, &context, |job| {
+                match job.numbering()? {
+                    Some(numbering) => _ = self.numbering.set(numbering),
+                    None => listed = job.list()?.nth(number)?,
+                }
+                Ok(())
             })?;
         }
-        match self.numbering.get() {
-            Some(numbering) => look_up(&**numbering, &number, &budget),
-            None => Ok(found),
-        }
+        let Some(numbering) = self.numbering.get() else { return Ok(listed) };
+        (*number < numbering.total()).then(|| numbering.path(number)).transpose()
     }
-}
-
-/// The path with this number in a solution that has paths.
-pub(crate) fn nth_of(
-    solution: Solution<'_>,
-    number: &BigUint,
-    budget: &Budget,
-) -> Result<Option<Vec<Pos>>> {
-    match solution {
-        Solution::Nothing => Ok(None),
-        Solution::Numbering(numbering) => look_up(&*numbering, number, budget),
-        Solution::Paths(mut paths) => {
-            // No search gets as far as the greatest `u128`.
-            for _ in 0..=u128::try_from(number).unwrap_or(u128::MAX) {
-                if !paths.advance()? {
-                    return Ok(None);
-                }
-            }
-            Ok(Some(paths.path().to_vec()))
-        }
-        _ => Solution::mismatch(),
-    }
-}
-
-fn look_up(
-    numbering: &dyn Numbering,
-    number: &BigUint,
-    budget: &Budget,
-) -> Result<Option<Vec<Pos>>> {
-    (*number < numbering.total()).then(|| numbering.path(number, budget)).transpose()
 }
 
 impl fmt::Debug for Numbered<'_> {

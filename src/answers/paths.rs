@@ -3,11 +3,11 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use crate::counter::{Job, Listing};
 use crate::error::{Decline, Error, Result};
 use crate::geometry::Pos;
 use crate::grid::Grid;
-use crate::planner::Planner;
-use crate::problem::{Context, Listing, Problem, Solution};
+use crate::limits::{self, Budget};
 
 /// The paths of a query, in order. See [`Query::iter`](crate::Query::iter).
 #[must_use = "iterators are lazy"]
@@ -16,26 +16,21 @@ pub struct Paths<'a> {
     listing: Option<Box<dyn Listing + 'a>>,
     /// What came of looking for the first path, if that was done ahead.
     first: Option<Result<bool>>,
+    budget: Budget,
 }
 
 impl<'a> Paths<'a> {
     /// For a problem about distinct words, it gives a path for each word, of which only the values
     /// have a meaning.
-    pub(crate) fn new(
-        problem: &Problem<'a>,
-        planner: &Planner<'_>,
-        context: &Context<'_>,
-    ) -> Result<Self> {
-        planner.answer(problem, context, |solution, context| {
-            let Solution::Paths(mut listing) = solution else {
-                return solution.into_nothing(Ok(Self { listing: None, first: None }));
-            };
-            // A counter that has a rival must show that it can find a path.
-            match context.budget().is_rationed().then(|| listing.advance()) {
-                Some(Err(Error::Declined(Decline::Spent))) => Err(Decline::Spent.into()),
-                first => Ok(Self { listing: Some(listing), first }),
+    pub(crate) fn new(job: &mut dyn Job<'a>) -> Result<Self> {
+        let mut listing = job.list()?;
+        // A counter that is only being tried must show that it can find a path.
+        match limits::has_allowance().then(|| listing.advance()) {
+            Some(Err(Error::Declined(Decline::Spent))) => Err(Decline::Spent.into()),
+            first => {
+                Ok(Self { listing: Some(listing), first, budget: Budget::current().detached() })
             }
-        })
+        }
     }
 
     /// The number of paths that are left.
@@ -71,7 +66,7 @@ impl<'a> Paths<'a> {
     /// What `copy` makes of the next path.
     fn next_as<R>(&mut self, copy: impl Fn(&[Pos]) -> R) -> Option<Result<R>> {
         let listing = self.listing.as_mut()?;
-        let found = self.first.take().unwrap_or_else(|| listing.advance());
+        let found = self.first.take().unwrap_or_else(|| self.budget.run(|| listing.advance()));
         let item = found.map(|found| found.then(|| copy(listing.path()))).transpose();
         if !matches!(item, Some(Ok(_))) {
             self.listing = None;

@@ -5,12 +5,11 @@ use std::fmt;
 use num_bigint::BigUint;
 use rand::Rng;
 
-use super::Numbered;
-use crate::error::Result;
-use crate::feature::Answer;
+use crate::answer::Answer;
+use crate::counter::{Job, Numbering};
+use crate::error::{Decline, Result};
 use crate::geometry::Pos;
-use crate::planner::Planner;
-use crate::problem::{Context, Problem, Solution};
+use crate::limits::Budget;
 
 /// Draws the paths of a query uniformly at random. Needs the feature `rand`.
 ///
@@ -29,31 +28,15 @@ use crate::problem::{Context, Problem, Solution};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct Sampler<'a> {
-    /// Their order is of no matter, so it need not be the dictionary's.
-    paths: Numbered<'a>,
+    paths: Box<dyn Numbering + 'a>,
     total: BigUint,
+    budget: Budget,
 }
 
 impl<'a> Sampler<'a> {
-    pub(crate) fn new(
-        problem: Problem<'a>,
-        planner: &Planner<'a>,
-        context: &Context<'_>,
-    ) -> Result<Self> {
-        let paths = Numbered::lazy(problem, planner, context.budget());
-        let total = planner.answer(paths.problem(), context, |solution, context| {
-            let total = match &solution {
-                Solution::Nothing => BigUint::ZERO,
-                Solution::Numbering(numbering) => numbering.total(),
-                _ => {
-                    let counting = context.asking(Answer::Total);
-                    planner.answer(paths.problem(), &counting, |total, _| Ok(total.into_count()))?
-                }
-            };
-            paths.keep(solution);
-            Ok(total)
-        })?;
-        Ok(Self { paths, total })
+    pub(crate) fn new(job: &mut dyn Job<'a>) -> Result<Self> {
+        let paths = job.numbering()?.ok_or(Decline::Answer(Answer::Samples))?;
+        Ok(Self { total: paths.total(), paths, budget: Budget::current().detached() })
     }
 
     /// A path, each as likely as any other, or `None` if there are none.
@@ -61,7 +44,8 @@ impl<'a> Sampler<'a> {
     /// # Errors
     /// If a limit is reached. Each call has the whole time limit.
     pub fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<Option<Vec<Pos>>> {
-        below(&self.total, rng).map_or(Ok(None), |number| self.paths.get(number))
+        let mut budget = self.budget.clone().restarted();
+        below(&self.total, rng).map(|number| budget.run(|| self.paths.path(&number))).transpose()
     }
 }
 

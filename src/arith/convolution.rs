@@ -5,7 +5,7 @@
 use crate::error::Result;
 use crate::kernels::Level;
 use crate::kernels::transform::{LEAF, Product, Transform, Twiddle};
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::numbers::Modulus;
 
 /// Primes between 2^29 and 2^30 that are 1 modulo 2^23, each with a residue that is no square.
@@ -35,7 +35,6 @@ pub(super) struct Convolver {
     /// For each prime, that digit of every coefficient of the last convolution.
     digits: Vec<Buffer<u32>>,
     other: Buffer<u32>,
-    budget: Budget,
 }
 
 #[derive(Debug)]
@@ -48,16 +47,15 @@ struct Field {
 
 impl Convolver {
     /// Prepares for up to `len` coefficients, each below `2^bits`.
-    pub(super) fn new(level: Level, len: usize, bits: u32, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(level: Level, len: usize, bits: u32) -> Result<Self> {
         let len = padded(len);
-        let fields = (0..primes_for(bits)).map(|place| Field::new(place, len, budget));
-        let digits = (0..primes_for(bits)).map(|_| Buffer::filled(len, 0, budget));
+        let fields = (0..primes_for(bits)).map(|place| Field::new(place, len));
+        let digits = (0..primes_for(bits)).map(|_| Buffer::filled(len, 0));
         Ok(Self {
             level,
             fields: fields.collect::<Result<_>>()?,
             digits: digits.collect::<Result<_>>()?,
-            other: Buffer::filled(len, 0, budget)?,
-            budget: budget.clone(),
+            other: Buffer::filled(len, 0)?,
         })
     }
 
@@ -101,7 +99,7 @@ impl Convolver {
                 Transform { level: self.level, prime: modulus.get() as u32, roots: &field.roots };
             load(transform, digits, a);
             load(transform, other, b);
-            multiply_blocks(transform, product, digits, other, 0, &self.budget)?;
+            multiply_blocks(transform, product, digits, other, 0)?;
             // This cancels the factor that the transforms bring in.
             let scale = modulus.mul(modulus.inverse((len / LEAF) as u64), 1 << 32);
             let scale = Twiddle::new(scale as u32, transform.prime);
@@ -132,11 +130,11 @@ impl Convolver {
 }
 
 impl Field {
-    fn new(place: usize, len: usize, budget: &Budget) -> Result<Self> {
+    fn new(place: usize, len: usize) -> Result<Self> {
         let (prime, generator) = PRIMES[place];
         let modulus = Modulus::new(prime.into());
         let twiddle = |value: u64| Twiddle::new(value as u32, prime);
-        let mut roots = Buffer::filled(len / (2 * LEAF), twiddle(1), budget)?;
+        let mut roots = Buffer::filled(len / (2 * LEAF), twiddle(1))?;
         for octave in 0..roots.len().ilog2() {
             let step = modulus.pow(generator, u64::from(prime - 1) >> (octave + 2));
             let (known, fresh) = roots.split_at_mut(1 << octave);
@@ -185,21 +183,20 @@ fn multiply_blocks(
     a: &mut [u32],
     b: &mut [u32],
     number: usize,
-    budget: &Budget,
 ) -> Result<()> {
     if a.len() <= CACHED_LEN {
         transform.multiply(product, a, b, number);
         return Ok(());
     }
-    budget.check()?;
+    limits::check()?;
     transform.split(a, number);
     transform.split(b, number);
     let half = a.len() / 2;
     for (side, (a, b)) in a.chunks_mut(half).zip(b.chunks_mut(half)).enumerate() {
-        multiply_blocks(transform, product, a, b, 2 * number + side, budget)?;
+        multiply_blocks(transform, product, a, b, 2 * number + side)?;
     }
     transform.merge(a, number);
-    budget.check()
+    limits::check()
 }
 
 #[cfg(test)]
@@ -228,8 +225,7 @@ mod tests {
             let random = (noise(1).take(m).collect(), noise(2).take(n).collect());
             for (a, b) in [random, (vec![u64::MAX; m], vec![u64::MAX; n])] {
                 for level in levels() {
-                    let mut convolver =
-                        Convolver::new(level, m + n, 140, &Budget::ample()).unwrap();
+                    let mut convolver = Convolver::new(level, m + n, 140).unwrap();
                     convolver.convolve(&a, &b).unwrap();
                     let weights = convolver.weights(|a, b| modulus.mul(a, b));
                     for k in 0..m + n - 1 {
@@ -255,8 +251,7 @@ mod tests {
                 let signed = |(k, &c): (usize, &u64)| if k % 2 == 1 { modulus.neg(c) } else { c };
                 let mirrored: Vec<_> = b.iter().enumerate().map(signed).collect();
                 for level in levels() {
-                    let mut convolver =
-                        Convolver::new(level, 2 * n, 140, &Budget::ample()).unwrap();
+                    let mut convolver = Convolver::new(level, 2 * n, 140).unwrap();
                     convolver.mirror(&a, &b, modulus.get()).unwrap();
                     let weights = convolver.weights(|a, b| modulus.mul(a, b));
                     for k in 0..2 * n - 1 {

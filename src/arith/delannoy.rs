@@ -10,17 +10,16 @@ use super::primes::{PrimePower, prime_powers};
 use super::product::{multiply, multiply_nanoseconds, product_bytes};
 use super::residues::by_prime_powers;
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits;
 
 /// `D(a, b)`, exact or by a modulus that is not 0.
-pub(crate) fn delannoy(a: u64, b: u64, modulus: Option<u64>, budget: &Budget) -> Result<BigUint> {
+pub(crate) fn delannoy(a: u64, b: u64, modulus: Option<u64>) -> Result<BigUint> {
     let Some(modulus) = modulus else {
-        return exact(a, b, budget);
+        return exact(a, b);
     };
-    by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
-        digit_pairs(a, b, part).try_fold(1, |product, (a, b)| {
-            Ok(part.modulus.mul(product, residue(a, b, part, budget)?))
-        })
+    by_prime_powers(&prime_powers(modulus), |part| {
+        digit_pairs(a, b, part)
+            .try_fold(1, |product, (a, b)| Ok(part.modulus.mul(product, residue(a, b, part)?)))
     })
 }
 
@@ -57,7 +56,7 @@ fn terms(a: u64, b: u64, part: PrimePower) -> u64 {
 }
 
 /// Keeps the term and the sum over one denominator, and counts the prime apart.
-fn residue(a: u64, b: u64, part: PrimePower, budget: &Budget) -> Result<u64> {
+fn residue(a: u64, b: u64, part: PrimePower) -> Result<u64> {
     let (modulus, terms) = (part.modulus, terms(a, b, part));
     let (mut exponent, mut term, mut sum, mut denominator) = (0, 1, 1, 1);
     for k in 0..terms {
@@ -70,7 +69,7 @@ fn residue(a: u64, b: u64, part: PrimePower, budget: &Budget) -> Result<u64> {
         denominator = modulus.mul(denominator, square);
         sum = modulus.add(modulus.mul(sum, square), modulus.mul(term, part.power(exponent)));
         if k % (1 << 14) == 0 {
-            budget.progress(k as f64 / terms as f64)?;
+            limits::progress(k as f64 / terms as f64)?;
         }
     }
     Ok(modulus.mul(sum, modulus.inverse(denominator)))
@@ -83,14 +82,14 @@ fn precision(a: u64, b: u64) -> f64 {
 }
 
 /// Sums by binary splitting. The division at the end is exact, so low bits are all that it needs.
-fn exact(a: u64, b: u64, budget: &Budget) -> Result<BigUint> {
+fn exact(a: u64, b: u64) -> Result<BigUint> {
     if a.min(b) == 0 {
         return Ok(1u32.into());
     }
-    budget.afford(delannoy_cost(a, b, None).bytes as u128)?;
+    limits::afford(delannoy_cost(a, b, None).bytes as u128)?;
     let bits = precision(a, b) as u64;
-    let _held = budget.reserve(3 * u128::from(bits))?;
-    let series = Series { a, b, mask: mask(bits), budget };
+    let _held = limits::reserve(3 * u128::from(bits))?;
+    let series = Series { a, b, mask: mask(bits) };
     let Stretch { below, sum, .. } = series.stretch(0, a.min(b))?;
     let twos = below.trailing_zeros().unwrap_or(0);
     let (odd, bits) = (below >> twos, bits - twos);
@@ -99,21 +98,20 @@ fn exact(a: u64, b: u64, budget: &Budget) -> Result<BigUint> {
     let mut inverse = BigUint::from(1u32);
     for halvings in (0..=bits.ilog2()).rev() {
         let mask = mask(bits.div_ceil(1 << halvings));
-        let nearly_one = multiply(&(&odd & &mask), &inverse, budget)? & &mask;
-        inverse = multiply(&inverse, &(&mask + 3u32 - nearly_one), budget)? & mask;
+        let nearly_one = multiply(&(&odd & &mask), &inverse)? & &mask;
+        inverse = multiply(&inverse, &(&mask + 3u32 - nearly_one))? & mask;
     }
-    Ok((multiply(&(sum >> twos), &inverse, budget)? & mask(bits)) + 1u32)
+    Ok((multiply(&(sum >> twos), &inverse)? & mask(bits)) + 1u32)
 }
 
 fn mask(bits: u64) -> BigUint {
     (BigUint::from(1u32) << bits) - 1u32
 }
 
-struct Series<'a> {
+struct Series {
     a: u64,
     b: u64,
     mask: BigUint,
-    budget: &'a Budget,
 }
 
 /// Some terms in a row, as multiples of the one before them: the last is `above / below`, and
@@ -124,7 +122,7 @@ struct Stretch {
     sum: BigUint,
 }
 
-impl Series<'_> {
+impl Series {
     /// The terms after `from` and up to `to`.
     fn stretch(&self, from: u64, to: u64) -> Result<Stretch> {
         if to - from == 1 {
@@ -135,9 +133,9 @@ impl Series<'_> {
         let middle = from.midpoint(to);
         let (left, right) = (self.stretch(from, middle)?, self.stretch(middle, to)?);
         if to - from > 32 {
-            self.budget.progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
+            limits::progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
         }
-        let times = |x, y| multiply(x, y, self.budget).map(|product| product & &self.mask);
+        let times = |x, y| multiply(x, y).map(|product| product & &self.mask);
         Ok(Stretch {
             above: times(&left.above, &right.above)?,
             below: times(&left.below, &right.below)?,
@@ -153,13 +151,12 @@ mod tests {
 
     #[test]
     fn the_sum_obeys_the_recurrence() {
-        let budget = Budget::ample();
         let mut row = vec![BigUint::from(1u32); 34];
         for a in 0..30 {
             for (expected, b) in row.iter().zip(0..) {
-                assert_eq!(delannoy(a, b, None, &budget).as_ref(), Ok(expected));
+                assert_eq!(delannoy(a, b, None).as_ref(), Ok(expected));
                 for modulus in [1, 2, 3, 5, 7, 8, 27, 360, 1 << 32, 1_000_000_007] {
-                    assert_eq!(delannoy(a, b, Some(modulus), &budget), Ok(expected % modulus));
+                    assert_eq!(delannoy(a, b, Some(modulus)), Ok(expected % modulus));
                 }
             }
             let above = row.clone();
@@ -171,11 +168,10 @@ mod tests {
 
     #[test]
     fn large_exact_and_modular_numbers_agree() {
-        let budget = Budget::ample();
         for (a, b) in [(5000, 7001), (u64::MAX, 300)] {
-            let exact = delannoy(a, b, None, &budget).unwrap();
+            let exact = delannoy(a, b, None).unwrap();
             for modulus in MODULI {
-                assert_eq!(delannoy(a, b, Some(modulus), &budget), Ok(&exact % modulus));
+                assert_eq!(delannoy(a, b, Some(modulus)), Ok(&exact % modulus));
             }
         }
     }

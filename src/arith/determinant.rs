@@ -7,32 +7,32 @@ use super::product::{multiply, multiply_nanoseconds, product_bytes};
 use super::residues::{Congruence, coprime_moduli};
 use super::vectors::add_scaled;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Modulus, gcd};
 
 /// The determinant of a square matrix. That of no rows is 1.
-pub(crate) fn determinant(rows: &[Vec<BigUint>], budget: &Budget) -> Result<BigInt> {
+pub(crate) fn determinant(rows: &[Vec<BigUint>]) -> Result<BigInt> {
     // Hadamard's bound: the product of the rows' lengths.
     let size = rows.len() as f64;
     let longest = rows.iter().map(|row| row.iter().map(BigUint::bits).max().unwrap_or(0));
     let bits = longest.sum::<u64>() + (size * size.max(1.0).log2() / 2.0) as u64 + 1;
     let (minors, residues) = (minors_cost(size, bits as f64), residues_cost(size, bits as f64));
-    if minors.nanoseconds < residues.nanoseconds && minors.bytes < budget.available() as f64 {
-        let _held = budget.reserve(minors.bytes as u128)?;
-        return by_minors(rows, budget);
+    if minors.nanoseconds < residues.nanoseconds && minors.bytes < limits::available() as f64 {
+        let _held = limits::reserve(minors.bytes as u128)?;
+        return by_minors(rows);
     }
-    by_residues(rows, bits, budget)
+    by_residues(rows, bits)
 }
 
 /// The determinant of a square matrix by a modulus, which is not 0. The entries may be residues.
 ///
 /// This is Gaussian elimination. Where a pivot has no inverse, two rows are subtracted from each
 /// other as in Euclid's method, until one of them starts with 0.
-pub(crate) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64, budget: &Budget) -> Result<u64> {
-    let (size, modulus, mut pace) = (rows.len(), Modulus::new(modulus), budget.pace());
-    let mut matrix = Buffer::with_capacity(size.saturating_mul(size), budget)?;
+pub(crate) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64) -> Result<u64> {
+    let (size, modulus) = (rows.len(), Modulus::new(modulus));
+    let mut matrix = Buffer::with_capacity(size.saturating_mul(size))?;
     for entry in rows.iter().flatten() {
-        pace.tick(1 + entry.iter_u64_digits().len())?;
+        tick(1 + entry.iter_u64_digits().len())?;
         matrix.push(modulus.reduce_big(entry))?;
     }
     let mut determinant = modulus.one();
@@ -46,7 +46,7 @@ pub(crate) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64, budget: &Budg
         }
         for row in lower.chunks_mut(size).map(|row| &mut row[column..]) {
             while row[0] != 0 {
-                pace.tick(10 + row.len())?;
+                tick(10 + row.len())?;
                 if let Some(quotient) = row[0].checked_div(pivot_row[0]) {
                     add_scaled(modulus, row, pivot_row, modulus.neg(quotient));
                 }
@@ -73,15 +73,15 @@ pub(crate) fn determinant_cost(size: f64, entry_bits: f64, modulus: Option<u64>)
 
 /// Laplace's expansion, which suits a few long entries since it never divides. Each set of columns
 /// has a minor in as many of the first rows, and that expands along its last row.
-fn by_minors(rows: &[Vec<BigUint>], budget: &Budget) -> Result<BigInt> {
+fn by_minors(rows: &[Vec<BigUint>]) -> Result<BigInt> {
     let mut minors = vec![BigInt::from(1)];
     for columns in 1..1usize << rows.len() {
         let row = &rows[columns.count_ones() as usize - 1];
         let mut minor = BigInt::ZERO;
         for column in (0..rows.len()).filter(|column| columns >> column & 1 == 1) {
-            budget.check()?;
+            limits::check()?;
             let rest = &minors[columns ^ 1 << column];
-            let term = multiply(rest.magnitude(), &row[column], budget)?;
+            let term = multiply(rest.magnitude(), &row[column])?;
             minor = BigInt::from_biguint(rest.sign(), term) - minor;
         }
         minors.push(minor);
@@ -90,17 +90,17 @@ fn by_minors(rows: &[Vec<BigUint>], budget: &Budget) -> Result<BigInt> {
 }
 
 /// By Chinese remainders, for a determinant whose size is below `2^bits`.
-fn by_residues(rows: &[Vec<BigUint>], bits: u64, budget: &Budget) -> Result<BigInt> {
-    let primes = coprime_moduli(bits + 1, budget)?;
-    let _held = budget.reserve(64 * primes.len() as u128)?;
+fn by_residues(rows: &[Vec<BigUint>], bits: u64) -> Result<BigInt> {
+    let primes = coprime_moduli(bits + 1)?;
+    let _held = limits::reserve(64 * primes.len() as u128)?;
     let is_long = residues_cost(rows.len() as f64, bits as f64).nanoseconds > 1e6;
-    let residues = budget.map_if(is_long, primes, |prime| {
-        budget.check()?;
-        Ok((determinant_mod(rows, prime, budget)?, prime))
+    let residues = limits::map_if(is_long, primes, |prime| {
+        limits::check()?;
+        Ok((determinant_mod(rows, prime)?, prime))
     })?;
     let mut number = Congruence::any();
     for (residue, prime) in residues {
-        budget.check()?;
+        limits::check()?;
         number.narrow(residue, prime)?;
     }
     let Congruence { least, period } = number;
@@ -139,7 +139,7 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
-    use crate::limits::Limits;
+    use crate::limits::{Budget, Limits};
     use crate::numbers::fixtures::{moduli, seeded};
 
     /// Leibniz's sum over the permutations that avoid the columns `taken`.
@@ -168,30 +168,30 @@ mod tests {
 
         #[test]
         fn every_method_matches_the_definition(rows in matrices(), modulus in moduli()) {
-            let (expected, budget) = (naive(&rows, &[]), Budget::ample());
-            prop_assert_eq!(&determinant(&rows, &budget)?, &expected);
-            prop_assert_eq!(&by_minors(&rows, &budget)?, &expected);
-            prop_assert_eq!(&by_residues(&rows, expected.bits(), &budget)?, &expected);
+            let expected = naive(&rows, &[]);
+            prop_assert_eq!(&determinant(&rows)?, &expected);
+            prop_assert_eq!(&by_minors(&rows)?, &expected);
+            prop_assert_eq!(&by_residues(&rows, expected.bits())?, &expected);
             let residue = (expected % modulus + modulus) % modulus;
-            prop_assert_eq!(BigInt::from(determinant_mod(&rows, modulus, &budget)?), residue);
+            prop_assert_eq!(BigInt::from(determinant_mod(&rows, modulus)?), residue);
         }
     }
 
     #[test]
     fn plane_partitions_in_a_cube_match_macmahon() {
-        let (side, budget) = (50, Budget::ample());
+        let side = 50;
         let choose = |k: u32| (0..k).fold(BigUint::from(1u32), |c, i| c * (2 * side - i) / (i + 1));
         let mut rows = matrix(side, |row, column| choose(side + row - column));
         let cells = |shift: u32| matrix(side, |i, j| (i + j + 1 + shift).into()).concat();
         let expected =
             cells(side).iter().product::<BigUint>() / cells(0).iter().product::<BigUint>();
         for modulus in [1_000_000_000, 1 << 63, u64::MAX] {
-            let residue = determinant_mod(&rows, modulus, &budget).unwrap();
+            let residue = determinant_mod(&rows, modulus).unwrap();
             assert_eq!(&expected % modulus, residue.into());
         }
-        assert_eq!(determinant(&rows, &budget), Ok(expected.clone().into()));
+        assert_eq!(determinant(&rows), Ok(expected.clone().into()));
         rows.swap(3, 40);
-        assert_eq!(determinant(&rows, &budget), Ok(-BigInt::from(expected)));
+        assert_eq!(determinant(&rows), Ok(-BigInt::from(expected)));
     }
 
     #[test]
@@ -199,14 +199,14 @@ mod tests {
         let long = BigUint::from(3u32).pow(200_000);
         let rows = matrix(2, |row, column| &long + u32::from(row != column));
         let expected = -BigInt::from(long * 2u32 + 1u32);
-        assert_eq!(determinant(&rows, &Budget::ample()), Ok(expected));
+        assert_eq!(determinant(&rows), Ok(expected));
     }
 
     #[test]
     fn the_matrix_counts_against_the_memory_limit() {
         let rows = matrix(40, |row, column| (row * column).into());
-        let budget = Budget::new(&Limits::new().memory(10_000)).unwrap();
-        assert!(matches!(determinant(&rows, &budget), Err(Error::Memory { .. })));
-        assert!(matches!(determinant_mod(&rows, 7, &budget), Err(Error::Memory { .. })));
+        let mut budget = Budget::new(&Limits::new().memory(10_000)).unwrap();
+        assert!(matches!(budget.run(|| determinant(&rows)), Err(Error::Memory { .. })));
+        assert!(matches!(budget.run(|| determinant_mod(&rows, 7)), Err(Error::Memory { .. })));
     }
 }

@@ -8,7 +8,7 @@ use super::convolution::MAX_LEN;
 use super::polynomial::{Polynomials, square};
 use super::product::{multiply_nanoseconds, product_bytes};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::numbers::{Modulus, difference};
 
 /// The sum over every integer `j` of `C(n, plus + j·stride) - C(n, minus + j·stride)`, which must
@@ -23,16 +23,16 @@ pub(crate) struct Multisection {
 
 impl Multisection {
     /// The cost of the cheaper way to the sum.
-    pub(crate) fn cost(self, modulus: Option<u64>, budget: &Budget) -> Cost {
-        self.plan(modulus, budget).1
+    pub(crate) fn cost(self, modulus: Option<u64>) -> Cost {
+        self.plan(modulus).1
     }
 
     /// The sum, exact or by a modulus that is not 0.
-    pub(crate) fn sum(self, modulus: Option<u64>, budget: &Budget) -> Result<BigUint> {
-        match (self.plan(modulus, budget).0, modulus) {
-            (true, Some(modulus)) => self.fold_residues(Modulus::new(modulus), budget),
-            (true, None) => self.fold_exactly(budget),
-            (false, _) => self.add_up(&Binomials::new(self.demand(), modulus, budget)?, budget),
+    pub(crate) fn sum(self, modulus: Option<u64>) -> Result<BigUint> {
+        match (self.plan(modulus).0, modulus) {
+            (true, Some(modulus)) => self.fold_residues(Modulus::new(modulus)),
+            (true, None) => self.fold_exactly(),
+            (false, _) => self.add_up(&Binomials::new(self.demand(), modulus)?),
         }
     }
 
@@ -51,13 +51,12 @@ impl Multisection {
     }
 
     /// The sum, a binomial at a time.
-    pub(crate) fn add_up(self, binomials: &Binomials, budget: &Budget) -> Result<BigUint> {
-        let quiet = budget.stage(0.0, 0.0);
+    pub(crate) fn add_up(self, binomials: &Binomials) -> Result<BigUint> {
         let section = |start: u128, from: f64| -> Result<BigUint> {
             let (mut k, mut sum) = (start % self.stride, BigUint::ZERO);
             while k <= self.n {
-                sum += binomials.choose(self.n, k, &quiet)?;
-                budget.progress(from + 0.5 * k as f64 / (self.n + 1) as f64)?;
+                sum += limits::stage(0.0, 0.0, || binomials.choose(self.n, k))?;
+                limits::progress(from + 0.5 * k as f64 / (self.n + 1) as f64)?;
                 k += self.stride;
             }
             Ok(sum)
@@ -67,7 +66,7 @@ impl Multisection {
     }
 
     /// Whether to fold the row, and the cost.
-    fn plan(self, modulus: Option<u64>, budget: &Budget) -> (bool, Cost) {
+    fn plan(self, modulus: Option<u64>) -> (bool, Cost) {
         let (n, stride) = (self.n as f64, self.stride as f64);
         let folding = match modulus {
             Some(modulus) => Cost {
@@ -80,8 +79,8 @@ impl Multisection {
                 bytes: 1.5 * product_bytes(2.0 * stride * (n + 256.0)),
             },
         };
-        let adding = self.demand().cost(modulus, budget);
-        let fits = folding.bytes < budget.available() as f64 && self.stride <= MAX_LEN as u128 / 2;
+        let adding = self.demand().cost(modulus);
+        let fits = folding.bytes < limits::available() as f64 && self.stride <= MAX_LEN as u128 / 2;
         if fits && folding.nanoseconds < adding.nanoseconds {
             (true, folding)
         } else {
@@ -90,10 +89,10 @@ impl Multisection {
     }
 
     /// The sums are coefficients of `(1 + x)^n` modulo `x^stride - 1`, found by squaring.
-    fn fold_residues(self, modulus: Modulus, budget: &Budget) -> Result<BigUint> {
+    fn fold_residues(self, modulus: Modulus) -> Result<BigUint> {
         let stride = self.stride as usize;
-        let mut ring = Polynomials::new(stride, modulus, budget)?;
-        let mut row = Buffer::filled(stride, 0, budget)?;
+        let mut ring = Polynomials::new(stride, modulus)?;
+        let mut row = Buffer::filled(stride, 0)?;
         row[0] = modulus.one();
         for (done, odd) in self.bits() {
             let squared = ring.product(&row, &row, 0..2 * stride - 1)?;
@@ -103,28 +102,28 @@ impl Multisection {
                     row[place % stride] = modulus.add(row[place % stride], coefficient);
                 }
             }
-            budget.progress(done)?;
+            limits::progress(done)?;
         }
         let [plus, minus] = [self.plus, self.minus].map(|k| row[(k % self.stride) as usize]);
         Ok(modulus.sub(plus, minus).into())
     }
 
     /// The same over the integers.
-    fn fold_exactly(self, budget: &Budget) -> Result<BigUint> {
+    fn fold_exactly(self) -> Result<BigUint> {
         let stride = self.stride as usize;
-        let _held = budget.reserve(self.stride * (self.n / 8 + 32))?;
+        let _held = limits::reserve(self.stride * (self.n / 8 + 32))?;
         let mut row = vec![BigInt::ZERO; stride];
         row[0] = 1.into();
         for (done, odd) in self.bits() {
-            let squared = square(&row, budget)?;
+            let squared = square(&row)?;
             row.fill(BigInt::ZERO);
             for (coefficient, place) in squared.into_iter().zip(0..) {
                 for place in place..=place + usize::from(odd) {
                     row[place % stride] += &coefficient;
                 }
-                budget.check()?;
+                limits::check()?;
             }
-            budget.progress(done.powi(16))?;
+            limits::progress(done.powi(16))?;
         }
         let [plus, minus] = [self.plus, self.minus].map(|k| &row[(k % self.stride) as usize]);
         Ok((plus - minus).into_parts().1)
@@ -162,13 +161,13 @@ mod tests {
             let mut starts = starts.map(u128::from);
             starts.sort_by_key(|&start| section(start));
             let [minus, plus] = starts;
-            let (exact, budget) = (section(plus) - section(minus), Budget::ample());
+            let exact = section(plus) - section(minus);
             let sum = Multisection { n, stride, plus, minus };
-            prop_assert_eq!(&sum.fold_exactly(&budget)?, &exact);
-            prop_assert_eq!(sum.fold_residues(Modulus::new(modulus), &budget)?, &exact % modulus);
+            prop_assert_eq!(&sum.fold_exactly()?, &exact);
+            prop_assert_eq!(sum.fold_residues(Modulus::new(modulus))?, &exact % modulus);
             for (modulus, expected) in [(Some(modulus), &exact % modulus), (None, exact)] {
-                let binomials = Binomials::new(sum.demand(), modulus, &budget)?;
-                prop_assert_eq!(sum.add_up(&binomials, &budget)?, expected);
+                let binomials = Binomials::new(sum.demand(), modulus)?;
+                prop_assert_eq!(sum.add_up(&binomials)?, expected);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::convolution::{Convolver, FIRST_PRIME, MAX_LEN};
 use super::product::multiply;
 use crate::error::{Error, Result};
 use crate::kernels::Level;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::numbers::Modulus;
 
 /// Multiplies polynomials of residues, up to a given length.
@@ -15,12 +15,11 @@ pub(super) struct Polynomials {
     modulus: Modulus,
     /// The transforms and the weights of their digits, where they beat the schoolbook.
     transforms: Option<(Convolver, Vec<u64>)>,
-    budget: Budget,
 }
 
 impl Polynomials {
     /// Prepares for factors of at most `len` coefficients.
-    pub(super) fn new(len: usize, modulus: Modulus, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(len: usize, modulus: Modulus) -> Result<Self> {
         // The transforms have a greatest length, which acts as a limit on memory of its own.
         if len > MAX_LEN / 2 {
             let bytes = |len: usize| len as u128 * size_of::<u64>() as u128;
@@ -30,11 +29,11 @@ impl Polynomials {
         let mut transforms = None;
         if Self::nanoseconds(len as f64, modulus.get()) < schoolbook_nanoseconds(len as f64) {
             let bits = coefficient_bits(len as f64, modulus.get());
-            let convolver = Convolver::new(Level::new(), 2 * len - 1, bits, budget)?;
+            let convolver = Convolver::new(Level::new(), 2 * len - 1, bits)?;
             let weights = convolver.weights(|a, b| modulus.reduce(u128::from(a) * u128::from(b)));
             transforms = Some((convolver, weights));
         }
-        Ok(Self { modulus, transforms, budget: budget.clone() })
+        Ok(Self { modulus, transforms })
     }
 
     /// The time of one product.
@@ -67,7 +66,7 @@ impl Polynomials {
                 modulus.cross(&a[first..], &b[..=place - first])
             }
         });
-        Buffer::collect(coefficients, &self.budget)
+        Buffer::collect(coefficients)
     }
 
     /// Replaces a fraction by that whose series is the odd terms of its own. The two lists have
@@ -88,7 +87,7 @@ impl Polynomials {
             }
             return Ok(());
         }
-        let mut mirrored = Buffer::collect(denominator.iter().copied(), &self.budget)?;
+        let mut mirrored = Buffer::collect(denominator.iter().copied())?;
         for odd in mirrored.iter_mut().skip(1).step_by(2) {
             *odd = modulus.neg(*odd);
         }
@@ -113,14 +112,14 @@ fn coefficient_bits(len: f64, modulus: u64) -> u32 {
 }
 
 /// The square of an integer polynomial that is not empty, by one long product (Kronecker).
-pub(super) fn square(coefficients: &[BigInt], budget: &Budget) -> Result<Vec<BigInt>> {
+pub(super) fn square(coefficients: &[BigInt]) -> Result<Vec<BigInt>> {
     // A slot holds any coefficient of the square, and its sign.
     let bits = 2 * most_bits(coefficients) + u64::from(coefficients.len().ilog2()) + 2;
     let slot = usize::try_from(bits.div_ceil(32)).unwrap_or(usize::MAX);
     let len = slot.saturating_mul(coefficients.len());
-    let _numbers = budget.reserve(4 * 3 * len as u128)?;
+    let _numbers = limits::reserve(4 * 3 * len as u128)?;
     let packed = |sign: Sign| {
-        let mut digits = Buffer::filled(len, 0, budget)?;
+        let mut digits = Buffer::filled(len, 0)?;
         for (slot, coefficient) in digits.chunks_mut(slot).zip(coefficients) {
             if coefficient.sign() == sign {
                 let pairs = slot.iter_mut().zip(coefficient.iter_u32_digits());
@@ -130,12 +129,12 @@ pub(super) fn square(coefficients: &[BigInt], budget: &Budget) -> Result<Vec<Big
         Ok::<_, Error>(BigInt::from_slice(sign, &digits))
     };
     let value = packed(Sign::Plus)? + packed(Sign::Minus)?;
-    let squared = multiply(value.magnitude(), value.magnitude(), budget)?;
+    let squared = multiply(value.magnitude(), value.magnitude())?;
 
     let (mut digits, mut borrowed) = (squared.iter_u32_digits(), false);
     let base = BigInt::from(1) << (32 * slot as u64);
     let unpacked = (1..2 * coefficients.len()).map(|_| {
-        budget.check()?;
+        limits::check()?;
         let unsigned = BigUint::new(digits.by_ref().take(slot).collect());
         let negative = unsigned.bits() == 32 * slot as u64;
         let coefficient = BigInt::from(unsigned) + u32::from(borrowed);
@@ -171,8 +170,7 @@ mod tests {
     fn residues_multiply_by_either_method() {
         for value in MODULI {
             for (len, transforms) in [(1, false), (9, false), (600, true)] {
-                let mut ring =
-                    Polynomials::new(len, Modulus::new(value), &Budget::ample()).unwrap();
+                let mut ring = Polynomials::new(len, Modulus::new(value)).unwrap();
                 assert_eq!(ring.transforms.is_some(), transforms);
                 let a = vec![value - 1; len];
                 let b: Vec<_> = noise(value).take(len.min(60)).map(|word| word % value).collect();
@@ -193,7 +191,7 @@ mod tests {
         ) {
             let coefficients: Vec<_> = coefficients.iter().map(|c| c >> shift).collect();
             let big: Vec<_> = coefficients.iter().map(|&c| BigInt::from(c)).collect();
-            prop_assert_eq!(square(&big, &Budget::ample()), Ok(schoolbook(&coefficients, &coefficients)));
+            prop_assert_eq!(square(&big), Ok(schoolbook(&coefficients, &coefficients)));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Primes: testing, sieving, and splitting a word into prime powers.
 
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::numbers::{Modulus, gcd};
 
 const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
@@ -106,11 +106,7 @@ fn proper_divisor(composite: u64) -> u64 {
 }
 
 /// Visits the primes up to `limit` in order, by a sieve of odd numbers that stays in the cache.
-pub(super) fn for_each_prime(
-    limit: u64,
-    budget: &Budget,
-    mut visit: impl FnMut(u64) -> Result<()>,
-) -> Result<()> {
+pub(super) fn for_each_prime(limit: u64, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
     const SEGMENT: u64 = 1 << 15;
     if limit < 2 {
         return Ok(());
@@ -118,10 +114,10 @@ pub(super) fn for_each_prime(
     visit(2)?;
     // Place `i` stands for `2i + 1`. Each sieving prime keeps the place of its next multiple.
     let places = limit.div_ceil(2);
-    let mut sieving: Buffer<(u64, u64)> = Buffer::new(budget);
+    let mut sieving: Buffer<(u64, u64)> = Buffer::new();
     let mut segment = vec![true; places.min(SEGMENT) as usize];
     for first in (1..places).step_by(SEGMENT as usize) {
-        budget.progress(first as f64 / places as f64)?;
+        limits::progress(first as f64 / places as f64)?;
         let segment = &mut segment[..(places - first).min(SEGMENT) as usize];
         let strike = |segment: &mut [bool], prime: u64, next: u64| {
             let mut place = next - first;
@@ -161,7 +157,7 @@ mod tests {
             primes.push(prime);
             Ok(())
         };
-        for_each_prime(limit, &Budget::ample(), keep).unwrap();
+        for_each_prime(limit, keep).unwrap();
         primes
     }
 

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::primes::{PrimePower, large_primes};
 use crate::error::{Error, Result};
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Modulus, gcd};
 
 /// What is known of a number from its residues: it is `least` plus a multiple of `period`.
@@ -41,11 +41,10 @@ impl Congruence {
 pub(crate) fn combine_residues(
     residues: impl IntoIterator<Item = (u64, u64)>,
     bits: u64,
-    budget: &Budget,
 ) -> Result<BigUint> {
-    let (mut number, mut pace) = (Congruence::any(), budget.pace());
+    let mut number = Congruence::any();
     for (residue, modulus) in residues {
-        pace.tick(8 + (number.period.bits() / 16) as usize)?;
+        tick(8 + (number.period.bits() / 16) as usize)?;
         number.narrow(residue, modulus)?;
         if residue >= modulus || number.least.bits() > bits {
             return Err(Error::Residues { residue, modulus });
@@ -60,29 +59,26 @@ pub(crate) fn combine_residues(
 /// A number modulo the product of `parts`, from a way to find it modulo each.
 pub(crate) fn by_prime_powers(
     parts: &[PrimePower],
-    budget: &Budget,
-    mut residue: impl FnMut(PrimePower, &Budget) -> Result<u64>,
+    mut residue: impl FnMut(PrimePower) -> Result<u64>,
 ) -> Result<BigUint> {
     if let [part] = *parts {
-        return Ok(residue(part, budget)?.into());
+        return Ok(residue(part)?.into());
     }
-    let share = |done: usize| done as f64 / parts.len() as f64;
     let mut number = Congruence::any();
     for (done, &part) in parts.iter().enumerate() {
-        let stage = budget.stage(share(done), share(done + 1));
-        number.narrow(residue(part, &stage)?, part.modulus.get())?;
+        number.narrow(limits::part(done, parts.len(), || residue(part))?, part.modulus.get())?;
     }
     Ok(number.least)
 }
 
 /// The fewest primes below 2^63, from the top, whose product exceeds `2^bits`.
-pub(crate) fn coprime_moduli(bits: u64, budget: &Budget) -> Result<Vec<u64>> {
+pub(crate) fn coprime_moduli(bits: u64) -> Result<Vec<u64>> {
     // Each is so near 2^63 that the product of fewer than 2^28 falls short by less than one bit.
     let count = bits / 63 + 1;
     let count = count + (count >> 28);
-    let mut moduli = Buffer::with_capacity(usize::try_from(count).unwrap_or(usize::MAX), budget)?;
+    let mut moduli = Buffer::with_capacity(usize::try_from(count).unwrap_or(usize::MAX))?;
     for prime in large_primes().take(count as usize) {
-        budget.check()?;
+        limits::check()?;
         moduli.push(prime)?;
     }
     Ok(moduli.into_vec())
@@ -97,10 +93,9 @@ mod tests {
 
     #[test]
     fn small_systems_match_a_search() {
-        let budget = Budget::ample();
         for (m, n) in (1..13).flat_map(|m| (1..13).map(move |n| (m, n))) {
             for (a, b) in (0..m).flat_map(|a| (0..n + 2).map(move |b| (a, b))) {
-                let found = combine_residues([(a, m), (b, n)], 4, &budget);
+                let found = combine_residues([(a, m), (b, n)], 4);
                 let is_settled = m * n / gcd(m, n) >= 16;
                 match ((0..16).find(|x| x % m == a && x % n == b), found) {
                     (Some(x), Ok(found)) => assert!(is_settled && found == x.into()),
@@ -112,21 +107,20 @@ mod tests {
                 }
             }
         }
-        assert_eq!(combine_residues([(1, 2), (0, 0)], 1, &budget), Err(Error::ZeroModulus));
+        assert_eq!(combine_residues([(1, 2), (0, 0)], 1), Err(Error::ZeroModulus));
     }
 
     #[test]
     fn the_moduli_are_just_enough() {
-        let budget = Budget::ample();
         for bits in [0, 1, 62, 63, 64, 125, 126, 1000, 6299, 6300] {
-            let moduli = coprime_moduli(bits, &budget).unwrap();
+            let moduli = coprime_moduli(bits).unwrap();
             let product = |moduli: &[u64]| moduli.iter().product::<BigUint>();
             let bound = BigUint::from(1u32) << bits;
             assert!(product(&moduli) > bound);
             assert!(product(&moduli[..moduli.len() - 1]) <= bound);
             assert!(moduli.is_sorted_by(|a, b| a > b));
         }
-        let refused = coprime_moduli(u64::MAX, &budget);
+        let refused = coprime_moduli(u64::MAX);
         assert!(matches!(refused, Err(Error::Memory { .. })));
     }
 
@@ -137,7 +131,7 @@ mod tests {
         fn a_number_is_recovered(number: u128, moduli in prop::collection::vec(moduli(), 0..6)) {
             let moduli = moduli.into_iter().chain(large_primes().take(3));
             let residues = moduli.map(|m| ((number % u128::from(m)) as u64, m));
-            prop_assert_eq!(combine_residues(residues, 128, &Budget::ample()), Ok(number.into()));
+            prop_assert_eq!(combine_residues(residues, 128), Ok(number.into()));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::feature::{Answer, Feature};
+use crate::answer::Answer;
+use crate::feature::Feature;
 
 /// Why a counter does not take a problem.
 ///

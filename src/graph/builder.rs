@@ -3,7 +3,7 @@
 use super::{Graph, Steps};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer, Pace};
+use crate::limits::{Buffer, tick};
 
 /// A graph under construction. Add the starts, then give each [`next_node`](Self::next_node) its
 /// steps, adding their targets as they are found.
@@ -13,22 +13,21 @@ pub(crate) struct Builder {
     steps_left: u64,
     /// The first node that is one step further from the starts than the node at hand.
     next_depth_from: Option<usize>,
-    pace: Pace,
 }
 
 impl Builder {
     /// For walks of at most `limit` steps, each of which has `costs` costs.
-    pub(crate) fn new(costs: usize, limit: u64, budget: &Budget) -> Self {
+    pub(crate) fn new(costs: usize, limit: u64) -> Self {
         let graph = Graph {
-            positions: Buffer::new(budget),
-            steps: Steps { firsts: Buffer::new(budget), targets: Buffer::new(budget) },
-            starts: Buffer::new(budget),
-            ends: Buffer::new(budget),
-            costs: (0..costs).map(|_| Buffer::new(budget)).collect(),
-            keys: Buffer::new(budget),
-            states: Buffer::new(budget),
+            positions: Buffer::new(),
+            steps: Steps { firsts: Buffer::new(), targets: Buffer::new() },
+            starts: Buffer::new(),
+            ends: Buffer::new(),
+            costs: (0..costs).map(|_| Buffer::new()).collect(),
+            keys: Buffer::new(),
+            states: Buffer::new(),
         };
-        Self { graph, steps_left: limit, next_depth_from: None, pace: budget.pace() }
+        Self { graph, steps_left: limit, next_depth_from: None }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -44,7 +43,7 @@ impl Builder {
         let node = Buffer::<Pos>::number(self.len())?;
         self.graph.positions.push(pos)?;
         self.graph.ends.push(is_end)?;
-        self.pace.tick(4)?;
+        tick(4)?;
         Ok(node)
     }
 
@@ -76,7 +75,7 @@ impl Builder {
             self.next_depth_from = Some(len);
         }
         self.begin_steps()?;
-        self.pace.tick(16)?;
+        tick(16)?;
         Ok(Some(node as u32))
     }
 
@@ -91,7 +90,7 @@ impl Builder {
         for (list, cost) in self.graph.costs.iter_mut().zip(costs) {
             list.push(cost)?;
         }
-        self.pace.tick(1 + 2 * self.graph.costs.len())?;
+        tick(1 + 2 * self.graph.costs.len())?;
         self.graph.steps.targets.push(to)
     }
 
@@ -104,14 +103,14 @@ impl Builder {
 
     /// Finishes a graph that was grown from its ends: each step was added from its target to its
     /// source, and in no order. There are no costs.
-    pub(crate) fn finish_backwards(self, budget: &Budget) -> Result<Graph> {
+    pub(crate) fn finish_backwards(self) -> Result<Graph> {
         let mut graph = self.finish()?;
-        graph.steps = graph.steps.reversed(budget)?;
-        let (positions, mut pace) = (&graph.positions, budget.pace());
+        graph.steps = graph.steps.reversed()?;
+        let positions = &graph.positions;
         graph.starts.sort_unstable_by_key(|&node| positions[node as usize]);
         for node in 0..positions.len() as u32 {
             let steps = graph.steps.numbers(node);
-            pace.tick(2 * steps.len())?;
+            tick(2 * steps.len())?;
             graph.steps.targets[steps].sort_unstable_by_key(|&node| positions[node as usize]);
         }
         Ok(graph)

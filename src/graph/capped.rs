@@ -3,17 +3,16 @@
 use super::{FAR, Graph};
 use crate::error::Result;
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer, Pace};
+use crate::limits::{Buffer, tick};
 
 impl Graph {
     /// The lesser of `cap` and the number of walks of the given lengths.
-    pub(crate) fn count_up_to(&self, lengths: Lengths, cap: u64, budget: &Budget) -> Result<u64> {
+    pub(crate) fn count_up_to(&self, lengths: Lengths, cap: u64) -> Result<u64> {
         if cap <= 1 {
-            return Ok(cap.min(self.least_length(lengths, budget)?.is_some().into()));
+            return Ok(cap.min(self.least_length(lengths)?.is_some().into()));
         }
-        let to_end = self.distances_to_ends(budget)?;
-        let (mut layer, mut total) =
-            (CappedLayer::first(self, &to_end, lengths, cap, budget)?, 0u64);
+        let to_end = self.distances_to_ends()?;
+        let (mut layer, mut total) = (CappedLayer::first(self, &to_end, lengths, cap)?, 0u64);
         loop {
             let ends = layer.counts.iter().filter(|&&(node, _)| self.is_end(node));
             total = ends.fold(total, |total, &(_, count)| total.saturating_add(count));
@@ -37,7 +36,6 @@ pub(super) struct CappedLayer<'g> {
     spare: Buffer<(u32, u64)>,
     /// Each node's place in `counts`, if it is there.
     places: Buffer<u32>,
-    pace: Pace,
 }
 
 impl<'g> CappedLayer<'g> {
@@ -49,7 +47,6 @@ impl<'g> CappedLayer<'g> {
         to_end: &'g [u32],
         lengths: Lengths,
         cap: u64,
-        budget: &Budget,
     ) -> Result<Self> {
         let mut layer = Self {
             graph,
@@ -57,12 +54,11 @@ impl<'g> CappedLayer<'g> {
             steps: 0,
             limit: lengths.limit(),
             cap,
-            counts: Buffer::collect(graph.starts().iter().map(|&start| (start, 1)), budget)?,
-            spare: Buffer::new(budget),
-            places: Buffer::filled(graph.len(), FAR, budget)?,
-            pace: budget.pace(),
+            counts: Buffer::collect(graph.starts().iter().map(|&start| (start, 1)))?,
+            spare: Buffer::new(),
+            places: Buffer::filled(graph.len(), FAR)?,
         };
-        let (mut earlier, mut earlier_steps) = (Buffer::new(budget), None);
+        let (mut earlier, mut earlier_steps) = (Buffer::new(), None);
         while layer.steps < lengths.min() {
             layer.advance()?;
             let is_kept = |&(node, count): &(u32, u64)| {
@@ -94,7 +90,7 @@ impl<'g> CappedLayer<'g> {
         // With no greatest length, even the last step that a `u64` can number may go on.
         let left = if self.limit == u64::MAX { u64::MAX } else { self.limit - self.steps };
         for &(from, count) in self.spare.iter() {
-            self.pace.tick(2 + self.graph.successors(from).len())?;
+            tick(2 + self.graph.successors(from).len())?;
             for &to in self.graph.successors(from) {
                 let place = &mut self.places[to as usize];
                 if let Some((_, sum)) = self.counts.get_mut(*place as usize) {

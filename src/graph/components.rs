@@ -2,7 +2,7 @@
 
 use super::Graph;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 const UNSET: u32 = u32::MAX;
 
@@ -17,21 +17,20 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn of(graph: &Graph, budget: &Budget) -> Result<Self> {
-        let mut roots = Buffer::filled(graph.len(), UNSET, budget)?;
-        let mut depths = Buffer::filled(graph.len(), UNSET, budget)?;
+    pub(super) fn of(graph: &Graph) -> Result<Self> {
+        let mut roots = Buffer::filled(graph.len(), UNSET)?;
+        let mut depths = Buffer::filled(graph.len(), UNSET)?;
         // The nodes with no component yet, each node's place among them, and the places of those
         // that may still be roots.
-        let (mut open, mut candidates) = (Buffer::new(budget), Buffer::new(budget));
-        let mut places = Buffer::filled(graph.len(), 0, budget)?;
-        let (mut path, mut order) = (Buffer::new(budget), Buffer::new(budget));
-        let mut pace = budget.pace();
+        let (mut open, mut candidates) = (Buffer::new(), Buffer::new());
+        let mut places = Buffer::filled(graph.len(), 0)?;
+        let (mut path, mut order) = (Buffer::new(), Buffer::new());
         for &start in graph.starts() {
             if depths[start as usize] == UNSET {
                 path.push((start as usize, 0))?;
             }
             while let Some((node, tried)) = path.pop() {
-                pace.tick(2)?;
+                tick(2)?;
                 if tried == 0 {
                     (depths[node], places[node]) = (path.len() as u32, open.len());
                     candidates.push(open.len())?;

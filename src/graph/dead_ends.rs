@@ -7,7 +7,7 @@
 
 use super::Graph;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// The ranks of the virtual nodes: the search passes from one to the other, and on to the ends.
 const BEFORE_STARTS: u32 = 0;
@@ -26,9 +26,9 @@ struct Visit {
 
 impl Graph {
     /// The part that self-avoiding paths can use, or with `for_cycles` the part that cycles can.
-    pub(crate) fn without_dead_ends(self, for_cycles: bool, budget: &Budget) -> Result<Self> {
-        let (found, visits) = self.search(for_cycles, budget)?;
-        let mut is_kept = Buffer::filled(self.len(), false, budget)?;
+    pub(crate) fn without_dead_ends(self, for_cycles: bool) -> Result<Self> {
+        let (found, visits) = self.search(for_cycles)?;
+        let mut is_kept = Buffer::filled(self.len(), false)?;
         for &node in found.iter() {
             let Visit { low, parent, .. } = visits[node as usize];
             match parent.map(|parent| parent as usize) {
@@ -46,12 +46,12 @@ impl Graph {
         if is_kept.iter().all(|&is_kept| is_kept) {
             return Ok(self);
         }
-        self.filtered(|node| is_kept[node as usize], |_, _, _| true, budget)
+        self.filtered(|node| is_kept[node as usize], |_, _, _| true)
     }
 
     /// The nodes in the order in which a depth-first search finds them, and each one's visit.
-    fn search(&self, for_cycles: bool, budget: &Budget) -> Result<(Buffer<u32>, Buffer<Visit>)> {
-        let backwards = self.steps().reversed(budget)?;
+    fn search(&self, for_cycles: bool) -> Result<(Buffer<u32>, Buffer<Visit>)> {
+        let backwards = self.steps().reversed()?;
         let neighbour = |node: u32, index: usize| {
             let forwards = self.successors(node);
             forwards
@@ -63,20 +63,20 @@ impl Graph {
             let low = if self.is_end(node) && !for_cycles { AFTER_ENDS } else { UNRANKED };
             Visit { rank: UNRANKED, low, parent: None }
         };
-        let mut visits = Buffer::collect(self.nodes().map(unfound), budget)?;
+        let mut visits = Buffer::collect(self.nodes().map(unfound))?;
         for &start in self.starts().iter().filter(|_| !for_cycles) {
             visits[start as usize].low = BEFORE_STARTS;
         }
 
-        let mut found = Buffer::with_capacity(self.len(), budget)?;
+        let mut found = Buffer::with_capacity(self.len())?;
         // The tree's path to the current node, with the number of neighbours that each has tried.
-        let (mut stack, mut pace) = (Buffer::new(budget), budget.pace());
+        let mut stack = Buffer::new();
         for root in self.end_nodes() {
             if visits[root as usize].rank == UNRANKED {
                 stack.push((root, 0))?;
             }
             while let Some((node, tried)) = stack.pop() {
-                pace.tick(1)?;
+                tick(1)?;
                 if tried == 0 {
                     found.push(node)?;
                     visits[node as usize].rank = AFTER_ENDS + found.len() as u32;

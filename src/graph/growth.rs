@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use super::Graph;
 use super::components::Components;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::numbers::gcd;
 
 /// A period is given up if the nodes times its length come to more than this.
@@ -26,18 +26,17 @@ impl Growth {
     pub(crate) const NONE: Self = Self { period: 1, bits_per_step: 0.0 };
 
     /// The growth on a graph in which every node lies on a walk from a start to an end.
-    pub(crate) fn of(graph: &Graph, lengths: RangeInclusive<u64>, budget: &Budget) -> Result<Self> {
-        let components = Components::of(graph, budget)?;
-        let mut rich = Buffer::filled(graph.len(), false, budget)?;
-        let mut periods = Buffer::filled(graph.len(), 0, budget)?;
-        let mut pace = budget.pace();
+    pub(crate) fn of(graph: &Graph, lengths: RangeInclusive<u64>) -> Result<Self> {
+        let components = Components::of(graph)?;
+        let mut rich = Buffer::filled(graph.len(), false)?;
+        let mut periods = Buffer::filled(graph.len(), 0)?;
         for node in 0..graph.len() {
             let root = components.roots[node] as usize;
             for (earlier, next) in components.successors(graph, node).enumerate() {
                 rich[root] |= earlier > 0;
                 let [from, to] = [node, next].map(|node| u64::from(components.depths[node]));
                 periods[root] = gcd(periods[root], (from + 1).abs_diff(to));
-                pace.tick(4)?;
+                tick(4)?;
             }
         }
         let period = (0..graph.len())
@@ -49,8 +48,8 @@ impl Growth {
             .unwrap_or(1);
 
         let is_rich = |node: usize| rich[components.roots[node] as usize];
-        let bits_per_step = if passes_rich(graph, is_rich, period, lengths, budget)? {
-            bits_per_step(&components, graph, budget)?
+        let bits_per_step = if passes_rich(graph, is_rich, period, lengths)? {
+            bits_per_step(&components, graph)?
         } else {
             0.0
         };
@@ -64,17 +63,15 @@ fn passes_rich(
     is_rich: impl Fn(usize) -> bool,
     period: u64,
     lengths: RangeInclusive<u64>,
-    budget: &Budget,
 ) -> Result<bool> {
     let (first, spread) =
         (lengths.start() % period, lengths.end().saturating_sub(*lengths.start()));
-    let mut seen = Buffer::filled(graph.len() * period as usize, [false; 2], budget)?;
-    let mut open = Buffer::collect(graph.starts().iter().map(|&start| (start, 0, false)), budget)?;
-    let mut pace = budget.pace();
+    let mut seen = Buffer::filled(graph.len() * period as usize, [false; 2])?;
+    let mut open = Buffer::collect(graph.starts().iter().map(|&start| (start, 0, false)))?;
     while let Some((node, phase, passed)) = open.pop() {
         let passed = passed || is_rich(node as usize);
         let seen = &mut seen[node as usize * period as usize + phase as usize][usize::from(passed)];
-        pace.tick(2)?;
+        tick(2)?;
         if std::mem::replace(seen, true) {
             continue;
         }
@@ -89,16 +86,16 @@ fn passes_rich(
 }
 
 /// Measures the growth of the walks that stay within a component, by power iteration.
-fn bits_per_step(components: &Components, graph: &Graph, budget: &Budget) -> Result<f64> {
+fn bits_per_step(components: &Components, graph: &Graph) -> Result<f64> {
     // Enough steps to go round any cycle twice, unless the graph is large.
     let steps = (2 * graph.len() + 16).min(16 + (1 << 19) / graph.len());
-    let mut walks = Buffer::filled(graph.len(), 1.0, budget)?;
-    let mut longer = Buffer::filled(graph.len(), 0.0, budget)?;
-    let (mut bits, mut pace) = (0.0, budget.pace());
+    let mut walks = Buffer::filled(graph.len(), 1.0)?;
+    let mut longer = Buffer::filled(graph.len(), 0.0)?;
+    let mut bits = 0.0;
     for _ in 0..steps {
         for (node, sum) in longer.iter_mut().enumerate() {
             *sum = components.successors(graph, node).map(|next| walks[next]).sum();
-            pace.tick(4)?;
+            tick(4)?;
         }
         let most = longer.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         for (scaled, sum) in walks.iter_mut().zip(longer.iter()) {

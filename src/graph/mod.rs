@@ -27,7 +27,7 @@ pub use walks::Walks;
 
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// A directed graph with starts and ends, whose nodes stand on cells.
 ///
@@ -145,17 +145,17 @@ impl Graph {
     }
 
     /// The fewest steps from a start to each node, or [`FAR`].
-    pub(crate) fn distances_from_starts(&self, budget: &Budget) -> Result<Buffer<u32>> {
-        self.steps.distances(self.starts.iter().copied(), budget)
+    pub(crate) fn distances_from_starts(&self) -> Result<Buffer<u32>> {
+        self.steps.distances(self.starts.iter().copied())
     }
 
     /// The fewest steps from each node to an end, or [`FAR`].
-    pub(crate) fn distances_to_ends(&self, budget: &Budget) -> Result<Buffer<u32>> {
+    pub(crate) fn distances_to_ends(&self) -> Result<Buffer<u32>> {
         let ends = self.end_nodes();
         if ends.clone().count() == self.len() {
-            return Buffer::filled(self.len(), 0, budget);
+            return Buffer::filled(self.len(), 0);
         }
-        self.steps.reversed(budget)?.distances(ends, budget)
+        self.steps.reversed()?.distances(ends)
     }
 
     /// The nodes and steps that pass the tests. A step is shown as its source, number and target.
@@ -163,10 +163,9 @@ impl Graph {
         &self,
         keeps_node: impl Fn(u32) -> bool,
         keeps_step: impl Fn(u32, usize, u32) -> bool,
-        budget: &Budget,
     ) -> Result<Self> {
-        let mut builder = Builder::new(self.costs.len(), u64::MAX, budget);
-        let mut renumbered = Buffer::filled(self.len(), FAR, budget)?;
+        let mut builder = Builder::new(self.costs.len(), u64::MAX);
+        let mut renumbered = Buffer::filled(self.len(), FAR)?;
         for node in self.nodes().filter(|&node| keeps_node(node)) {
             renumbered[node as usize] = builder.add_node(self.pos(node), self.is_end(node))?;
             builder.add_key(self.key(node))?;

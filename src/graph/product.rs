@@ -3,7 +3,7 @@
 use super::{Builder, FAR, Graph};
 use crate::error::{Decline, Result};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer, Interner};
+use crate::limits::{Buffer, Interner, tick};
 
 /// A state that follows a walk through a graph. `None` is the state from which nothing is accepted.
 pub(crate) trait GraphAutomaton {
@@ -29,13 +29,8 @@ pub(crate) trait GraphAutomaton {
 
 impl Graph {
     /// The graph whose walks, of any length, are this one's walks of the given lengths.
-    pub(super) fn unrolled(
-        &self,
-        lengths: Lengths,
-        most_nodes: usize,
-        budget: &Budget,
-    ) -> Result<Self> {
-        self.product(&mut StepCounter { graph: self, lengths }, lengths.limit(), most_nodes, budget)
+    pub(super) fn unrolled(&self, lengths: Lengths, most_nodes: usize) -> Result<Self> {
+        self.product(&mut StepCounter { graph: self, lengths }, lengths.limit(), most_nodes)
     }
 
     /// The graph of the walks of at most `limit` steps that `automaton` accepts, with their costs.
@@ -45,10 +40,9 @@ impl Graph {
         automaton: &mut dyn GraphAutomaton,
         limit: u64,
         most_nodes: usize,
-        budget: &Budget,
     ) -> Result<Self> {
-        let mut builder = Builder::new(automaton.costs(), limit, budget);
-        let mut pairs = Pairs::new(self.len(), budget);
+        let mut builder = Builder::new(automaton.costs(), limit);
+        let mut pairs = Pairs::new(self.len());
         let find = |(node, state): (u32, u32),
                     pairs: &mut Pairs,
                     builder: &mut Builder,
@@ -65,9 +59,9 @@ impl Graph {
                 Result::<u32>::Ok(pair)
             }
         };
-        let (mut costs, mut pace) = (Vec::new(), budget.pace());
+        let mut costs = Vec::new();
         for &start in self.starts() {
-            pace.tick(16)?;
+            tick(16)?;
             if let Some(state) = automaton.start(start)? {
                 let pair = find((start, state), &mut pairs, &mut builder, automaton)?;
                 builder.add_start(pair)?;
@@ -78,7 +72,7 @@ impl Graph {
         {
             let (from, state) = pairs.list[pair as usize];
             for (step, &to) in self.steps.numbers(from).zip(self.successors(from)) {
-                pace.tick(16)?;
+                tick(16)?;
                 if let Some(next) = automaton.step(state, from, step, &mut costs)? {
                     let target = find((to, next), &mut pairs, &mut builder, automaton)?;
                     builder.add_step(target, costs.drain(..))?;
@@ -98,17 +92,15 @@ struct Pairs {
     /// The pairs with any later state, and their numbers.
     hashed: (Interner<(u32, u32)>, Buffer<u32>),
     nodes: usize,
-    budget: Budget,
 }
 
 impl Pairs {
-    fn new(nodes: usize, budget: &Budget) -> Self {
+    fn new(nodes: usize) -> Self {
         Self {
-            list: Buffer::new(budget),
-            tables: std::array::from_fn(|_| Buffer::new(budget)),
-            hashed: (Interner::new(budget), Buffer::new(budget)),
+            list: Buffer::new(),
+            tables: std::array::from_fn(|_| Buffer::new()),
+            hashed: (Interner::new(), Buffer::new()),
             nodes,
-            budget: budget.clone(),
         }
     }
 
@@ -118,7 +110,7 @@ impl Pairs {
         let slot = match self.tables.get_mut(state as usize) {
             Some(table) => {
                 if table.is_empty() {
-                    *table = Buffer::filled(self.nodes, FAR, &self.budget)?;
+                    *table = Buffer::filled(self.nodes, FAR)?;
                 }
                 &mut table[node as usize]
             }

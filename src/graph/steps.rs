@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// The distance to what cannot be reached, and the mark of a node that is not there.
 pub(crate) const FAR: u32 = u32::MAX;
@@ -18,25 +18,19 @@ pub(crate) struct Steps {
 
 impl Steps {
     /// The steps turned round, between `nodes` nodes of which `merged` says what each one becomes.
-    pub(crate) fn reversed_onto(
-        &self,
-        nodes: usize,
-        merged: impl Fn(u32) -> u32,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut pace = budget.pace();
+    pub(crate) fn reversed_onto(&self, nodes: usize, merged: impl Fn(u32) -> u32) -> Result<Self> {
         // Counted two places on, so that filling in moves each total to where it belongs.
-        let mut firsts = Buffer::filled(nodes + 2, 0u32, budget)?;
+        let mut firsts = Buffer::filled(nodes + 2, 0u32)?;
         for targets in self.targets.chunks(1024) {
-            pace.tick(targets.len())?;
+            tick(targets.len())?;
             targets.iter().for_each(|&to| firsts[merged(to) as usize + 2] += 1);
         }
         for index in 2..firsts.len() {
             firsts[index] += firsts[index - 1];
         }
-        let mut targets = Buffer::filled(self.count(), 0, budget)?;
+        let mut targets = Buffer::filled(self.count(), 0)?;
         for from in 0..self.nodes() as u32 {
-            pace.tick(1 + self.from(from).len())?;
+            tick(1 + self.from(from).len())?;
             for &to in self.from(from) {
                 let next = &mut firsts[merged(to) as usize + 1];
                 targets[*next as usize] = merged(from);
@@ -72,20 +66,16 @@ impl Steps {
         (0..self.nodes() as u32).flat_map(|from| self.from(from).iter().map(move |&to| (from, to)))
     }
 
-    pub(crate) fn reversed(&self, budget: &Budget) -> Result<Self> {
-        self.reversed_onto(self.nodes(), |node| node, budget)
+    pub(crate) fn reversed(&self) -> Result<Self> {
+        self.reversed_onto(self.nodes(), |node| node)
     }
 
     /// The fewest steps from any of `sources`, which are distinct, to each node.
-    pub(crate) fn distances(
-        &self,
-        sources: impl Iterator<Item = u32>,
-        budget: &Budget,
-    ) -> Result<Buffer<u32>> {
-        let mut distances = Buffer::filled(self.nodes(), FAR, budget)?;
-        let mut queue = Buffer::collect(sources, budget)?;
+    pub(crate) fn distances(&self, sources: impl Iterator<Item = u32>) -> Result<Buffer<u32>> {
+        let mut distances = Buffer::filled(self.nodes(), FAR)?;
+        let mut queue = Buffer::collect(sources)?;
         queue.iter().for_each(|&source| distances[source as usize] = 0);
-        self.spread(&mut queue, budget, |from, to| {
+        self.spread(&mut queue, |from, to| {
             let is_new = distances[to] == FAR;
             if is_new {
                 distances[to] = distances[from] + 1;
@@ -96,15 +86,15 @@ impl Steps {
     }
 
     /// The nodes in an order in which every step leads forward, unless there is a cycle.
-    pub(crate) fn topological_order(&self, budget: &Budget) -> Result<Option<Buffer<u32>>> {
-        let (mut waiting, mut pace) = (Buffer::filled(self.nodes(), 0u32, budget)?, budget.pace());
+    pub(crate) fn topological_order(&self) -> Result<Option<Buffer<u32>>> {
+        let mut waiting = Buffer::filled(self.nodes(), 0u32)?;
         for &to in self.targets.iter() {
             waiting[to as usize] += 1;
-            pace.tick(1)?;
+            tick(1)?;
         }
         let ready = (0..self.nodes() as u32).filter(|&node| waiting[node as usize] == 0);
-        let mut order = Buffer::collect(ready, budget)?;
-        self.spread(&mut order, budget, |_, to| {
+        let mut order = Buffer::collect(ready)?;
+        self.spread(&mut order, |_, to| {
             waiting[to] -= 1;
             waiting[to] == 0
         })?;
@@ -115,13 +105,12 @@ impl Steps {
     pub(crate) fn spread(
         &self,
         queue: &mut Buffer<u32>,
-        budget: &Budget,
         mut admits: impl FnMut(usize, usize) -> bool,
     ) -> Result<()> {
-        let (mut done, mut pace) = (0, budget.pace());
+        let mut done = 0;
         while let Some(&from) = queue.get(done) {
             done += 1;
-            pace.tick(1 + self.from(from).len())?;
+            tick(1 + self.from(from).len())?;
             for &to in self.from(from) {
                 if admits(from as usize, to as usize) {
                     queue.push(to)?;

@@ -2,19 +2,12 @@
 
 use super::{FAR, Graph};
 use crate::error::Result;
-use crate::limits::Budget;
 
 impl Graph {
     /// The part that walks of at most `limit` steps can use. With `keeps_reverse_steps`, every step
     /// between two nodes that are kept stays, so that two-way steps remain so.
-    pub(crate) fn trimmed(
-        self,
-        limit: u64,
-        keeps_reverse_steps: bool,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (before, after) =
-            (self.distances_from_starts(budget)?, self.distances_to_ends(budget)?);
+    pub(crate) fn trimmed(self, limit: u64, keeps_reverse_steps: bool) -> Result<Self> {
+        let (before, after) = (self.distances_from_starts()?, self.distances_to_ends()?);
         let furthest = |distances: &[u32]| {
             distances.iter().copied().max().filter(|&most| most != FAR).map(u64::from)
         };
@@ -31,7 +24,6 @@ impl Graph {
         self.filtered(
             |node| fits(node, 0, node),
             |from, _, to| keeps_reverse_steps || fits(from, 1, to),
-            budget,
         )
     }
 }

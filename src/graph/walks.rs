@@ -7,7 +7,7 @@ use super::Graph;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// The fewest steps and the most.
 type Span = (u32, u32);
@@ -54,10 +54,10 @@ impl Walks {
     }
 
     /// Narrows `lengths` to those that walks in `graph` can have. Every node must lie on a walk.
-    pub(crate) fn new(graph: Graph, mut lengths: Lengths, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(graph: Graph, mut lengths: Lengths) -> Result<Self> {
         let (mut acyclic, mut all_fit) = (None, false);
-        if let Some(order) = graph.steps().topological_order(budget)? {
-            let spans = graph.steps_to_ends(&order, budget)?;
+        if let Some(order) = graph.steps().topological_order()? {
+            let spans = graph.steps_to_ends(&order)?;
             let from_starts = graph.starts().iter().map(|&start| spans[start as usize]);
             let (fewest, most) =
                 from_starts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0));
@@ -65,7 +65,7 @@ impl Walks {
             lengths = lengths.and(u64::from(fewest)..=u64::from(most));
             acyclic = Some((order, spans));
         }
-        let (graph, optima) = (Arc::new(graph), Buffer::new(budget));
+        let (graph, optima) = (Arc::new(graph), Buffer::new());
         Ok(Self { graph, lengths, acyclic, all_fit, never_revisit: false, optima })
     }
 

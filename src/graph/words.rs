@@ -3,7 +3,7 @@
 use super::{Builder, Graph};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer, ListInterner};
+use crate::limits::{Buffer, ListInterner, tick};
 
 impl Graph {
     /// The graph whose walks of at most `limit` steps spell this one's words, each word once.
@@ -14,18 +14,17 @@ impl Graph {
         &self,
         mut alphabet: impl FnMut(Pos) -> Result<u32>,
         limit: u64,
-        budget: &Budget,
     ) -> Result<Self> {
-        let (mut letters, mut pace) = (Buffer::with_capacity(self.len(), budget)?, budget.pace());
+        let mut letters = Buffer::with_capacity(self.len())?;
         for node in self.nodes() {
-            pace.tick(8)?;
+            tick(8)?;
             letters.push(alphabet(self.pos(node))?)?;
         }
-        let mut builder = Builder::new(0, limit, budget);
-        let mut sets = ListInterner::new(budget);
-        let mut reached = Buffer::collect(self.starts().iter().copied(), budget)?;
-        let mut is_reached = Buffer::filled(self.len(), false, budget)?;
-        let mut found = Buffer::new(budget);
+        let mut builder = Builder::new(0, limit);
+        let mut sets = ListInterner::new();
+        let mut reached = Buffer::collect(self.starts().iter().copied())?;
+        let mut is_reached = Buffer::filled(self.len(), false)?;
+        let mut found = Buffer::new();
         let mut from = None;
         loop {
             reached.sort_unstable_by_key(|&node| (letters[node as usize], node));
@@ -54,7 +53,7 @@ impl Graph {
             };
             reached.clear();
             for &to in sets.get(set).iter().flat_map(|&member| self.successors(member)) {
-                pace.tick(8)?;
+                tick(8)?;
                 if !std::mem::replace(&mut is_reached[to as usize], true) {
                     reached.push(to)?;
                 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 const CACHE_LINE: usize = 64;
 
@@ -16,8 +16,8 @@ pub(super) struct Aligned<T> {
 }
 
 impl<T: Copy + Default> Aligned<T> {
-    pub(super) fn zeros(len: usize, budget: &Budget) -> Result<Self> {
-        let mut buffer = Buffer::filled(len.saturating_add(ALIGNMENT), T::default(), budget)?;
+    pub(super) fn zeros(len: usize) -> Result<Self> {
+        let mut buffer = Buffer::filled(len.saturating_add(ALIGNMENT), T::default())?;
         let skipped = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
         buffer.truncate(skipped + len);
         Ok(Self { buffer, skipped })

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32, u64x4};
 use super::aligned::{ALIGNMENT, Aligned};
 use super::lanes::Lanes;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 use crate::numbers::join_digits;
 
 /// The steps whose flags fit one word.
@@ -65,8 +65,8 @@ pub(crate) struct LaneLine<A: Lanes> {
 }
 
 impl<A: Lanes> LaneLine<A> {
-    pub(crate) fn new(lanes: A, len: usize, budget: &Budget) -> Result<Self> {
-        let mut entries = Aligned::zeros(len.saturating_add(ALIGNMENT + OVERRUN), budget)?;
+    pub(crate) fn new(lanes: A, len: usize) -> Result<Self> {
+        let mut entries = Aligned::zeros(len.saturating_add(ALIGNMENT + OVERRUN))?;
         entries[ALIGNMENT] = lanes.one();
         Ok(Self { lanes, entries })
     }
@@ -134,7 +134,6 @@ pub(crate) struct ExactLine {
     planes: Vec<Plane>,
     /// What each entry carries to the next plane. All zero between passes.
     carries: Buffer<u64>,
-    budget: Budget,
 }
 
 /// Four digits of every entry.
@@ -145,14 +144,10 @@ struct Plane {
 }
 
 impl ExactLine {
-    pub(crate) fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let mut digits = Aligned::<[u64; 4]>::zeros(len, budget)?;
+    pub(crate) fn new(len: usize) -> Result<Self> {
+        let mut digits = Aligned::<[u64; 4]>::zeros(len)?;
         digits[0][0] = 1;
-        Ok(Self {
-            planes: vec![Plane { digits, live: 0..1 }],
-            carries: Buffer::filled(len, 0, budget)?,
-            budget: budget.clone(),
-        })
+        Ok(Self { planes: vec![Plane { digits, live: 0..1 }], carries: Buffer::filled(len, 0)? })
     }
 
     /// Takes `STEPS` steps of a stretch, from step `first`.
@@ -168,10 +163,7 @@ impl ExactLine {
                 if carried.is_empty() {
                     break;
                 }
-                self.planes.push(Plane {
-                    digits: Aligned::zeros(self.carries.len(), &self.budget)?,
-                    live: 0..0,
-                });
+                self.planes.push(Plane { digits: Aligned::zeros(self.carries.len())?, live: 0..0 });
             }
             let Plane { digits, live } = &mut self.planes[index];
             let spread = if Range::is_empty(live) { 0..0 } else { live.start..live.end + STEPS };
@@ -188,7 +180,7 @@ impl ExactLine {
                 carried = trimmed(changed, |entry| self.carries[entry] != 0);
             }
             if index % 64 == 63 {
-                self.budget.check()?;
+                limits::check()?;
             }
         }
         Ok(())
@@ -266,16 +258,15 @@ mod tests {
 
     #[test]
     fn every_level_and_kind_of_line_agrees_with_plain_arithmetic() {
-        let budget = Budget::ample();
         for level in levels() {
             let mut lines: [(Box<dyn Line>, Option<u64>); 4] = [
-                (Box::new(ExactLine::new(LEN, &budget).unwrap()), None),
+                (Box::new(ExactLine::new(LEN).unwrap()), None),
                 (
-                    Box::new(LaneLine::new(Narrow::new(1 << 30).unwrap(), LEN, &budget).unwrap()),
+                    Box::new(LaneLine::new(Narrow::new(1 << 30).unwrap(), LEN).unwrap()),
                     Some(1 << 30),
                 ),
-                (Box::new(LaneLine::new(Narrow::new(1).unwrap(), LEN, &budget).unwrap()), Some(1)),
-                (Box::new(LaneLine::new(Wide(u64::MAX), LEN, &budget).unwrap()), Some(u64::MAX)),
+                (Box::new(LaneLine::new(Narrow::new(1).unwrap(), LEN).unwrap()), Some(1)),
+                (Box::new(LaneLine::new(Wide(u64::MAX), LEN).unwrap()), Some(u64::MAX)),
             ];
             let mut expected = vec![BigUint::ZERO; LEN];
             expected[0] = 1u8.into();

@@ -14,7 +14,7 @@ use super::lanes::{Lanes, Residues};
 use super::skew::skewed;
 use super::stencil::{BLOCK, Flags, Masked};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Counts, join_digits};
 
 /// The fewest entries in a band, if the layer has so many.
@@ -45,7 +45,6 @@ pub(crate) struct Stepper<A: Lanes> {
     len: usize,
     /// No shift is longer.
     reach: usize,
-    budget: Budget,
     /// Working copies that are free for another band.
     spare: Mutex<Vec<Scratch<A>>>,
 }
@@ -62,8 +61,8 @@ impl<A: Lanes> Stepper<A> {
         None => u64::BITS,
     };
 
-    pub(crate) fn new(level: Level, lanes: A, len: usize, reach: usize, budget: &Budget) -> Self {
-        Self { level, lanes, len, reach, budget: budget.clone(), spare: Mutex::default() }
+    pub(crate) fn new(level: Level, lanes: A, len: usize, reach: usize) -> Self {
+        Self { level, lanes, len, reach, spare: Mutex::default() }
     }
 
     /// The layer with 1 at the flagged entries.
@@ -91,7 +90,7 @@ impl<A: Lanes> Stepper<A> {
         let threads = if work.saturating_mul(most.min(4) as usize) < SMALL_ROUND {
             1
         } else {
-            self.budget.threads()
+            limits::threads()
         };
         let longest = Self::longest_round(degree);
         let band = self.reach.saturating_mul(MARGIN_SHARE * longest.min(FAIR_ROUND)).max(BAND);
@@ -120,7 +119,7 @@ impl<A: Lanes> Stepper<A> {
             jobs.iter_mut().zip(parts).for_each(|((_, outputs), part)| outputs.push(part));
         }
         let run = |(first, outputs)| self.run_band(masked, from, first, outputs, steps);
-        if self.budget.map_if(threads > 1, jobs, run)?.contains(&true) {
+        if limits::map_if(threads > 1, jobs, run)?.contains(&true) {
             self.add_plane(to)?;
         }
         Ok(steps as u64)
@@ -144,10 +143,10 @@ impl<A: Lanes> Stepper<A> {
 
     /// Sets `counts` to the entries of a layer.
     pub(crate) fn read_all(&self, layer: &Layer<A>, counts: &mut Counts) -> Result<()> {
-        let (mut words, mut pace) = (Vec::new(), self.budget.pace());
+        let mut words = Vec::new();
         counts.reset_from(0, self.len)?;
         for entry in layer.span.clone() {
-            pace.tick(layer.planes.len())?;
+            tick(layer.planes.len())?;
             if self.read(layer, entry, &mut words) {
                 counts.add(entry, &words)?;
             }
@@ -180,13 +179,13 @@ impl<A: Lanes> Stepper<A> {
         let (widest, margin) = (needed(0), self.margin());
         let mut scratch = self.scratch(if steps > 1 { widest.len() } else { 0 }, band.len())?;
         let Scratch { copies: [even, odd], carries } = &mut scratch;
-        let (top, mut overflows, mut pace) = (outputs.len() - 1, false, self.budget.pace());
+        let (top, mut overflows) = (outputs.len() - 1, false);
 
         for (index, (plane, output)) in from.planes.iter().zip(outputs).enumerate() {
             let masked = Masked { feed: masked.feed.filter(|_| index == 0), ..masked };
             let tile = TILE / size_of::<A::Lane>();
             for (step, tile) in skewed(steps, widest.clone(), margin, tile, needed) {
-                pace.tick(8 + tile.len() / BLOCK * (1 + masked.stencil.degree) * 4)?;
+                tick(8 + tile.len() / BLOCK * (1 + masked.stencil.degree) * 4)?;
                 let (copy, other) =
                     if step % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
                 let in_copy = margin + tile.start - widest.start;
@@ -216,8 +215,8 @@ impl<A: Lanes> Stepper<A> {
         let mut scratch = match spare.filter(|spare| spare.copies[0].len() >= whole) {
             Some(spare) => spare,
             None => {
-                let copy = || Aligned::zeros(whole + whole / 8, &self.budget);
-                Scratch { copies: [copy()?, copy()?], carries: Buffer::new(&self.budget) }
+                let copy = || Aligned::zeros(whole + whole / 8);
+                Scratch { copies: [copy()?, copy()?], carries: Buffer::new() }
             }
         };
         for copy in scratch.copies.iter_mut().filter(|_| len > 0) {
@@ -242,7 +241,7 @@ impl<A: Lanes> Stepper<A> {
     }
 
     fn plane(&self) -> Result<Aligned<A::Lane>> {
-        Aligned::zeros(self.len + 2 * self.margin(), &self.budget)
+        Aligned::zeros(self.len + 2 * self.margin())
     }
 
     fn margin(&self) -> usize {
@@ -321,7 +320,7 @@ mod tests {
     ) {
         let flags =
             |seed: u64| -> Vec<i8> { noise(seed, len).map(|open| -i8::from(open)).collect() };
-        let (open, budget) = (flags(0), Budget::ample());
+        let open = flags(0);
         let ones: Vec<i8> =
             (0..len).map(|at| if at % 97 == 3 && at > len / 8 { open[at] } else { 0 }).collect();
         let reach = shifts.iter().map(|shift| shift.unsigned_abs()).max().unwrap();
@@ -336,14 +335,11 @@ mod tests {
             shifts.iter().zip(0..).map(|(&shift, index)| Diagonal { shift, gate: 9 * index });
         let singles = (2..len as u32).step_by(11).filter(|_| gated);
         let stencil = Stencil {
-            strips: Buffer::collect(strips, &budget).unwrap(),
-            diagonals: Buffer::collect(diagonals, &budget).unwrap(),
-            singles: Buffer::collect(
-                singles.map(|to| Single { to, from: to - 2, gate: 0 }),
-                &budget,
-            )
-            .unwrap(),
-            gates: Buffer::collect(flags(1), &budget).unwrap(),
+            strips: Buffer::collect(strips).unwrap(),
+            diagonals: Buffer::collect(diagonals).unwrap(),
+            singles: Buffer::collect(singles.map(|to| Single { to, from: to - 2, gate: 0 }))
+                .unwrap(),
+            gates: Buffer::collect(flags(1)).unwrap(),
             reach,
             degree: shifts.len() + usize::from(gated),
         };
@@ -367,7 +363,7 @@ mod tests {
         assert!(expected.iter().any(|count| count.bits() > 10));
 
         for level in levels() {
-            let stepper = Stepper::new(level, lanes, len, reach, &budget);
+            let stepper = Stepper::new(level, lanes, len, reach);
             let masked = Masked { stencil: &stencil, open: &open, feed: gated.then_some(&ones) };
             let (mut layer, mut next) =
                 (stepper.layer(&ones).unwrap(), stepper.layer(&[]).unwrap());

@@ -11,7 +11,7 @@ use super::skew::skewed;
 use super::stencil::{Flags, Stencil};
 use super::vectorised;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::times;
 
 /// The weights that a round of steps goes over again and again should fit in so many bytes.
@@ -27,10 +27,9 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
     starts: Flags<'_>,
     steps: u64,
     fed: u64,
-    budget: &Budget,
 ) -> Result<Buffer<W>> {
     let (len, margin) = (starts.len(), stencil.reach.max(1).next_multiple_of(ALIGNMENT));
-    let blank = || Buffer::filled(len + 2 * margin, W::zero(), budget);
+    let blank = || Buffer::filled(len + 2 * margin, W::zero());
     let mut layers = [blank()?, blank()?];
     let mut flagged = (0..len).filter(|&entry| starts[entry] != 0);
     flagged.clone().for_each(|entry| layers[0][margin + entry] = W::one());
@@ -40,7 +39,7 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
 
     let terms = weights.len().div_ceil(len);
     let longest = (CACHE / (margin * (terms + 2) * size_of::<W>().max(1))).clamp(1, LONGEST_ROUND);
-    let (mut done, mut pace) = (0, budget.pace());
+    let mut done = 0;
     while done < steps {
         let round = (steps - done).min(longest as u64) as usize;
         let run = |step: usize| {
@@ -52,7 +51,7 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
             let (input, output) = if step % 2 == 0 { (even, odd) } else { (odd, even) };
             let feed = (done + (step as u64) < fed).then_some(starts);
             let step = WeightKernel { stencil, weights, feed, input, margin };
-            pace.tick(tile.len() * terms)?;
+            tick(tile.len() * terms)?;
             let output = &mut output[margin..][tile.clone()];
             vectorised(
                 #[inline(always)]
@@ -61,7 +60,7 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
         }
         layers.rotate_left(round % 2);
         (span, done) = (run(round - 1), done + round as u64);
-        budget.progress(done as f64 / steps as f64)?;
+        limits::progress(done as f64 / steps as f64)?;
     }
     let [mut last, _] = layers;
     last.remove_first(margin);

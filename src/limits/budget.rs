@@ -1,40 +1,58 @@
-//! The running account of one call against its [`Limits`].
+//! The running account of one call against its [`Limits`], and the thread's hold on it.
+//!
+//! A call [runs](Budget::run) its work under a budget. Everything that the work does on that thread,
+//! or hands to others by [`map`](super::map), is then charged to it. So no function takes a budget
+//! as an argument, and none can be given the wrong one.
 
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use super::Limits;
+use super::settings::Limits;
 use crate::error::{Decline, Error, Result};
 
 const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+const NANOSECONDS_PER_TICK: f64 = 2.5;
+const TICKS_BETWEEN_CHECKS: usize = 1 << 14;
 
-/// Progress is reported in this many equal parts.
-const PROGRESS_PARTS: f64 = 1000.0;
+thread_local! {
+    /// It is `None` between calls, so there is nothing to drop when the thread ends.
+    static CURRENT: ManuallyDrop<RefCell<Option<Budget>>> =
+        const { ManuallyDrop::new(RefCell::new(None)) };
+    /// The ticks since the limits were last checked.
+    static TICKS: Cell<usize> = const { Cell::new(0) };
+}
 
-/// Every check on memory, time and cancelling goes through here. Clones share one account.
+/// What a piece of work may use. Clones share one account.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    account: Arc<Account>,
+    pub(super) account: Arc<Account>,
     deadline: Option<Instant>,
-    /// The nanoseconds of work that are left in each allowance that binds this budget.
-    allowances: Vec<Arc<Mutex<f64>>>,
-    /// The stretch of the whole job's progress that this budget's work stands for.
-    progress_from: f64,
-    progress_span: f64,
+    allowance: Option<Arc<Allowance>>,
+    /// Where this work's part of the whole call's progress begins, and how long it is.
+    stage: (f64, f64),
+    /// [`TICKS`] when the allowances were last charged.
+    ticks: usize,
 }
 
 #[derive(Debug)]
-struct Account {
-    limits: Limits,
-    bytes_held: AtomicUsize,
-    /// Workers that have failed and whose siblings should stop.
-    failures: AtomicUsize,
+pub(super) struct Account {
+    pub(super) limits: Limits,
+    pub(super) bytes_held: AtomicUsize,
+    /// Workers that have failed, and whose siblings should stop.
+    pub(super) failures: AtomicUsize,
     parts_reported: Mutex<f64>,
-    /// The work that dropped [`Pace`]s have done since their last check.
-    unchecked_work: AtomicUsize,
     #[cfg(feature = "threads")]
-    pool: super::pool::Pool,
+    pub(super) pool: super::pool::Pool,
+}
+
+/// The nanoseconds of work that are left to a trial, which may be part of a larger one.
+#[derive(Debug)]
+struct Allowance {
+    left: Mutex<f64>,
+    outer: Option<Arc<Self>>,
 }
 
 impl Budget {
@@ -43,272 +61,181 @@ impl Budget {
         if limits.time.is_some() && !HAS_CLOCK {
             return Err(Error::NoClock);
         }
-        let budget = Self {
-            account: Arc::new(Account {
-                limits: limits.clone(),
-                bytes_held: AtomicUsize::new(0),
-                failures: AtomicUsize::new(0),
-                parts_reported: Mutex::new(0.0),
-                unchecked_work: AtomicUsize::new(0),
-                #[cfg(feature = "threads")]
-                pool: Default::default(),
-            }),
-            deadline: None,
-            allowances: Vec::new(),
-            progress_from: 0.0,
-            progress_span: 1.0,
-        };
-        Ok(budget.restarted())
+        Ok(Self::open(limits.clone()))
     }
 
-    /// A budget with the default limits.
-    #[cfg(test)]
-    pub(crate) fn ample() -> Self {
-        Self::new(&Limits::new()).expect("no time limit is set")
+    fn open(limits: Limits) -> Self {
+        let account = Arc::new(Account {
+            limits,
+            bytes_held: AtomicUsize::new(0),
+            failures: AtomicUsize::new(0),
+            parts_reported: Mutex::new(0.0),
+            #[cfg(feature = "threads")]
+            pool: Default::default(),
+        });
+        Self { account, deadline: None, allowance: None, stage: (0.0, 1.0), ticks: 0 }.restarted()
     }
 
-    /// The same budget, which also fails with [`Decline::Spent`] after about so much work on one thread.
-    ///
-    /// Work is counted in ticks and not by the clock, so a query takes the same course on every run.
-    pub(crate) fn allowing(&self, nanoseconds: f64) -> Self {
-        let mut budget = self.clone();
-        if nanoseconds.is_finite() {
-            budget.allowances.push(Arc::new(Mutex::new(nanoseconds)));
-        }
-        budget
+    /// This thread's budget, for work on another thread.
+    pub(crate) fn current() -> Self {
+        with_current(|budget| Self { ticks: 0, ..budget.clone() })
     }
 
-    /// Whether there is an allowance to run out.
-    pub(crate) fn is_rationed(&self) -> bool {
-        !self.allowances.is_empty()
-    }
-
-    /// Ends the allowances that this budget has beyond those of `outer`, for its clones too. A
-    /// lazy answer needs that once it has been chosen.
-    pub(crate) fn release(&self, outer: &Self) {
-        for left in &self.allowances[outer.allowances.len()..] {
-            *left.lock().unwrap_or_else(PoisonError::into_inner) = f64::INFINITY;
-        }
+    /// The same account with no allowance, for an answer that goes on working after its call.
+    pub(crate) fn detached(self) -> Self {
+        Self { allowance: None, ..self }
     }
 
     /// The same account, with the whole time limit still to run.
-    pub(crate) fn restarted(mut self) -> Self {
-        let limit = self.account.limits.time;
-        self.deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        self
+    pub(crate) fn restarted(self) -> Self {
+        let deadline = self.account.limits.time.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline, ..self }
     }
 
-    /// Fails if the work was cancelled or its time is up. Call it every millisecond or so.
-    pub(crate) fn check(&self) -> Result<()> {
-        let Account { limits, failures, .. } = &*self.account;
-        let cancelled = limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed));
-        if cancelled || failures.load(Relaxed) > 0 {
-            return Err(Error::Cancelled);
-        }
-        if !self.spend(0) {
-            return Err(Decline::Spent.into());
-        }
-        match (self.deadline, limits.time) {
-            (Some(deadline), Some(limit)) if Instant::now() >= deadline => {
-                Err(Error::Time { limit })
+    /// Charges `work` to this budget. The ticks of short runs add up, so a loop of them is checked too.
+    pub(crate) fn run<R>(&mut self, work: impl FnOnce() -> R) -> R {
+        /// Gives the thread its former budget back, even after a panic.
+        struct Restore(Option<Budget>, usize);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                TICKS.set(self.1);
+                CURRENT.with(|current| current.replace(self.0.take()));
             }
+        }
+        let is_ours = |current: &Self| Arc::ptr_eq(&current.account, &self.account);
+        if CURRENT.with(|current| current.borrow().as_ref().is_some_and(is_ours)) {
+            return work();
+        }
+        let former = CURRENT.with(|current| current.replace(Some(self.clone())));
+        let _restore = Restore(former, TICKS.replace(self.ticks));
+        let result = work();
+        self.ticks = with_current(|budget| (budget.charge(), budget.ticks).1);
+        result
+    }
+
+    /// Takes the ticks so far from the allowances, and says whether they all had that much.
+    fn charge(&mut self) -> bool {
+        let ticks = TICKS.get() - std::mem::replace(&mut self.ticks, TICKS.get());
+        let allowances = std::iter::successors(self.allowance.as_deref(), |it| it.outer.as_deref());
+        allowances.fold(true, |is_enough, allowance| {
+            let mut left = allowance.left.lock().unwrap_or_else(PoisonError::into_inner);
+            *left -= NANOSECONDS_PER_TICK * ticks as f64;
+            is_enough && *left >= 0.0
+        })
+    }
+}
+
+/// Shows `look` this thread's budget. It must call none of the user's code, which might start a query.
+pub(super) fn with_current<R>(look: impl FnOnce(&mut Budget) -> R) -> R {
+    CURRENT.with(|current| match &mut *current.borrow_mut() {
+        Some(budget) => look(budget),
+        None => {
+            debug_assert!(cfg!(test), "only a unit test may work outside `Budget::run`");
+            look(&mut Budget::open(Limits::new()))
+        }
+    })
+}
+
+/// Notes `work` done, in units of about 2.5 ns, and [checks](check) the limits now and then.
+/// It is cheap enough for an inner loop.
+#[inline]
+pub(crate) fn tick(work: usize) -> Result<()> {
+    TICKS.set(TICKS.get().saturating_add(work));
+    if TICKS.get() < TICKS_BETWEEN_CHECKS { Ok(()) } else { check() }
+}
+
+/// Fails if the work was cancelled, or has used up its time or its allowance.
+#[cold]
+pub(crate) fn check() -> Result<()> {
+    with_current(|budget| {
+        let is_within_allowance = budget.charge();
+        budget.ticks = 0;
+        TICKS.set(0);
+        let Account { limits, failures, .. } = &*budget.account;
+        let is_cancelled = limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        match budget.deadline.zip(limits.time) {
+            _ if is_cancelled || failures.load(Relaxed) > 0 => Err(Error::Cancelled),
+            _ if !is_within_allowance => Err(Decline::Spent.into()),
+            Some((deadline, limit)) if Instant::now() >= deadline => Err(Error::Time { limit }),
             _ => Ok(()),
         }
-    }
-
-    /// Takes `ticks` of work from the allowances, and says whether they all had that much.
-    fn spend(&self, ticks: usize) -> bool {
-        const NANOSECONDS_PER_TICK: f64 = 2.5;
-        let overdrawn = self.allowances.iter().filter(|left| {
-            let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
-            *left -= NANOSECONDS_PER_TICK * ticks as f64;
-            *left < 0.0
-        });
-        overdrawn.count() == 0
-    }
-
-    /// A cheap way for a hot loop to [`check`](Self::check) now and then.
-    pub(crate) fn pace(&self) -> Pace {
-        let inherited = self.account.unchecked_work.swap(0, Relaxed);
-        Pace { budget: self.clone(), work: inherited, inherited }
-    }
-
-    /// Reports that the share `done` of this budget's work is finished, and checks the limits.
-    pub(crate) fn progress(&self, done: f64) -> Result<()> {
-        self.report(done);
-        self.check()
-    }
-
-    pub(crate) fn report(&self, done: f64) {
-        if let Some(callback) = &self.account.limits.progress
-            && let Ok(mut reported) = self.account.parts_reported.try_lock()
-        {
-            let overall = self.progress_from + self.progress_span * done.clamp(0.0, 1.0);
-            let parts = (overall * PROGRESS_PARTS).floor();
-            if parts > *reported {
-                *reported = parts;
-                callback(parts / PROGRESS_PARTS);
-            }
-        }
-    }
-
-    /// The budget for the stage of this one's work that takes its progress from `from` to `to`.
-    pub(crate) fn stage(&self, from: f64, to: f64) -> Self {
-        Self {
-            progress_from: self.progress_from + self.progress_span * from,
-            progress_span: self.progress_span * (to - from),
-            ..self.clone()
-        }
-    }
-
-    /// The bytes that can still be reserved.
-    pub(crate) fn available(&self) -> usize {
-        self.account.limits.memory - self.account.bytes_held.load(Relaxed)
-    }
-
-    /// Fails if `bytes` more would pass the limit. Holds nothing.
-    pub(crate) fn afford(&self, bytes: u128) -> Result<()> {
-        if bytes > self.available() as u128 {
-            return Err(self.account.shortfall(bytes));
-        }
-        Ok(())
-    }
-
-    /// Holds `bytes` against the limit until the reservation is dropped.
-    pub(crate) fn reserve(&self, bytes: u128) -> Result<Reservation> {
-        let mut reservation = self.reserve_nothing();
-        reservation.resize(bytes)?;
-        Ok(reservation)
-    }
-
-    /// A reservation that starts empty, to be resized as the work grows.
-    pub(crate) fn reserve_nothing(&self) -> Reservation {
-        Reservation { account: Arc::clone(&self.account), bytes: 0 }
-    }
-
-    /// The threads that the work may use. Asking starts the global pool, so small jobs should not.
-    pub(crate) fn threads(&self) -> usize {
-        match self.account.limits.threads {
-            #[cfg(feature = "threads")]
-            most @ 2.. => most.min(super::pool::size()),
-            most => most.min(1),
-        }
-    }
-
-    #[cfg(feature = "threads")]
-    pub(super) fn pool(&self) -> &super::pool::Pool {
-        &self.account.pool
-    }
-
-    /// Makes every check on this account fail until the guard is dropped.
-    #[cfg(feature = "threads")]
-    pub(super) fn halt(&self) -> impl Drop + Send + '_ {
-        struct Halt<'a>(&'a AtomicUsize);
-        impl Drop for Halt<'_> {
-            fn drop(&mut self) {
-                self.0.fetch_sub(1, Relaxed);
-            }
-        }
-        self.account.failures.fetch_add(1, Relaxed);
-        Halt(&self.account.failures)
-    }
+    })
 }
 
-impl Account {
-    fn shortfall(&self, more: u128) -> Error {
-        Error::Memory {
-            needed: more.saturating_add(self.bytes_held.load(Relaxed) as u128),
-            limit: self.limits.memory as u128,
-        }
-    }
-}
-
-/// Memory held against a query's limit, and given back when this is dropped.
+/// Runs `work`, which fails with [`Decline::Spent`] after about so many nanoseconds on one thread.
 ///
-/// A counter gets one from [`Context::reserve`](crate::Context::reserve) before it allocates.
-#[derive(Debug)]
-#[must_use = "the memory is given back when the reservation is dropped"]
-pub struct Reservation {
-    account: Arc<Account>,
-    bytes: usize,
+/// Work is counted in ticks and not by the clock, so a query takes the same course on every run.
+pub(crate) fn allowing<R>(nanoseconds: f64, work: impl FnOnce() -> R) -> R {
+    if nanoseconds.is_infinite() {
+        return work();
+    }
+    let change = |budget: &mut Budget| {
+        let (left, outer) = (Mutex::new(nanoseconds), budget.allowance.take());
+        budget.allowance = Some(Arc::new(Allowance { left, outer }));
+    };
+    changed(change, work)
 }
 
-impl Reservation {
-    /// Holds `bytes` in all from now on.
-    pub(crate) fn resize(&mut self, bytes: u128) -> Result<()> {
-        let Account { limits, bytes_held, .. } = &*self.account;
-        let total = |held: usize| {
-            let total = (held - self.bytes).checked_add(usize::try_from(bytes).ok()?)?;
-            (total <= limits.memory).then_some(total)
-        };
-        if bytes_held.fetch_update(Relaxed, Relaxed, total).is_err() {
-            return Err(self.account.shortfall(bytes - self.bytes as u128));
+/// Whether the work at hand has an allowance that could run out.
+pub(crate) fn has_allowance() -> bool {
+    with_current(|budget| budget.allowance.is_some())
+}
+
+/// Runs `work` as the part of the work at hand that takes its progress from `from` to `to`.
+pub(crate) fn stage<R>(from: f64, to: f64, work: impl FnOnce() -> R) -> R {
+    let change = |budget: &mut Budget| {
+        let (start, length) = budget.stage;
+        budget.stage = (start + length * from, length * (to - from));
+    };
+    changed(change, work)
+}
+
+/// Runs `work` as the part with this `index`, among so many equal `parts` of the work at hand.
+pub(crate) fn part<R>(index: usize, parts: usize, work: impl FnOnce() -> R) -> R {
+    stage(index as f64 / parts as f64, (index + 1) as f64 / parts as f64, work)
+}
+
+/// Runs `work` with another allowance or stage.
+fn changed<R>(change: impl FnOnce(&mut Budget), work: impl FnOnce() -> R) -> R {
+    struct Restore(Option<Arc<Allowance>>, (f64, f64));
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            with_current(|budget| {
+                budget.charge();
+                (budget.allowance, budget.stage) = (self.0.take(), self.1);
+            });
         }
-        self.bytes = bytes as usize;
-        Ok(())
     }
-
-    /// Holds `bytes` more.
-    ///
-    /// # Errors
-    /// If that would pass the limit.
-    pub fn grow(&mut self, bytes: usize) -> Result<()> {
-        self.resize(self.bytes as u128 + bytes as u128)
-    }
-
-    /// The most that this reservation could be resized to.
-    pub(super) fn ceiling(&self) -> usize {
-        self.account.limits.memory - self.account.bytes_held.load(Relaxed) + self.bytes
-    }
-
-    /// The error for when the system refuses what this reservation allowed.
-    pub(super) fn refused(&self) -> Error {
-        Error::OutOfMemory { needed: self.account.bytes_held.load(Relaxed) as u128 }
-    }
+    let _restore = with_current(|budget| {
+        budget.charge();
+        let restore = Restore(budget.allowance.clone(), budget.stage);
+        change(budget);
+        restore
+    });
+    work()
 }
 
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.account.bytes_held.fetch_sub(self.bytes, Relaxed);
-    }
-}
-
-/// Checks a budget once in so much work.
-///
-/// A new one takes over the work that others left unchecked. So a loop that makes one for each of
-/// very many short rounds is checked as often as any other.
-#[derive(Debug)]
-pub(crate) struct Pace {
-    budget: Budget,
-    /// The work since the last check, and how much of that others have taken from their allowances.
-    work: usize,
-    inherited: usize,
-}
-
-impl Pace {
-    const WORK_BETWEEN_CHECKS: usize = 1 << 14;
-
-    /// Notes `work` done, in units of a few nanoseconds.
-    #[inline]
-    pub(crate) fn tick(&mut self, work: usize) -> Result<()> {
-        self.work = self.work.saturating_add(work);
-        if self.work < Self::WORK_BETWEEN_CHECKS {
-            return Ok(());
+/// Reports that the share `done` of the work at hand is finished.
+pub(crate) fn report(done: f64) {
+    /// The callback hears of progress in this many equal parts.
+    const PARTS: f64 = 1000.0;
+    let listening = with_current(|budget| {
+        budget.account.limits.progress.is_some().then(|| (budget.account.clone(), budget.stage))
+    });
+    if let Some((account, (start, length))) = listening
+        && let Some(callback) = &account.limits.progress
+        && let Ok(mut reported) = account.parts_reported.try_lock()
+    {
+        let parts = ((start + length * done.clamp(0.0, 1.0)) * PARTS).floor();
+        if parts > *reported {
+            *reported = parts;
+            callback(parts / PARTS);
         }
-        self.settle()
-    }
-
-    #[cold]
-    fn settle(&mut self) -> Result<()> {
-        self.budget.spend(self.work - self.inherited);
-        (self.work, self.inherited) = (0, 0);
-        self.budget.check()
     }
 }
 
-impl Drop for Pace {
-    fn drop(&mut self) {
-        self.budget.spend(self.work - self.inherited);
-        self.budget.account.unchecked_work.fetch_add(self.work, Relaxed);
-    }
+/// [Reports](report) progress, and [checks](check) the limits.
+pub(crate) fn progress(done: f64) -> Result<()> {
+    report(done);
+    check()
 }

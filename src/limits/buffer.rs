@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Budget, Reservation};
+use super::budget::{check, tick};
+use super::memory::{Reservation, available, refused};
 use crate::error::{Error, Result};
 
 /// A `Vec` whose capacity is reserved before it is allocated, and which never aborts.
@@ -13,38 +14,38 @@ pub(crate) struct Buffer<T> {
 }
 
 impl<T> Buffer<T> {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { items: Vec::new(), reservation: budget.reserve_nothing() }
+    pub(crate) fn new() -> Self {
+        Self { items: Vec::new(), reservation: Reservation::new() }
     }
 
     /// An empty buffer with room for exactly `capacity` items.
-    pub(crate) fn with_capacity(capacity: usize, budget: &Budget) -> Result<Self> {
-        let mut buffer = Self::new(budget);
+    pub(crate) fn with_capacity(capacity: usize) -> Result<Self> {
+        let mut buffer = Self::new();
         buffer.set_capacity(capacity as u128)?;
         Ok(buffer)
     }
 
     /// `len` copies of `value`. Compute `len` with saturating arithmetic: too many is an error.
-    pub(crate) fn filled(len: usize, value: T, budget: &Budget) -> Result<Self>
+    pub(crate) fn filled(len: usize, value: T) -> Result<Self>
     where
         T: Clone,
     {
-        let mut buffer = Self::with_capacity(len, budget)?;
-        buffer.refill(len, value, budget)?;
+        let mut buffer = Self::with_capacity(len)?;
+        buffer.refill(len, value)?;
         Ok(buffer)
     }
 
     /// Replaces the items by `len` copies of `value`.
-    pub(crate) fn refill(&mut self, len: usize, value: T, budget: &Budget) -> Result<()>
+    pub(crate) fn refill(&mut self, len: usize, value: T) -> Result<()>
     where
         T: Clone,
     {
         self.clear();
-        self.fill_up(len, value, budget)
+        self.fill_up(len, value)
     }
 
     /// Appends copies of `value` until there are `len` items, which may be very many.
-    pub(crate) fn fill_up(&mut self, len: usize, value: T, budget: &Budget) -> Result<()>
+    pub(crate) fn fill_up(&mut self, len: usize, value: T) -> Result<()>
     where
         T: Clone,
     {
@@ -53,18 +54,17 @@ impl<T> Buffer<T> {
         self.make_room(len - self.len())?;
         while len - self.len() > ITEMS_BETWEEN_CHECKS {
             self.items.resize(self.len() + ITEMS_BETWEEN_CHECKS, value.clone());
-            budget.check()?;
+            check()?;
         }
         self.items.resize(len, value);
         Ok(())
     }
 
-    pub(crate) fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
+    pub(crate) fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
         let items = items.into_iter();
-        let mut buffer = Self::with_capacity(items.size_hint().0, budget)?;
-        let mut pace = budget.pace();
+        let mut buffer = Self::with_capacity(items.size_hint().0)?;
         for item in items {
-            pace.tick(1)?;
+            tick(1)?;
             buffer.push(item)?;
         }
         Ok(buffer)
@@ -153,16 +153,20 @@ impl<T> Buffer<T> {
     #[cold]
     fn grow(&mut self, needed: u128) -> Result<()> {
         let now = self.items.capacity();
-        let spare = (self.reservation.ceiling() / size_of::<T>().max(1)).saturating_sub(now);
+        let spare = available() / size_of::<T>().max(1);
         let step = (now / 2 + 8).min(spare / 4).max(now / 64);
         self.set_capacity(needed.max(now as u128 + step as u128))
     }
 
     fn set_capacity(&mut self, capacity: u128) -> Result<()> {
         self.reservation.resize(capacity.saturating_mul(size_of::<T>() as u128))?;
-        self.items
-            .try_reserve_exact(capacity as usize - self.items.len())
-            .map_err(|_| self.reservation.refused())
+        self.items.try_reserve_exact(capacity as usize - self.items.len()).map_err(|_| refused())
+    }
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::{Budget, Buffer, Reservation};
+use super::budget::tick;
+use super::buffer::Buffer;
+use super::memory::{Reservation, refused};
 use crate::error::Result;
 
 /// Gives each distinct key the next number from 0.
@@ -16,8 +18,8 @@ pub(crate) struct Interner<K> {
 }
 
 impl<K: Hash + Eq> Interner<K> {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { keys: Buffer::new(budget), index: Index::new(budget) }
+    pub(crate) fn new() -> Self {
+        Self { keys: Buffer::new(), index: Index::new() }
     }
 
     /// The key's number, and whether it is new.
@@ -50,8 +52,8 @@ pub(crate) struct ListInterner {
 }
 
 impl ListInterner {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { items: Buffer::new(budget), ends: Buffer::new(budget), index: Index::new(budget) }
+    pub(crate) fn new() -> Self {
+        Self { items: Buffer::new(), ends: Buffer::new(), index: Index::new() }
     }
 
     /// The list's number, and whether it is new.
@@ -62,6 +64,10 @@ impl ListInterner {
         self.items.extend_from_slice(list)?;
         self.ends.push(self.items.len())?;
         Ok((self.index.add(|number| nth_list(&self.items, &self.ends, number))?, true))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
     }
 
     pub(crate) fn get(&self, number: u32) -> &[u32] {
@@ -79,16 +85,11 @@ fn nth_list<'a>(items: &'a [u32], ends: &[usize], number: usize) -> &'a [u32] {
 struct Index {
     table: HashTable<u32>,
     reservation: Reservation,
-    budget: Budget,
 }
 
 impl Index {
-    fn new(budget: &Budget) -> Self {
-        Self {
-            table: HashTable::new(),
-            reservation: budget.reserve_nothing(),
-            budget: budget.clone(),
-        }
+    fn new() -> Self {
+        Self { table: HashTable::new(), reservation: Reservation::new() }
     }
 
     #[inline]
@@ -105,15 +106,14 @@ impl Index {
         let hash_of = |&number: &u32| hash(key_of(number as usize));
         let next = Buffer::<u32>::number(self.table.len())?;
         if self.table.len() == self.table.capacity() {
-            // Rebuilt by hand, so that the old table goes first and the limits are heard meanwhile.
+            // Rebuilt by hand, so that the old table goes first and the limits are checked meanwhile.
             let capacity = (2 * next as usize).max(14);
             self.reservation.resize(6 * capacity as u128)?;
             self.table = HashTable::new();
             let reserved = self.table.try_reserve(capacity, hash_of);
-            reserved.map_err(|_| self.reservation.refused())?;
-            let mut pace = self.budget.pace();
+            reserved.map_err(|_| refused())?;
             for number in 0..next {
-                pace.tick(1)?;
+                tick(1)?;
                 self.table.insert_unique(hash_of(&number), number, hash_of);
             }
         }

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::words::{add_words, from_words};
 use super::{add_mod, one};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// How the counters of a block are stored. Blocks that meet in a sum have the same format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,8 +114,8 @@ pub(crate) struct Block {
 
 impl Block {
     /// Zeros, with room for `words` words before the block has to move.
-    pub(crate) fn with_room(words: usize, budget: &Budget) -> Result<Self> {
-        Buffer::with_capacity(words, budget).map(|words| Self { words })
+    pub(crate) fn with_room(words: usize) -> Result<Self> {
+        Buffer::with_capacity(words).map(|words| Self { words })
     }
 
     /// The words in use, which is also the cost of adding this block.
@@ -197,7 +197,7 @@ mod tests {
     use super::*;
 
     fn block(words: &[u64]) -> Block {
-        let words = Buffer::collect(words.iter().copied(), &Budget::ample()).unwrap();
+        let words = Buffer::collect(words.iter().copied()).unwrap();
         Block { words }
     }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::words::{add_product, add_words, from_words, significant};
 use super::{Modulus, Numbers};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
 /// one overflows, so no addition allocates on its own.
@@ -18,14 +18,13 @@ pub(crate) struct Counts {
     words: Buffer<u64>,
     width: usize,
     modulus: Option<Modulus>,
-    budget: Budget,
 }
 
 impl Counts {
     /// `len` zeros.
-    pub(crate) fn new(len: usize, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
-        let words = Buffer::filled(len, 0, budget)?;
-        Ok(Self { words, width: 1, modulus: modulus.map(Modulus::new), budget: budget.clone() })
+    pub(crate) fn new(len: usize, modulus: Option<u64>) -> Result<Self> {
+        let words = Buffer::filled(len, 0)?;
+        Ok(Self { words, width: 1, modulus: modulus.map(Modulus::new) })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -48,7 +47,7 @@ impl Counts {
     #[inline]
     pub(crate) fn reset_from(&mut self, kept: usize, len: usize) -> Result<()> {
         self.words.truncate(kept * self.width);
-        self.words.fill_up(len.saturating_mul(self.width), 0, &self.budget)
+        self.words.fill_up(len.saturating_mul(self.width), 0)
     }
 
     pub(crate) fn remove_first(&mut self, count: usize) {
@@ -276,15 +275,11 @@ impl Counts {
 
     /// The counters that are not zero, each with the key that its index stands for.
     pub(crate) fn to_numbers<K>(&self, key: impl Fn(usize) -> K) -> Result<Numbers<K>> {
-        let mut numbers = Numbers::new(&self.budget);
+        let mut numbers = Numbers::new();
         for index in (0..self.len()).filter(|&index| !self.is_zero(index)) {
             numbers.push(key(index), self.words(index))?;
         }
         Ok(numbers)
-    }
-
-    pub(crate) fn budget(&self) -> &Budget {
-        &self.budget
     }
 
     /// Makes room for the carry that left the top of a counter.
@@ -301,11 +296,10 @@ impl Counts {
         let (old, len) = (self.width, self.words.len() / self.width);
         self.words.resize(len.saturating_mul(width), 0)?;
         self.width = width;
-        let mut pace = self.budget.pace();
         for index in (0..len).rev() {
             self.words.copy_within(index * old..(index + 1) * old, index * width);
             self.words[index * width + old..(index + 1) * width].fill(0);
-            pace.tick(width)?;
+            tick(width)?;
         }
         Ok(())
     }

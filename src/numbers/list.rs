@@ -4,26 +4,22 @@ use num_bigint::BigUint;
 
 use super::words::{from_words, significant};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer, Pace, Reservation};
+use crate::limits::{Buffer, Reservation, tick};
 
 /// A list of keyed numbers to hand out, which counts against the memory limit. A key that is
 /// missing stands for zero, and the numbers of equal keys add up.
 pub(crate) struct Numbers<K> {
     list: Buffer<(K, BigUint)>,
     digits: Reservation,
-    pace: Pace,
 }
 
 impl<K> Numbers<K> {
-    pub(crate) fn new(budget: &Budget) -> Self {
-        Self { list: Buffer::new(budget), digits: budget.reserve_nothing(), pace: budget.pace() }
+    pub(crate) fn new() -> Self {
+        Self { list: Buffer::new(), digits: Reservation::new() }
     }
 
-    pub(crate) fn collect(
-        numbers: impl IntoIterator<Item = (K, BigUint)>,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut list = Self::new(budget);
+    pub(crate) fn collect(numbers: impl IntoIterator<Item = (K, BigUint)>) -> Result<Self> {
+        let mut list = Self::new();
         numbers.into_iter().try_for_each(|(key, number)| list.push_number(key, number))?;
         Ok(list)
     }
@@ -38,7 +34,7 @@ impl<K> Numbers<K> {
         if words > 1 {
             self.digits.grow(8 * words + 16)?;
         }
-        self.pace.tick(4 + words)?;
+        tick(4 + words)?;
         if words > 0 { self.list.push((key, number)) } else { Ok(()) }
     }
 

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
-use crate::limits::{Budget, Limits};
+use crate::limits::{self, Budget, Limits};
 pub(crate) use stroke::Stroke;
 use svg::Canvas;
 
@@ -150,7 +150,7 @@ impl<T: Display> Grid<T> {
         if let Some(&pos) = cells.find(|&&pos| self.get(pos).is_none()) {
             return Err(Error::OffGrid { role: "the path's cell", pos, rows, cols });
         }
-        Budget::new(&Limits::new())?
-            .afford((rows as u128 * cols as u128).saturating_mul(BYTES_PER_CELL))
+        let bytes = (rows as u128 * cols as u128).saturating_mul(BYTES_PER_CELL);
+        Budget::new(&Limits::new())?.run(|| limits::afford(bytes))
     }
 }

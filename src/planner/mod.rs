@@ -1,46 +1,47 @@
-//! Choosing a counter for any kind of answer: the cheapest that understands the problem and fits in
-//! memory.
+//! The one place where a method is chosen, for every kind of answer.
 //!
-//! The problem is first made into the easiest [`Question`] that gives the answer. Unless that
-//! settles it, the counters bid in an [`Auction`].
+//! The problem is first [rewritten](rewrite) as an easier one with the same paths. If its
+//! [`verdict`] does not settle the answer, the counters are [compared](choice), and the quickest
+//! that understands the problem and fits in memory does the work.
 
-mod auction;
+mod choice;
+mod enclosure;
 mod plan;
 mod question;
-mod simplify;
+mod rewrite;
+mod verdict;
 
-use auction::Auction;
+use std::sync::Arc;
+
+use choice::Choice;
 pub use plan::Plan;
 use question::Question;
-pub(crate) use simplify::simplify;
+pub(crate) use rewrite::simplify;
+pub(crate) use verdict::{Verdict, verdict};
 
-use crate::counters::{BUILT_IN, Counter, Engine, Outside};
+use crate::counter::{Context, Counter, Estimate, Job, Reader, Solver};
 use crate::error::{Error, Result};
-use crate::problem::{Context, Estimate, Problem, Solution, Solver};
+use crate::problem::Problem;
+use crate::{formulas, frontier, limits, search, split, walks};
 
-/// Takes a counter's solution, while that counter still has its turn: if this fails as a counter
-/// might, the next one is tried.
-type Finish<'f, 'a> = &'f mut dyn FnMut(Solution<'a>, &Context<'_>) -> Result<()>;
+/// Of two counters with the same estimate, the earlier is chosen.
+const BUILT_IN: &[&[&dyn Counter]] =
+    &[formulas::COUNTERS, split::COUNTERS, walks::COUNTERS, frontier::COUNTERS, search::COUNTERS];
 
 /// The counters that a query may use.
 #[derive(Clone, Default)]
 pub(crate) struct Planner<'c> {
-    added: Vec<Outside<'c>>,
+    pub(crate) added: Vec<Arc<dyn Counter + 'c>>,
     /// The name of the counter that must take the query. Its parts may go to any.
     pub(crate) forced: Option<String>,
 }
 
-impl<'c> Planner<'c> {
-    pub(crate) fn add(&mut self, counter: impl Counter + 'c) {
-        self.added.push(Outside::new(counter));
-    }
-
+impl Planner<'_> {
     /// Fails if the forced counter does not exist.
     pub(crate) fn check(&self) -> Result<()> {
         match &self.forced {
-            Some(name) if self.engines(Some(name)).next().is_none() => {
-                let mut known: Vec<_> =
-                    self.engines(None).map(|(engine, _)| engine.name().to_owned()).collect();
+            Some(name) if self.counters(Some(name)).next().is_none() => {
+                let mut known = Vec::from_iter(self.counters(None).map(|it| it.0.name().into()));
                 known.dedup();
                 Err(Error::UnknownCounter { name: name.clone(), known })
             }
@@ -48,21 +49,18 @@ impl<'c> Planner<'c> {
         }
     }
 
-    /// What `finish` makes of the solution of the best counter, or of the forced one. It is called as
-    /// a [`Finish`] is.
+    /// What `read` gets from the job of the best counter, or of the forced one. If `read` fails as a
+    /// counter might, it is called again with another job.
     pub(crate) fn answer<'a, R>(
         &self,
         problem: &Problem<'a>,
         context: &Context<'_>,
-        mut finish: impl FnMut(Solution<'a>, &Context<'_>) -> Result<R>,
+        read: impl FnMut(&mut dyn Job<'a>) -> Result<R>,
     ) -> Result<R> {
-        let mut answer = None;
-        self.run_with(self.forced.as_deref(), problem, context, &mut |solution, context| {
-            answer = Some(finish(solution, context)?);
-            Ok(())
-        })?;
-        context.budget().report(1.0);
-        Ok(answer.expect("the planner succeeds only once a solution has been taken"))
+        let forced = self.forced.as_deref();
+        let answer = Context::read(read, |read| self.run(forced, problem, context, read))?;
+        limits::report(1.0);
+        Ok(answer)
     }
 
     /// What [`answer`](Self::answer) would do first.
@@ -71,48 +69,41 @@ impl<'c> Planner<'c> {
         if let Some(settled) = question.settled {
             return Ok(Plan::settled(settled));
         }
-        let mut auction = Auction::new(self.engines(self.forced.as_deref()), &question);
-        let first = auction.first(&question.context);
-        Plan::new(first.map(|(engine, _)| engine.name().to_owned()), auction.estimates())
+        let mut choice = Choice::new(self.counters(self.forced.as_deref()), &question);
+        let first = choice.first().map(|(counter, _)| counter.name().to_owned());
+        Plan::new(first, choice.estimates())
     }
 
-    fn run_with<'a>(
+    fn run<'a>(
         &self,
         forced: Option<&str>,
         problem: &Problem<'a>,
         context: &Context<'_>,
-        finish: Finish<'_, 'a>,
+        read: Reader<'_, 'a>,
     ) -> Result<()> {
         let question = Question::new(problem, forced.is_some(), context)?;
-        if let Some(settled) = question.settled {
-            return finish(settled.solution(), context);
+        match question.settled {
+            Some(settled) => settled.read(read),
+            None => Choice::new(self.counters(forced), &question).run(read),
         }
-        Auction::new(self.engines(forced), &question).hold(
-            &question.context,
-            &mut |bid, context| {
-                finish(question.translate(bid.engine.solve(bid.problem, context)?)?, context)
-            },
-        )
     }
 
-    /// The engines named `forced`, or else all, each with whether the user added or named it.
-    /// The user's come first, the latest foremost, so one may take a built-in's name.
-    fn engines<'s>(
+    /// The counters named `forced`, or else all. The user's come first, the latest foremost, so that
+    /// one may take the name of a built-in counter.
+    fn counters<'s>(
         &'s self,
         forced: Option<&'s str>,
-    ) -> impl Iterator<Item = (&'s dyn Engine, bool)> {
-        let is_wanted = move |(engine, _): &(&dyn Engine, bool)| {
-            forced.is_none_or(|name| engine.name() == name)
-        };
-        let added =
-            self.added.iter().rev().map(|counter| (counter as &dyn Engine, true)).filter(is_wanted);
+    ) -> impl Iterator<Item = (&'s dyn Counter, choice::Origin)> {
+        use choice::Origin::{Added, BuiltIn, Forced};
+        let is_wanted =
+            move |counter: &&dyn Counter| forced.is_none_or(|name| counter.name() == name);
+        let added = self.added.iter().rev().map(|it| &**it as &dyn Counter).filter(is_wanted);
         let is_taken = forced.is_some() && added.clone().next().is_some();
-        let built_in = BUILT_IN
-            .iter()
-            .copied()
-            .flatten()
-            .map(move |&engine| (engine as &dyn Engine, forced.is_some()));
-        added.chain(built_in.filter(is_wanted)).take(if is_taken { 1 } else { usize::MAX })
+        let built_in = BUILT_IN.iter().copied().flatten().map(|&it| it as &dyn Counter);
+        let origin = if forced.is_some() { Forced } else { BuiltIn };
+        (added.map(|counter| (counter, Added)))
+            .chain(built_in.filter(is_wanted).map(move |counter| (counter, origin)))
+            .take(if is_taken { 1 } else { usize::MAX })
     }
 }
 
@@ -121,16 +112,16 @@ impl Solver for Planner<'_> {
         let question = Question::new(problem, false, context)?;
         match question.settled {
             Some(_) => Ok(Estimate::new(0.0)),
-            None => Ok(Auction::new(self.engines(None), &question).first(&question.context)?.1),
+            None => Ok(Choice::new(self.counters(None), &question).first()?.1),
         }
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-        let mut found = Solution::Nothing;
-        self.run_with(None, problem, context, &mut |solution, _| {
-            found = solution;
-            Ok(())
-        })?;
-        Ok(found)
+    fn solve<'a>(
+        &self,
+        problem: &Problem<'a>,
+        context: &Context<'_>,
+        read: Reader<'_, 'a>,
+    ) -> Result<()> {
+        self.run(None, problem, context, read)
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::question::Settled;
+use crate::counter::Estimate;
 use crate::error::{Decline, Error, ErrorKind, Result};
-use crate::problem::Estimate;
 
 /// Which counter a query would use, at what cost, and why not the others. Display it to read it.
 ///
@@ -13,7 +13,7 @@ use crate::problem::Estimate;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     outcome: Outcome,
-    bids: Vec<(String, Result<Estimate>)>,
+    estimates: Vec<(String, Result<Estimate>)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ impl Plan {
     /// It fails if the planning did, and not only the counters.
     pub(super) fn new(
         chosen: Result<String>,
-        bids: Vec<(String, Result<Estimate>)>,
+        estimates: Vec<(String, Result<Estimate>)>,
     ) -> Result<Self> {
         let outcome = match chosen {
             Ok(name) => Outcome::Chosen(name),
@@ -36,11 +36,11 @@ impl Plan {
             }
             Err(error) => return Err(error),
         };
-        Ok(Self { outcome, bids })
+        Ok(Self { outcome, estimates })
     }
 
     pub(super) fn settled(settled: Settled) -> Self {
-        Self { outcome: Outcome::Settled(settled), bids: Vec::new() }
+        Self { outcome: Outcome::Settled(settled), estimates: Vec::new() }
     }
 
     /// Fails if every counter declines.
@@ -67,20 +67,24 @@ impl Plan {
     /// asked in any case, explain the query [`using`](crate::Query::using) it.
     #[must_use]
     pub fn estimate(&self, counter: &str) -> Option<Estimate> {
-        self.bid(counter)?.as_ref().ok().copied().filter(|estimate| !estimate.is_threshold())
+        self.estimate_of(counter)?
+            .as_ref()
+            .ok()
+            .copied()
+            .filter(|estimate| !estimate.is_threshold())
     }
 
     /// Why the counter with this name declined, if it did.
     #[must_use]
     pub fn decline(&self, counter: &str) -> Option<Decline> {
-        match self.bid(counter)? {
+        match self.estimate_of(counter)? {
             Err(Error::Declined(reason)) => Some(*reason),
             _ => None,
         }
     }
 
-    fn bid(&self, counter: &str) -> Option<&Result<Estimate>> {
-        self.bids.iter().find(|(name, _)| name == counter).map(|(_, bid)| bid)
+    fn estimate_of(&self, counter: &str) -> Option<&Result<Estimate>> {
+        self.estimates.iter().find(|(name, _)| name == counter).map(|(_, estimate)| estimate)
     }
 }
 
@@ -99,10 +103,10 @@ impl fmt::Display for Plan {
             }
             Outcome::Refused(error) => write!(f, "no counter can run: the best {error}")?,
         }
-        let width = self.bids.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        for (name, bid) in &self.bids {
+        let width = self.estimates.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        for (name, estimate) in &self.estimates {
             write!(f, "\n  {name:width$}  ")?;
-            match bid {
+            match estimate {
                 Ok(estimate) => write!(f, "{estimate}")?,
                 Err(Error::Declined(reason)) => write!(f, "declines: it {reason}")?,
                 Err(error) => write!(f, "declines: {error}")?,

@@ -1,11 +1,15 @@
-//! What a problem and a kind of answer come to before any counter bids.
+//! What a problem and a kind of answer come to before any counter is asked.
 
-use super::simplify::simplify;
-use crate::analysis::{Verdict, only_length, verdict};
+use num_bigint::BigUint;
+
+use super::rewrite::simplify;
+use super::verdict::{Verdict, verdict};
+use crate::answer::Answer;
+use crate::counter::{Context, Job, NoPaths, Reader};
 use crate::error::{Error, Result};
-use crate::feature::Answer;
 use crate::numbers::Numbers;
-use crate::problem::{Context, Problem, Solution};
+use crate::problem::Problem;
+use crate::problem::only_length;
 
 /// Why no counter is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,10 +20,16 @@ pub(super) enum Settled {
 }
 
 impl Settled {
-    pub(super) fn solution<'a>(self) -> Solution<'a> {
+    pub(super) fn read(self, read: Reader<'_, '_>) -> Result<()> {
+        struct Known(u64);
+        impl Job<'_> for Known {
+            fn count(&mut self) -> Result<BigUint> {
+                Ok(self.0.into())
+            }
+        }
         match self {
-            Self::NoPaths(_) => Solution::Nothing,
-            Self::Enough(cap) => Solution::Count(cap.into()),
+            Self::NoPaths(_) => read(&mut NoPaths),
+            Self::Enough(cap) => read(&mut Known(cap)),
         }
     }
 }
@@ -31,8 +41,8 @@ pub(super) struct Question<'s, 'a, 'c> {
     /// It may ask for another kind of answer than was wanted.
     pub(super) context: Context<'c>,
     pub(super) settled: Option<Settled>,
-    /// If a total stands in for a table or an optimum: that answer, and the length of every path.
-    one_length: Option<(Answer, u128)>,
+    /// If a total stands in for a table or an optimum, the length of every path.
+    one_length: Option<u128>,
 }
 
 impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
@@ -54,8 +64,7 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             return Ok(question);
         }
         question.simple = simplify(stated, context)?;
-        let budget = context.budget();
-        match (verdict(question.problem(), budget)?, context.answer(), context.cap()) {
+        match (verdict(question.problem())?, context.answer(), context.cap()) {
             (Verdict::NoPaths(reason), ..) => question.settled = Some(Settled::NoPaths(reason)),
             // With finitely many paths, the counts by length are the generating function.
             (Verdict::Open, Answer::GeneratingFunction, _) => {
@@ -72,16 +81,16 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             _ if question.settled.is_some() => return Ok(question),
             // `shortest` or `longest` was dropped as all paths have one length, which is the optimum.
             Answer::Optimum if problem.spec().objectives.is_empty() => {
-                (Some(only_length(problem, budget)?.ok_or(Error::Unbounded)?), context.up_to(1))
+                (Some(only_length(problem)?.ok_or(Error::Unbounded)?), context.up_to(1))
             }
             Answer::ByLength if !is_forced => (
-                only_length(problem, budget)?.filter(|&steps| steps <= u64::MAX.into()),
+                only_length(problem)?.filter(|&steps| steps <= u64::MAX.into()),
                 context.asking(Answer::Total),
             ),
             _ => return Ok(question),
         };
         if let Some(steps) = steps {
-            (question.context, question.one_length) = (total, Some((answer, steps)));
+            (question.context, question.one_length) = (total, Some(steps));
         }
         Ok(question)
     }
@@ -90,15 +99,27 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
         self.simple.as_ref().unwrap_or(self.stated)
     }
 
-    /// The solution that was wanted, from that of this question.
-    pub(super) fn translate(&self, solution: Solution<'a>) -> Result<Solution<'a>> {
-        let Some((answer, steps)) = self.one_length else { return Ok(solution) };
-        Ok(match (answer, solution.into_count()) {
-            (_, count) if count.bits() == 0 => Solution::Nothing,
-            (Answer::Optimum, _) => Solution::Optimum(steps),
-            (_, count) => {
-                Solution::Table(Numbers::collect([(steps as u64, count)], self.context.budget())?)
-            }
-        })
+    /// Shows `read` the job that was wanted, given one for this question.
+    pub(super) fn read(&self, job: &mut dyn Job<'a>, read: Reader<'_, 'a>) -> Result<()> {
+        match self.one_length {
+            Some(steps) => read(&mut OneLength { job, steps }),
+            None => read(job),
+        }
+    }
+}
+
+/// What follows from the count, if every path has so many steps.
+struct OneLength<'j, 'a> {
+    job: &'j mut dyn Job<'a>,
+    steps: u128,
+}
+
+impl<'a> Job<'a> for OneLength<'_, 'a> {
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
+        Numbers::collect([(self.steps as u64, self.job.count()?)])
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        Ok((self.job.count()?.bits() > 0).then_some(self.steps))
     }
 }

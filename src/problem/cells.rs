@@ -6,10 +6,11 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::Window;
+use super::window::Window;
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos};
-use crate::limits::Budget;
+use crate::limits::tick;
+use crate::sorted::SortedList;
 
 /// Clears the flags of the cells that fail a test. They run to the right from a position.
 pub(crate) type RowTest<'a> = Arc<dyn Fn(Pos, &mut [bool]) + Send + Sync + 'a>;
@@ -25,8 +26,7 @@ pub(crate) struct Terrain<'a> {
     /// Whether the last row is next to the first, and the last column next to the first.
     pub(crate) wraps: [bool; 2],
     pub(crate) tests: Vec<RowTest<'a>>,
-    /// Sorted, once the problem is built.
-    pub(crate) avoided: Arc<Vec<Pos>>,
+    pub(crate) avoided: SortedList<Pos>,
     pub(crate) band: RangeInclusive<i128>,
     /// Whether it is known that nothing is passable.
     pub(crate) sealed: bool,
@@ -39,7 +39,7 @@ impl Terrain<'_> {
             cols,
             wraps: [false; 2],
             tests: Vec::new(),
-            avoided: Arc::default(),
+            avoided: SortedList::default(),
             band: 0..=0,
             sealed: false,
         };
@@ -125,13 +125,12 @@ impl Terrain<'_> {
         &self,
         window: &Window,
         among: &CellSet<'_>,
-        budget: &Budget,
         mut visit: impl FnMut(Pos) -> Result<bool>,
     ) -> Result<()> {
-        let (mut flags, mut pace) = ([false; RUN], budget.pace());
+        let mut flags = [false; RUN];
         if let Some(cells) = among.listed() {
             for &pos in cells.iter().filter(|&&pos| window.contains(pos) && self.is_passable(pos)) {
-                pace.tick(8)?;
+                tick(8)?;
                 if !visit(pos)? {
                     break;
                 }
@@ -139,7 +138,7 @@ impl Terrain<'_> {
             return Ok(());
         }
         for (first, len) in self.runs(window) {
-            pace.tick(len + 8)?;
+            tick(len + 8)?;
             self.passable(first, &mut flags[..len]);
             among.retain(first, &mut flags[..len]);
             for index in (0..len).filter(|&index| flags[index]) {
@@ -152,12 +151,8 @@ impl Terrain<'_> {
     }
 
     /// Shows `visit` each passable cell of the board, until it returns `false`.
-    pub(crate) fn scan_all(
-        &self,
-        budget: &Budget,
-        visit: impl FnMut(Pos) -> Result<bool>,
-    ) -> Result<()> {
-        self.scan(&self.whole_window(), &CellSet::default(), budget, visit)
+    pub(crate) fn scan_all(&self, visit: impl FnMut(Pos) -> Result<bool>) -> Result<()> {
+        self.scan(&self.whole_window(), &CellSet::default(), visit)
     }
 
     fn band_columns(&self, row: usize) -> Range<usize> {
@@ -173,19 +168,18 @@ pub(crate) struct CellSet<'a> {
     stated: bool,
     /// Whether a test is known to pass every cell.
     universal: bool,
-    /// Sorted, once the problem is built.
-    named: Arc<Vec<Pos>>,
+    named: SortedList<Pos>,
     tests: Vec<RowTest<'a>>,
 }
 
 impl<'a> CellSet<'a> {
     pub(crate) fn of(pos: Pos) -> Self {
-        Self { stated: true, named: Arc::new(vec![pos]), ..Self::default() }
+        Self { stated: true, named: SortedList::from_iter([pos]), ..Self::default() }
     }
 
     pub(crate) fn add_named(&mut self, cells: impl IntoIterator<Item = Pos>) {
         self.stated = true;
-        Arc::make_mut(&mut self.named).extend(cells);
+        self.named.extend(cells);
     }
 
     pub(crate) fn add_test(&mut self, test: RowTest<'a>) {
@@ -201,12 +195,11 @@ impl<'a> CellSet<'a> {
 
     /// Moves each named cell to where `moved` puts it, or drops it.
     pub(super) fn move_named(&mut self, moved: impl Fn(Pos) -> Option<Pos>) {
-        self.named = Arc::new(self.named.iter().copied().filter_map(moved).collect());
-        self.sort();
+        self.named.filter_map(moved);
     }
 
-    pub(super) fn sort(&mut self) {
-        sort_shared(&mut self.named);
+    pub(super) fn is_stated(&self) -> bool {
+        self.stated
     }
 
     pub(crate) fn is_all(&self) -> bool {
@@ -220,7 +213,7 @@ impl<'a> CellSet<'a> {
     /// The cells that its tests find, if it depends on any.
     pub(super) fn tested(&self) -> Option<Self> {
         (!self.is_all() && !self.tests.is_empty())
-            .then(|| Self { named: Arc::default(), ..self.clone() })
+            .then(|| Self { named: SortedList::default(), ..self.clone() })
     }
 
     /// The whole set, if it is a list.
@@ -263,15 +256,6 @@ pub(super) fn single(test: impl FnOnce(&mut [bool])) -> bool {
     let mut flag = [true];
     test(&mut flag);
     flag[0]
-}
-
-/// Sorts a list and drops its repeats. It stays shared if there is nothing to do.
-pub(crate) fn sort_shared<T: Ord + Clone>(cells: &mut Arc<Vec<T>>) {
-    if !cells.is_sorted_by(|a, b| a < b) {
-        let cells = Arc::make_mut(cells);
-        cells.sort_unstable();
-        cells.dedup();
-    }
 }
 
 /// The indices, within a run, of the cells that are in a sorted list.

@@ -1,55 +1,73 @@
-//! Rules that no path could ever meet with these moves, and so can only be mistakes.
+//! Finding what makes a query meaningless, or could only be a mistake.
 
 use std::sync::Arc;
 
-use super::{MoveSet, Problem, Spec, Stepper, Terrain, Window};
+use super::{MoveSet, Spec, Stepper, Terrain, Window};
 use crate::error::{Error, Result};
+use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
-use crate::limits::Budget;
 use crate::moves::{Hexagonal, Shape};
+use crate::rules::{Board, Edge};
 
 /// Moves of an unknown shape are asked for cell by cell, but only on a board of at most so many.
 /// On a larger one, a direction that no move has leaves the count right, at 0.
 const MOST_CELLS_ASKED: usize = 1 << 22;
 
-impl<'a> Problem<'a> {
-    /// Fails if a quota has an edge, or a step is given a direction, that no move has.
-    pub(crate) fn check_against_moves(&self, budget: &Budget) -> Result<()> {
-        if self.spec.quotas.is_empty() && self.spec.directions.is_empty() {
-            return Ok(());
+impl<'a> Spec<'a> {
+    /// Fails on the first mistake.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Terrain { rows, cols, wraps: [wraps_rows, _], .. } = self.terrain;
+        if rows == 0 || cols == 0 {
+            return Err(Error::EmptyGrid);
         }
-        let mut among_walls = self.stepper_on(self.terrain().clone(), budget);
-        for &[from, to] in self.spec.quotas.iter().flat_map(|quota| &quota.edges) {
-            // Moves that vary by cell may be asked for only on a passable one.
-            let can_ask =
-                self.offsets().is_some() || self.is_passable(from) && self.is_passable(to);
-            if can_ask
-                && !joins(&mut among_walls, from, to)?
-                && !joins(&mut self.stepper_on(self.open_between(from, to), budget), from, to)?
-            {
-                return Err(Error::NoSuchEdge { from, to });
-            }
+        if let Some(mistake) = &self.mistake {
+            return Err(mistake.clone());
         }
-        match self.missing_direction(budget)? {
-            Some(direction) => Err(Error::NoSuchDirection { direction }),
-            None => Ok(()),
+        if matches!(self.shape, Shape::Hexagonal) && wraps_rows && rows % 2 == 1 {
+            return Err(Error::OddHexagonRows { rows });
         }
+        self.terrain.check("start", self.starts.named())?;
+        self.terrain.check("end", self.ends.named())?;
+        self.terrain.check("avoided cell", &self.terrain.avoided)?;
+
+        let ordered = self.rules.iter().filter(|rule| rule.needs_first_cell());
+        let of_one_path = Features::from_iter(ordered.map(|rule| rule.feature()))
+            .with(Feature::Starts, true)
+            .with(Feature::Ends, true)
+            .with(Feature::DistinctWords, true);
+        if self.family().is_some() {
+            self.forbid("families of paths", of_one_path.union(set_of!(PathTest, Cycles)))?;
+        }
+        if self.is_closed {
+            self.forbid("cycles", of_one_path)?;
+        }
+        self.rules.iter().try_for_each(|rule| rule.check(self))
+    }
+
+    /// Fails if the query states one of `features`, as `asked` has no meaning beside it.
+    pub(crate) fn forbid(&self, asked: &'static str, features: Features) -> Result<()> {
+        let stated = (self.features())
+            .with(Feature::Starts, self.starts.is_stated())
+            .with(Feature::Ends, self.ends.is_stated());
+        let found = stated.first_among(features);
+        found.map_or(Ok(()), |feature| Err(Error::Conflict { asked, feature }))
     }
 
     /// Finds where the moves land on `terrain`, with no rule at all.
-    fn stepper_on(&self, terrain: Terrain<'a>, budget: &Budget) -> Stepper<'a> {
-        let spec = Spec { terrain, ..Spec::new(self.rows(), self.cols(), self.spec.moves.clone()) };
-        Stepper::new(&Arc::new(spec), budget)
+    fn stepper_on(&self, terrain: Terrain<'a>) -> Stepper<'a> {
+        let spec =
+            Spec { terrain, ..Spec::new(self.terrain.rows, self.terrain.cols, self.moves.clone()) };
+        Stepper::new(&Arc::new(spec))
     }
 
     /// The board with no walls.
     fn open(&self) -> Terrain<'a> {
-        Terrain { wraps: self.terrain().wraps, ..Terrain::open(self.rows(), self.cols()) }
+        Terrain { wraps: self.terrain.wraps, ..Terrain::open(self.terrain.rows, self.terrain.cols) }
     }
 
     /// The board with no wall between two cells, but with walls beyond, where a slide may stop.
     fn open_between(&self, one: Pos, other: Pos) -> Terrain<'a> {
-        let [wraps_rows, wraps_cols] = self.terrain().wraps;
+        let [wraps_rows, wraps_cols] = self.terrain.wraps;
         let mut window = Window { rows: one.row..one.row + 1, cols: one.col..one.col + 1 };
         window.include(other);
         let is_between = move |first: Pos, flags: &mut [bool]| {
@@ -60,12 +78,34 @@ impl<'a> Problem<'a> {
         };
         Terrain { tests: vec![Arc::new(is_between)], ..self.open() }
     }
+}
 
-    fn missing_direction(&self, budget: &Budget) -> Result<Option<Offset>> {
-        let mut missing = Vec::from_iter(self.spec.directions.iter().map(|given| given.1));
+impl Board for Spec<'_> {
+    fn check_cells(&self, role: &'static str, cells: &[Pos]) -> Result<()> {
+        self.terrain.check(role, cells)
+    }
+
+    fn check_edges(&self, edges: &mut dyn Iterator<Item = Edge>) -> Result<()> {
+        let mut among_walls = self.stepper_on(self.terrain.clone());
+        for [from, to] in edges {
+            self.terrain.check("cell of an edge", &[from, to])?;
+            // Moves that vary by cell may be asked for only on a passable one.
+            let can_ask = matches!(self.moves, MoveSet::Uniform(_))
+                || self.terrain.is_passable(from) && self.terrain.is_passable(to);
+            if can_ask
+                && !joins(&mut among_walls, from, to)?
+                && !joins(&mut self.stepper_on(self.open_between(from, to)), from, to)?
+            {
+                return Err(Error::NoSuchEdge { from, to });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_directions(&self, mut missing: Vec<Offset>) -> Result<()> {
         missing.sort_unstable();
         missing.dedup();
-        match (&self.spec.moves, &self.spec.shape) {
+        match (&self.moves, &self.shape) {
             (MoveSet::Uniform(known), _) | (_, Shape::Offsets(known) | Shape::Slides(known)) => {
                 missing.retain(|direction| known.binary_search(direction).is_err())
             }
@@ -73,20 +113,20 @@ impl<'a> Problem<'a> {
                 missing.retain(|&direction| !Hexagonal::DIRECTIONS.contains(&direction.into()))
             }
             _ if missing.is_empty()
-                || self.rows().saturating_mul(self.cols()) > MOST_CELLS_ASKED =>
+                || self.terrain.rows.saturating_mul(self.terrain.cols) > MOST_CELLS_ASKED =>
             {
-                return Ok(None);
+                return Ok(());
             }
             _ => {
-                let mut open = self.stepper_on(self.open(), budget);
-                self.terrain().scan_all(budget, |from| {
+                let mut open = self.stepper_on(self.open());
+                self.terrain.scan_all(|from| {
                     let directions = open.directions_from(from)?;
                     missing.retain(|direction| !directions.contains(direction));
                     Ok(!missing.is_empty())
                 })?
             }
         }
-        Ok(missing.first().copied())
+        missing.first().map_or(Ok(()), |&direction| Err(Error::NoSuchDirection { direction }))
     }
 }
 

@@ -1,17 +1,13 @@
 //! The question, as counters see it: a checked query with no `T` left in it.
 
-mod automata;
 mod cache;
 mod cells;
-mod context;
 mod corners;
-mod estimate;
-mod family;
 mod mistakes;
 mod moves;
 mod narrow;
-mod rules;
-mod solution;
+mod parity;
+mod reach;
 mod spec;
 mod stepper;
 mod window;
@@ -20,17 +16,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-#[cfg(feature = "regex")]
-pub(crate) use automata::pattern_machine;
-pub(crate) use automata::{Automata, DEAD, Run, StateTable};
-pub(crate) use cells::{CellSet, RUN, RowTest, Terrain, sort_shared};
-pub use context::Context;
-pub(crate) use context::Solver;
-pub use estimate::Estimate;
-pub use rules::Rules;
-pub(crate) use solution::{Listing, Numbering, Solution, Transfer};
-pub(crate) use spec::{Alphabet, Measure, MoveSet, NewAlphabet, Objective, Quota, Spec, Word};
-pub(crate) use stepper::{Stepper, steps_into};
+pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
+pub(crate) use moves::steps_into;
+pub(crate) use parity::{only_length, parity_allows};
+pub(crate) use spec::{Alphabet, MoveSet, Revisits, Spec};
+pub(crate) use stepper::Stepper;
 pub(crate) use window::Window;
 
 use crate::error::{Decline, Result};
@@ -38,6 +28,9 @@ use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
 use crate::graph::{CellOrder, Graph, Walks};
 use crate::lengths::Lengths;
+use crate::rules::Form;
+use crate::rules::legs::{Family, Waypoints};
+use crate::rules::quota::Visiting;
 use cache::Cache;
 
 /// A checked query, as a [`Counter`](crate::Counter) sees it.
@@ -51,6 +44,9 @@ use cache::Cache;
 /// declines is then offered the query as it was stated.
 pub struct Problem<'a> {
     spec: Arc<Spec<'a>>,
+    features: Features,
+    /// Those of the features for which it is enough to run the automata.
+    rules: Features,
     window: Window,
     /// The analyses that several counters share.
     pub(crate) cell_graph: Cache<Graph>,
@@ -59,70 +55,59 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub(crate) fn new(mut spec: Spec<'a>) -> Result<Self> {
-        spec.check()?;
+    /// The problem of a spec that has been [checked](Spec::check).
+    pub(crate) fn new(mut spec: Spec<'a>) -> Self {
         // Each path has one cell more than steps, unless it is closed.
-        let paths = spec.family.as_ref().map_or(1, |family| family.pairs().len() as u64);
-        let more_cells = if spec.features.has(Feature::Cycles) { 0 } else { paths };
-        spec.lengths = spec.lengths.and(spec.cells.minus(more_cells));
-        spec.starts.sort();
-        spec.ends.sort();
-        sort_shared(&mut spec.visiting);
-        sort_shared(&mut spec.terrain.avoided);
-        sort_shared(&mut spec.at_steps);
-        sort_shared(&mut spec.directions);
-        Ok(Self::of_checked(spec))
+        let paths = spec.family().map_or(1, |family| family.pairs().len() as u64);
+        let cells = std::mem::replace(&mut spec.cells, Lengths::ANY);
+        if cells != Lengths::ANY {
+            spec.lengths = spec.lengths.and(cells.minus(if spec.is_closed { 0 } else { paths }));
+        }
+        spec.rules.retain(|rule| !rule.is_idle());
+        let (features, window) = (spec.features(), reach::window_of(&spec, spec.lengths.limit()));
+        // A family's jumps are steps too, which a counter must know of.
+        let rules = spec.rules.features().with(Feature::Family, false);
+        let (cell_graph, walk_graph, cell_order) = Default::default();
+        Self { spec: Arc::new(spec), features, rules, window, cell_graph, walk_graph, cell_order }
+            .without_idle_constraints()
     }
 
-    /// The problem of a checked and sorted spec. It lacks the constraints that are idle on the face
-    /// of it, and its features are those that the spec really has.
-    pub(crate) fn of_checked(spec: Spec<'a>) -> Self {
-        let window = Window::of(&spec, spec.lengths.limit());
-        let (cell_graph, walk_graph, cell_order) = Default::default();
-        let mut problem = Self { spec: Arc::new(spec), window, cell_graph, walk_graph, cell_order };
+    /// The same problem with a change to its spec.
+    pub(crate) fn with(&self, change: impl FnOnce(&mut Spec<'a>)) -> Self {
+        let mut spec = self.spec().clone();
+        change(&mut spec);
+        Self::new(spec)
+    }
 
-        let (mut lengths, forced) = (problem.lengths(), problem.forced_length());
+    /// Drops the lengths, the self-avoidance and the objectives that plainly change nothing.
+    fn without_idle_constraints(mut self) -> Self {
+        let (mut lengths, forced) = (self.lengths(), self.forced_length());
         let has_one_length =
-            problem.has(Feature::Hamiltonian) || lengths.exact().is_some() || forced.is_some();
+            self.has(Feature::Hamiltonian) || lengths.exact().is_some() || forced.is_some();
         // A word keeps its length, by which a counter knows how many letters to read.
         // What is idle on the whole board need not be on a narrower one.
-        if !problem.has(Feature::Word) && !problem.spec.per_width {
+        if !self.has(Feature::Word) && !self.spec.per_width {
             if let Some(steps) = forced {
                 lengths = if lengths.holds(steps) { Lengths::ANY } else { Lengths::NONE };
             }
-            let is_idle = |max: u64| u128::from(max) >= problem.most_steps();
+            let is_idle = |max: u64| u128::from(max) >= self.most_steps();
             if lengths.min() == 0 && lengths.max().is_some_and(is_idle) {
                 lengths = Lengths::ANY;
             }
         }
-        let avoids_itself = problem.has(Feature::SelfAvoiding)
-            && (problem.has_any(set_of!(Hamiltonian, Cycles, Family)) || !problem.is_acyclic());
+        let avoids_itself = self.has(Feature::SelfAvoiding)
+            && (self.has_any(set_of!(Hamiltonian, Cycles, Family)) || !self.is_acyclic());
 
-        let spec = Arc::make_mut(&mut problem.spec);
+        let spec = Arc::make_mut(&mut self.spec);
         spec.lengths = lengths;
         if has_one_length && !spec.per_end {
             spec.objectives.retain(|objective| !objective.counts_steps());
         }
-        let wraps = spec.terrain.wraps;
-        let aims_for =
-            |feature| spec.objectives.iter().any(|objective| objective.feature() == feature);
-        spec.features = (spec.features)
-            .with(Feature::Starts, !spec.starts.is_all())
-            .with(Feature::Ends, !spec.ends.is_all())
-            .with(Feature::Avoid, !spec.terrain.avoided.is_empty())
-            .with(Feature::Band, spec.terrain.band != spec.terrain.whole_band())
-            .with(Feature::Wrap, wraps[0] && wraps[1])
-            .with(Feature::Cylinder, wraps[0] != wraps[1])
-            .with(Feature::Length, lengths != Lengths::ANY)
-            .with(Feature::Waypoints, !spec.waypoints.is_empty())
-            .with(Feature::Visiting, !spec.visiting.is_empty())
-            .with(Feature::Turns, spec.turns != Lengths::ANY)
-            .with(Feature::Shortest, aims_for(Feature::Shortest))
-            .with(Feature::Longest, aims_for(Feature::Longest))
-            .with(Feature::Cheapest, aims_for(Feature::Cheapest))
-            .with(Feature::Highest, aims_for(Feature::Highest))
-            .with(Feature::SelfAvoiding, avoids_itself);
-        problem
+        if !avoids_itself {
+            spec.revisits = Revisits::Allowed;
+        }
+        self.features = spec.features();
+        self
     }
 
     /// The grid's rows.
@@ -139,13 +124,13 @@ impl<'a> Problem<'a> {
 
     /// The constraints that a counter must understand.
     pub fn features(&self) -> impl Iterator<Item = Feature> + use<> {
-        self.spec.features.iter()
+        self.features.iter()
     }
 
     /// Whether `feature` is among the [`features`](Self::features).
     #[must_use]
     pub fn has(&self, feature: Feature) -> bool {
-        self.spec.features.has(feature)
+        self.features.has(feature)
     }
 
     /// The moves, sorted and each once, unless they differ from cell to cell.
@@ -196,13 +181,13 @@ impl<'a> Problem<'a> {
     /// The waypoints, in order.
     #[must_use]
     pub fn waypoints(&self) -> &[Pos] {
-        &self.spec.waypoints
+        self.spec.rules.get().map_or(&[], |Waypoints(cells)| cells)
     }
 
     /// The cells to visit in any order, sorted.
     #[must_use]
     pub fn visiting(&self) -> &[Pos] {
-        &self.spec.visiting
+        self.spec.rules.get().map_or(&[], |Visiting(cells)| cells)
     }
 
     /// The avoided cells, sorted.
@@ -220,7 +205,7 @@ impl<'a> Problem<'a> {
     /// The start and the end of each path of a family.
     #[must_use]
     pub fn pairs(&self) -> &[(Pos, Pos)] {
-        self.spec.family.as_ref().map_or(&[], |family| family.pairs())
+        self.spec.family().map_or(&[], Family::pairs)
     }
 
     /// Whether the tests on the path so far pass `path`. They must pass each of its prefixes too.
@@ -238,7 +223,9 @@ impl<'a> Problem<'a> {
         self.terrain().check("start", from.as_slice())?;
         self.terrain().check("end", to.as_slice())?;
         self.spec.forbid("legs", set_of!(Cycles, Family))?;
-        Ok(Self::of_checked(Spec { waypoints: Arc::default(), ..self.spec.between(from, to) }))
+        let mut spec = self.spec.between(from, to);
+        spec.rules.retain(|rule| rule.feature() != Feature::Waypoints);
+        Ok(Self::new(spec))
     }
 
     pub(crate) fn spec(&self) -> &Spec<'a> {
@@ -251,11 +238,11 @@ impl<'a> Problem<'a> {
 
     /// The same problem with other lengths.
     pub(crate) fn with_lengths(&self, lengths: Lengths) -> Self {
-        Self::of_checked(Spec { lengths, ..self.spec().clone() })
+        self.with(|spec| spec.lengths = lengths)
     }
 
     pub(crate) fn has_any(&self, features: Features) -> bool {
-        self.spec.features.first_among(features).is_some()
+        self.features.first_among(features).is_some()
     }
 
     pub(crate) fn has_only(&self, features: Features) -> bool {
@@ -264,7 +251,21 @@ impl<'a> Problem<'a> {
 
     /// Declines a problem that has a feature outside `known`.
     pub(crate) fn require_only(&self, known: Features) -> Result<(), Decline> {
-        self.spec.features.first_outside(known).map(Decline::Feature).map_or(Ok(()), Err)
+        let known = if known.has_all(Features::RULES) { known.union(self.rules) } else { known };
+        self.features.first_outside(known).map(Decline::Feature).map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.spec.rules.is_empty()
+    }
+
+    /// Shows `take` the form of each rule. It declines if a rule has none, or `take` says `false`.
+    pub(crate) fn read_forms<'p>(
+        &'p self,
+        mut take: impl FnMut(Form<'p>) -> bool,
+    ) -> Result<(), Decline> {
+        let refused = self.spec.rules.iter().find(|rule| !rule.form().is_some_and(&mut take));
+        refused.map_or(Ok(()), |rule| Err(Decline::Feature(rule.feature())))
     }
 
     /// Declines a problem that lacks `feature`.

@@ -1,8 +1,9 @@
 //! What follows from the directions of the moves, without a look at any cell.
 
-use super::{Problem, Window};
+use super::reach::window_of;
+use super::{Problem, RUN};
 use crate::feature::Feature;
-use crate::geometry::{Offset, Pos, Reach};
+use crate::geometry::{Offset, Pos, Reach, Step};
 
 impl Problem<'_> {
     /// The offsets, if each of them means the same on every cell.
@@ -112,7 +113,7 @@ impl Problem<'_> {
 
     /// A number of steps that no path passes, whatever the lengths allow, or `u128::MAX`.
     pub(crate) fn most_steps(&self) -> u128 {
-        let window = Window::of(&self.spec, u64::MAX);
+        let window = window_of(&self.spec, u64::MAX);
         let (height, width) = (window.height() as u128, window.width() as u128);
         if !self.is_acyclic() || self.has(Feature::Family) {
             return if self.has(Feature::SelfAvoiding) {
@@ -131,5 +132,37 @@ impl Problem<'_> {
         } else {
             height * width
         }
+    }
+}
+
+/// Sets each flag to whether its cell may be entered by a plain `offset` from within the window, or
+/// with `backward` left by it. The cells run to the right from `first`.
+pub(crate) fn steps_into(
+    problem: &Problem<'_>,
+    first: Pos,
+    offset: Offset,
+    backward: bool,
+    flags: &mut [bool],
+) {
+    let (window, sign) = (problem.window(), if backward { 1 } else { -1 });
+    let (row, col) = (
+        first.row as i128 + sign * offset.row as i128,
+        first.col as i128 + sign * offset.col as i128,
+    );
+    let index = |bound: usize| (bound as i128 - col).clamp(0, flags.len() as i128) as usize;
+    let inside = index(window.cols.start)..index(window.cols.end);
+    flags.fill(false);
+    let Some(row) = usize::try_from(row).ok().filter(|row| window.rows.contains(row)) else {
+        return;
+    };
+    let mut far_is_open = [false; RUN];
+    for (start, flags) in inside.clone().step_by(RUN).zip(flags[inside].chunks_mut(RUN)) {
+        let (near, far) =
+            (Pos::new(first.row, first.col + start), Pos::new(row, (col + start as i128) as usize));
+        problem.terrain().passable(near, flags);
+        problem.terrain().passable(far, &mut far_is_open[..flags.len()]);
+        flags.iter_mut().zip(&far_is_open).for_each(|(flag, open)| *flag &= open);
+        let (from, to) = if backward { (near, far) } else { (far, near) };
+        problem.spec().test_steps(Step::new(from, to, Some(offset)), flags);
     }
 }

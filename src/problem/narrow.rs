@@ -1,35 +1,28 @@
 //! A problem on only the first columns of its board.
 
-use std::sync::Arc;
-
-use super::family::Family;
-use super::{CellSet, Problem, Quota, Spec, Window};
+use super::{CellSet, Problem, Spec, Window};
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
+use crate::rules::legs::Family;
 
 impl<'a> Problem<'a> {
     /// The same problem, in which the starts and ends that move with the last column are listed.
-    pub(crate) fn with_edge_cells_listed(&self, budget: &Budget) -> Result<Self> {
-        let starts = self.listing_edge_cells("start", &self.spec.starts, budget)?;
-        let ends = self.listing_edge_cells("end", &self.spec.ends, budget)?;
-        Ok(Self::of_checked(Spec { starts, ends, ..self.spec().clone() }))
+    pub(crate) fn with_edge_cells_listed(&self) -> Result<Self> {
+        let starts = self.listing_edge_cells("start", &self.spec.starts)?;
+        let ends = self.listing_edge_cells("end", &self.spec.ends)?;
+        Ok(Self::new(Spec { starts, ends, ..self.spec().clone() }))
     }
 
     /// A test that finds cells in the last column alone means that edge, so they become a list. One
     /// that finds whole rows needs no moving. Of any other, such as a chessboard's colour, it cannot
     /// be told whether its cells in the last column are there by chance.
-    fn listing_edge_cells(
-        &self,
-        role: &'static str,
-        cells: &CellSet<'a>,
-        budget: &Budget,
-    ) -> Result<CellSet<'a>> {
+    fn listing_edge_cells(&self, role: &'static str, cells: &CellSet<'a>) -> Result<CellSet<'a>> {
         let Some(tested) = cells.tested() else { return Ok(cells.clone()) };
-        let (last, mut pace) = (self.cols() - 1, budget.pace());
-        let mut on_edge = Buffer::new(budget);
+        let last = self.cols() - 1;
+        let mut on_edge = Buffer::new();
         for pos in (0..self.rows()).map(|row| Pos::new(row, last)) {
-            pace.tick(4)?;
+            tick(4)?;
             if tested.contains(pos) {
                 on_edge.push(pos)?;
             }
@@ -37,7 +30,7 @@ impl<'a> Problem<'a> {
         let (mut has_inner, mut unclear) = (false, None);
         let inner =
             Window { rows: 0..self.rows(), cols: 0..if on_edge.is_empty() { 0 } else { last } };
-        self.terrain().scan(&inner, &CellSet::default(), budget, |pos| {
+        self.terrain().scan(&inner, &CellSet::default(), |pos| {
             let edge = Pos::new(pos.row, last);
             has_inner |= tested.contains(pos);
             if !cells.contains(pos) && on_edge.binary_search(&edge).is_ok() {
@@ -51,7 +44,6 @@ impl<'a> Problem<'a> {
             Some(_) => {
                 let mut listed = CellSet::default();
                 listed.add_named(cells.named().iter().chain(&*on_edge).copied());
-                listed.sort();
                 Ok(listed)
             }
         }
@@ -66,22 +58,20 @@ impl<'a> Problem<'a> {
             Some(Pos::new(pos.row, col)).filter(is_kept)
         };
         let mut spec = Spec { per_width: false, ..self.spec().clone() };
-        if !spec.required_cells().all(is_kept) {
-            return None;
-        }
-        if let Some(family) = &mut spec.family {
+        if spec.family().is_some() {
             let pairs = self.pairs().iter().map(|&(start, end)| moved(start).zip(moved(end)));
-            *family = Arc::<Family>::default();
-            Arc::make_mut(family).extend(pairs.collect::<Option<Vec<_>>>()?.into_iter());
+            let mut narrower = Family::default();
+            narrower.extend(pairs.collect::<Option<Vec<_>>>()?);
+            spec.rules.edit(|family| *family = narrower);
+        }
+        if !spec.rules.required_cells().all(|pos| is_kept(&pos)) {
+            return None;
         }
         spec.starts.move_named(moved);
         spec.ends.move_named(moved);
-        for Quota { edges, .. } in Arc::make_mut(&mut spec.quotas) {
-            edges.retain(|edge| edge.iter().all(is_kept));
-        }
-        Arc::make_mut(&mut spec.terrain.avoided).retain(is_kept);
+        spec.terrain.avoided.filter_map(|pos| Some(pos).filter(is_kept));
         spec.terrain.cols = width;
         spec.narrow_band(i128::MIN..=width as i128 - 1);
-        Some(Self::of_checked(spec))
+        Some(Self::new(spec))
     }
 }

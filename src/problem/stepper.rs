@@ -4,43 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::corners::Corners;
-use super::{Measure, MoveSet, Problem, RUN, Spec};
+use super::spec::{MoveSet, Revisits, Spec};
 use crate::error::{Error, Result};
-use crate::feature::{Feature, set_of};
 use crate::geometry::{Offset, Pos, Step};
-use crate::limits::{Budget, Buffer, Pace};
-
-/// Sets each flag to whether its cell may be entered by a plain `offset` from within the window, or
-/// with `backward` left by it. The cells run to the right from `first`.
-pub(crate) fn steps_into(
-    problem: &Problem<'_>,
-    first: Pos,
-    offset: Offset,
-    backward: bool,
-    flags: &mut [bool],
-) {
-    let (window, sign) = (problem.window(), if backward { 1 } else { -1 });
-    let (row, col) = (
-        first.row as i128 + sign * offset.row as i128,
-        first.col as i128 + sign * offset.col as i128,
-    );
-    let index = |bound: usize| (bound as i128 - col).clamp(0, flags.len() as i128) as usize;
-    let inside = index(window.cols.start)..index(window.cols.end);
-    flags.fill(false);
-    let Some(row) = usize::try_from(row).ok().filter(|row| window.rows.contains(row)) else {
-        return;
-    };
-    let mut far_is_open = [false; RUN];
-    for (start, flags) in inside.clone().step_by(RUN).zip(flags[inside].chunks_mut(RUN)) {
-        let (near, far) =
-            (Pos::new(first.row, first.col + start), Pos::new(row, (col + start as i128) as usize));
-        problem.terrain().passable(near, flags);
-        problem.terrain().passable(far, &mut far_is_open[..flags.len()]);
-        flags.iter_mut().zip(&far_is_open).for_each(|(flag, open)| *flag &= open);
-        let (from, to) = if backward { (near, far) } else { (far, near) };
-        problem.spec().test_steps(Step::new(from, to, Some(offset)), flags);
-    }
-}
+use crate::limits::{self, Buffer, tick};
+use crate::rules::{Form, Measure};
 
 /// Where a move lands.
 #[derive(Clone, Copy)]
@@ -66,21 +34,17 @@ pub(crate) struct Stepper<'a> {
     /// The cell that was last asked about, and where its moves land, sorted.
     origin: Option<Pos>,
     landings: Buffer<Landing>,
-    budget: Budget,
-    pace: Pace,
 }
 
 impl<'a> Stepper<'a> {
-    pub(crate) fn new(spec: &Arc<Spec<'a>>, budget: &Budget) -> Self {
+    pub(crate) fn new(spec: &Arc<Spec<'a>>) -> Self {
         Self {
             spec: Arc::clone(spec),
             is_plain: matches!(spec.moves, MoveSet::Uniform(_)) && spec.terrain.wraps == [false; 2],
             offsets: Vec::new(),
             directions: Vec::new(),
             origin: None,
-            landings: Buffer::new(budget),
-            budget: budget.clone(),
-            pace: budget.pace(),
+            landings: Buffer::new(),
         }
     }
 
@@ -140,7 +104,7 @@ impl<'a> Stepper<'a> {
                     looks.set(looks.get() + 1);
                     if looks.get() % 4096 == 0 {
                         let bytes = u128::from(looks.get()) * 8 * size_of::<Offset>() as u128;
-                        *failure.borrow_mut() = self.budget.check().and(self.budget.afford(bytes));
+                        *failure.borrow_mut() = limits::check().and(limits::afford(bytes));
                     }
                     terrain
                         .land(from, offset)
@@ -153,10 +117,10 @@ impl<'a> Stepper<'a> {
                 (&self.offsets[..], &self.directions[..])
             }
         };
-        self.pace.tick(1 + offsets.len() * if self.is_plain { 1 } else { 4 })?;
+        tick(1 + offsets.len() * if self.is_plain { 1 } else { 4 })?;
         self.landings.clear();
         let tests_corners =
-            !self.spec.may_cut_corners && self.spec.features.has(Feature::VariableMoves);
+            !self.spec.may_cut_corners && matches!(self.spec.moves, MoveSet::Varying(_));
         let mut corners = tests_corners.then(|| Corners::new(terrain, from));
         for (&offset, &direction) in offsets.iter().zip(directions) {
             if let Some(to) = terrain.land(from, offset)
@@ -199,9 +163,11 @@ impl<'a> Stepper<'a> {
     /// known to depend on its direction. The user's other rules are watched as they run.
     fn merged(&self, from: Pos, landings: &[Landing]) -> Result<Option<Landing>> {
         let (spec, to) = (&self.spec, landings[0].to);
-        if !spec.terrain.is_passable(to) || from == to && spec.features.has(Feature::SelfAvoiding) {
+        if !spec.terrain.is_passable(to) || from == to && spec.revisits != Revisits::Allowed {
             return Ok(None);
         }
+        let reads_directions =
+            |form| matches!(form, Form::TurnCount(_) | Form::DirectionsAtSteps(_));
         let mut allowed = landings.iter().filter(|landing| spec.allows_step(landing.step(from)));
         let Some(mut merged) = allowed.next().copied() else { return Ok(None) };
         for other in allowed.filter(move |other| other.direction != merged.direction) {
@@ -209,7 +175,7 @@ impl<'a> Stepper<'a> {
                 matches!(&objective.measure, Measure::Cost(cost)
                     if cost(merged.step(from)) != cost(other.step(from)))
             });
-            if costs_differ || spec.features.first_among(set_of!(Turns, Directions)).is_some() {
+            if costs_differ || spec.rules.forms().any(reads_directions) {
                 return Err(Error::AmbiguousDirection { from, to });
             }
             merged.is_ambiguous = true;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::Query;
-use super::machines::cells_of;
-use super::tables::{afford_grid, grid_of};
+use super::automata::cells_of;
+use crate::answer::Answer;
+use crate::answers::grid_of;
 use crate::automaton::{Automaton, Cell};
 use crate::error::Result;
-use crate::feature::Answer;
 use crate::grid::Grid;
-use crate::problem::{Measure, Objective, Solution};
+use crate::rules::{Measure, Objective};
 
 /// # The best paths only
 ///
@@ -99,9 +99,9 @@ impl<'a, T: Sync> Query<'a, T> {
         automaton: A,
         cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
     ) -> Self {
-        let machine = self.spec.machines.len();
-        self.with_machine(automaton, cost, |_| Ok(None))
-            .aiming_for(Measure::StateCost(machine), false)
+        let index = self.spec.rules.iter().filter(|rule| rule.form().is_none()).count();
+        self.with_automaton(automaton, cost, |_| Ok(None))
+            .aiming_for(Measure::StateCost(index), false)
     }
 
     /// The steps, cost or score of the best paths, by the first of those that the query names. It is
@@ -117,11 +117,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn optimum(&self) -> Result<Option<u128>> {
-        let (problem, context) = self.prepare(None, Answer::Optimum)?;
-        self.planner.answer(&problem, &context, |solution, _| match solution {
-            Solution::Optimum(best) => Ok(Some(best)),
-            other => other.into_nothing(Ok(None)),
-        })
+        self.ask(Answer::Optimum, None, |job| job.optimum())
     }
 
     /// For each cell on which a path ends, the [`optimum`](Self::optimum) and the
@@ -139,18 +135,14 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn optima_by_end(&self) -> Result<Grid<Option<(u128, BigUint)>>> {
-        let (problem, context) = self.prepare(None, Answer::OptimaByEnd)?;
-        afford_grid::<Option<(u128, BigUint)>>(&problem, context.budget())?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            let mut table = grid_of(&problem, None, context.budget())?;
-            if let Solution::Optima(mut optima) = solution {
+        self.prepared(Answer::OptimaByEnd, None, |problem, context| {
+            let optima = || self.planner.answer(&problem, &context, |job| job.optima_by_end());
+            grid_of(problem.terrain(), None, optima, |mut optima, cells| {
                 for ((pos, best), count) in optima.drain() {
-                    table.cell(pos).get_or_insert((best, BigUint::ZERO)).1 += count;
+                    cells.at(pos)?.get_or_insert((best, BigUint::ZERO)).1 += count;
                 }
-            } else {
-                solution.into_nothing(());
-            }
-            table.finish()
+                Ok(())
+            })
         })
     }
 
@@ -168,12 +160,7 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     fn aiming_for(mut self, measure: Measure<'a>, maximises: bool) -> Self {
-        let objective = Objective { measure, maximises };
-        self.spec.note(objective.feature());
-        // Once the number of steps has been settled, it breaks no more ties.
-        if !(objective.counts_steps() && self.spec.objectives.iter().any(Objective::counts_steps)) {
-            self.spec.objectives.push(objective);
-        }
+        self.spec.add_objective(Objective { measure, maximises });
         self
     }
 }

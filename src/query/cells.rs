@@ -4,11 +4,13 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 use super::Query;
-use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::grid::Grid;
 use crate::kernels;
 use crate::problem::{CellSet, RowTest};
+use crate::rules::legs::Waypoints;
+use crate::rules::quota::Visiting;
+use crate::rules::schedule::Schedule;
 
 /// # Starts and ends
 ///
@@ -39,7 +41,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn starts(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.spec.starts.add_named(cells.into_iter().map(Into::into));
-        self.with(Feature::Starts)
+        self
     }
 
     /// Adds as starts the cells whose value passes `test`.
@@ -54,7 +56,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn starts_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
         add_by_value(&mut self.spec.starts, self.grid, test);
-        self.with(Feature::Starts)
+        self
     }
 
     /// Adds as starts the cells whose position passes `test`.
@@ -69,7 +71,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn starts_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
         self.spec.starts.add_test(by_position(test));
-        self.with(Feature::Starts)
+        self
     }
 
     /// Adds an end.
@@ -95,7 +97,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn ends(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.spec.ends.add_named(cells.into_iter().map(Into::into));
-        self.with(Feature::Ends)
+        self
     }
 
     /// Adds as ends the cells whose value passes `test`.
@@ -110,7 +112,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn ends_where(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
         add_by_value(&mut self.spec.ends, self.grid, test);
-        self.with(Feature::Ends)
+        self
     }
 
     /// Adds as ends the cells whose position passes `test`.
@@ -125,7 +127,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn ends_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
         self.spec.ends.add_test(by_position(test));
-        self.with(Feature::Ends)
+        self
     }
 
     /// Adds the top left cell as a start, and the bottom right one as an end.
@@ -157,7 +159,7 @@ impl<'a, T: Sync> Query<'a, T> {
     pub fn passable(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
         match self.grid.only_value() {
             Some(value) => self.spec.terrain.sealed |= !test(value),
-            None => self.spec.add_wall_test(by_value(self.grid, test)),
+            None => self.spec.terrain.tests.push(by_value(self.grid, test)),
         }
         self
     }
@@ -173,7 +175,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn passable_at(mut self, test: impl Fn(Pos) -> bool + Send + Sync + 'a) -> Self {
-        self.spec.add_wall_test(by_position(test));
+        self.spec.terrain.tests.push(by_position(test));
         self
     }
 
@@ -187,8 +189,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn avoid(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
-        Arc::make_mut(&mut self.spec.terrain.avoided).extend(cells.into_iter().map(Into::into));
-        self.with(Feature::Avoid)
+        self.spec.terrain.avoided.extend(cells.into_iter().map(Into::into));
+        self
     }
 
     /// Keeps paths to the cells whose `col - row` lies in a range.
@@ -210,7 +212,7 @@ impl<'a, T: Sync> Query<'a, T> {
             bound(diagonals.start_bound(), 1, i128::MIN)
                 ..=bound(diagonals.end_bound(), -1, i128::MAX),
         );
-        self.with(Feature::Band)
+        self
     }
 
     /// Appends a waypoint. Paths must pass the waypoints in order, and may pass them at other
@@ -225,12 +227,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn via(mut self, waypoint: impl Into<Pos>) -> Self {
-        let waypoint = waypoint.into();
-        // One visit meets the same waypoint twice in a row.
-        if self.spec.waypoints.last() != Some(&waypoint) {
-            Arc::make_mut(&mut self.spec.waypoints).push(waypoint);
-        }
-        self.with(Feature::Waypoints)
+        self.spec.rules.edit(|waypoints: &mut Waypoints| waypoints.push(waypoint.into()));
+        self
     }
 
     /// Appends several waypoints, as [`via`](Self::via) does each.
@@ -257,8 +255,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn at_step(mut self, steps: u64, pos: impl Into<Pos>) -> Self {
-        Arc::make_mut(&mut self.spec.at_steps).push((steps, pos.into()));
-        self.with(Feature::AtStep)
+        self.spec.rules.edit(|Schedule::<Pos>(cells)| cells.extend([(steps, pos.into())]));
+        self
     }
 
     /// Adds cells that paths, or cycles, must visit in any order.
@@ -272,8 +270,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn visiting(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
-        Arc::make_mut(&mut self.spec.visiting).extend(cells.into_iter().map(Into::into));
-        self.with(Feature::Visiting)
+        self.spec.rules.edit(|Visiting(all)| all.extend(cells.into_iter().map(Into::into)));
+        self
     }
 }
 

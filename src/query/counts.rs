@@ -3,12 +3,12 @@
 use num_bigint::BigUint;
 
 use super::Query;
-use crate::analysis::{Verdict, most_bits, verdict};
+use crate::analysis::most_bits;
+use crate::answer::Answer;
+use crate::answers::{Modulo, Output};
 use crate::arith;
 use crate::error::{Error, Result};
-use crate::feature::Answer;
-use crate::planner::simplify;
-use crate::problem::Context;
+use crate::planner::{Verdict, simplify, verdict};
 
 /// # Counts
 impl<T: Sync> Query<'_, T> {
@@ -26,7 +26,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn count(&self) -> Result<BigUint> {
-        self.total(None)
+        self.ask(Answer::Total, None, |job| job.count())
     }
 
     /// The exact number of paths, as a primitive integer.
@@ -62,7 +62,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn count_mod(&self, modulus: u64) -> Result<u64> {
-        self.total(Some(modulus)).map(residue)
+        Ok(Modulo(modulus).convert(self.ask(Answer::Total, Some(modulus), |job| job.count())?))
     }
 
     /// The lesser of the number of paths and `bound`. It stops as soon as that is known, and
@@ -81,10 +81,9 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn count_up_to(&self, bound: u64) -> Result<u64> {
-        let (problem, context) = self.prepare(None, Answer::UpTo)?;
-        let count = self
-            .planner
-            .answer(&problem, &context.up_to(bound), |solution, _| Ok(solution.into_count()))?;
+        let count = self.prepared(Answer::UpTo, None, |problem, context| {
+            self.planner.answer(&problem, &context.up_to(bound), |job| job.count())
+        })?;
         Ok(u64::try_from(count).map_or(bound, |count| count.min(bound)))
     }
 
@@ -125,8 +124,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn moduli(&self) -> Result<Vec<u64>> {
-        let (bits, context) = self.bound_on_count()?;
-        arith::coprime_moduli(bits, context.budget())
+        self.with_bits_of_count(arith::coprime_moduli)
     }
 
     /// The exact count, from pairs of a result of [`count_mod`](Self::count_mod) and its modulus.
@@ -152,31 +150,18 @@ impl<T: Sync> Query<'_, T> {
         &self,
         residues: impl IntoIterator<Item = (u64, u64)>,
     ) -> Result<BigUint> {
-        let (bits, context) = self.bound_on_count()?;
-        arith::combine_residues(residues, bits, context.budget())
+        self.with_bits_of_count(|bits| arith::combine_residues(residues, bits))
     }
 
-    /// A number of bits that is sure to hold the count, and the context in which it was found.
-    fn bound_on_count(&self) -> Result<(u64, Context<'_>)> {
-        let (problem, context) = self.prepare(None, Answer::Total)?;
-        let problem = simplify(&problem, &context)?.unwrap_or(problem);
-        let bits = match verdict(&problem, context.budget())? {
-            Verdict::NoPaths(_) => 1.0,
-            Verdict::Infinite => return Err(Error::Infinite),
-            Verdict::Open => most_bits(&problem, context.budget())?,
-        };
-        Ok((bits.ceil() as u64, context))
-    }
-
-    fn total(&self, modulus: Option<u64>) -> Result<BigUint> {
-        let (problem, context) = self.prepare(modulus, Answer::Total)?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            Ok(context.reduce(solution.into_count()))
+    /// Gives `work` a number of bits that is sure to hold the count.
+    fn with_bits_of_count<R>(&self, work: impl FnOnce(u64) -> Result<R>) -> Result<R> {
+        self.prepared(Answer::Total, None, |problem, context| {
+            let problem = simplify(&problem, &context)?.unwrap_or(problem);
+            match verdict(&problem)? {
+                Verdict::NoPaths(_) => work(1),
+                Verdict::Infinite => Err(Error::Infinite),
+                Verdict::Open => work(most_bits(&problem)?.ceil() as u64),
+            }
         })
     }
-}
-
-/// A count that has been reduced, and so has at most one word.
-pub(super) fn residue(count: BigUint) -> u64 {
-    count.iter_u64_digits().next().unwrap_or(0)
 }

@@ -5,11 +5,12 @@ use std::hash::Hash;
 use num_bigint::BigUint;
 
 use super::Query;
+use crate::answer::Answer;
 #[cfg(feature = "rand")]
 use crate::answers::Sampler;
-use crate::answers::{Numbered, Paths, Words, nth_of};
+use crate::answers::{Numbered, Paths, Words};
 use crate::error::{Error, Result};
-use crate::feature::{Answer, set_of};
+use crate::feature::set_of;
 use crate::geometry::Pos;
 
 /// # The paths themselves
@@ -30,10 +31,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn any_path(&self) -> Result<Option<Vec<Pos>>> {
-        let (problem, context) = self.prepare(None, Answer::AnyPath)?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            nth_of(solution, &BigUint::ZERO, context.budget())
-        })
+        self.ask(Answer::AnyPath, None, |job| job.any_path())
     }
 
     /// The paths in order, each found when it is asked for. Unless they are self-avoiding or
@@ -52,9 +50,10 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn iter(&self) -> Result<Paths<'a>> {
-        let (problem, context) = self.prepare(None, Answer::Paths)?;
-        self.spec.forbid("lists of paths", set_of!(DistinctWords))?;
-        Paths::new(&problem, &self.planner, &context)
+        self.prepared(Answer::Paths, None, |problem, context| {
+            self.spec.forbid(Answer::Paths.name(), set_of!(DistinctWords))?;
+            self.planner.answer(&problem, &context, Paths::new)
+        })
     }
 
     /// The distinct words that the paths spell, each once and in no promised order.
@@ -75,9 +74,8 @@ impl<'a, T: Sync> Query<'a, T> {
     where
         T: Eq + Hash,
     {
-        let query = self.clone().distinct_words();
-        let (problem, context) = query.prepare(None, Answer::Paths)?;
-        Ok(Words::new(self.grid, Paths::new(&problem, &query.planner, &context)?))
+        let paths = self.clone().distinct_words().ask(Answer::Paths, None, Paths::new)?;
+        Ok(Words::new(self.grid, paths))
     }
 
     /// The path with this number, from 0, if there are that many. For more than one, use
@@ -105,8 +103,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Errors
     /// As [`count`](Self::count).
     pub fn numbered(&self) -> Result<Numbered<'a>> {
-        let (problem, context) = self.prepare(None, Answer::Numbered)?;
-        Numbered::new(problem, &self.planner, context.budget())
+        self.prepared(Answer::Numbered, None, |problem, context| {
+            Numbered::new(problem, &self.planner, &context)
+        })
     }
 
     /// Prepares to draw paths uniformly at random. [`Sampler`] has an example.
@@ -116,7 +115,6 @@ impl<'a, T: Sync> Query<'a, T> {
     /// As [`count`](Self::count).
     #[cfg(feature = "rand")]
     pub fn sampler(&self) -> Result<Sampler<'a>> {
-        let (problem, context) = self.prepare(None, Answer::Samples)?;
-        Sampler::new(problem, &self.planner, &context)
+        self.ask(Answer::Samples, None, Sampler::new)
     }
 }

@@ -1,10 +1,10 @@
 //! The builder that describes paths. It erases the type of the cells as it goes.
 
+mod automata;
 mod best;
 mod cells;
 mod counts;
 mod listing;
-mod machines;
 mod pictures;
 mod rules;
 mod series;
@@ -17,16 +17,18 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::counters::Counter;
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Job};
 use crate::error::{Error, Result};
-use crate::feature::{Answer, Feature, set_of};
 use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
 use crate::lengths::Lengths;
 use crate::limits::{Budget, Interner, Limits};
 use crate::moves::{Moves, Origin, Shape};
 use crate::planner::{Plan, Planner};
-use crate::problem::{Context, MoveSet, NewAlphabet, Problem, Spec};
+use crate::problem::{MoveSet, Problem, Revisits, Spec};
+use crate::rules::Objective;
+use crate::rules::legs::Family;
 
 /// A description of paths on a grid. [`Grid::paths`] makes one.
 ///
@@ -172,8 +174,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(paths.self_avoiding().count_as::<u32>()?, 12);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn self_avoiding(self) -> Self {
-        self.with(Feature::SelfAvoiding)
+    pub fn self_avoiding(mut self) -> Self {
+        self.spec.revisits = self.spec.revisits.max(Revisits::SelfAvoiding);
+        self
     }
 
     /// Keeps the paths that visit every passable cell once.
@@ -184,8 +187,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(Grid::open(5, 5).paths(Knight).hamiltonian().count_as::<u32>()?, 1728);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn hamiltonian(self) -> Self {
-        self.self_avoiding().with(Feature::Hamiltonian)
+    pub fn hamiltonian(mut self) -> Self {
+        self.spec.revisits = Revisits::Hamiltonian;
+        self
     }
 
     /// Asks for closed self-avoiding tours of three or more cells, in place of paths.
@@ -205,8 +209,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(board.paths(Orthogonal).cycles().hamiltonian().count_as::<u32>()?, 6);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn cycles(self) -> Self {
-        self.self_avoiding().with(Feature::Cycles)
+    pub fn cycles(mut self) -> Self {
+        self.spec.is_closed = true;
+        self.self_avoiding()
     }
 
     /// Joins opposite edges, so that the board is a torus.
@@ -271,8 +276,8 @@ impl<'a, T: Sync> Query<'a, T> {
         pairs: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
     ) -> Self {
         let pairs = pairs.into_iter().map(|(start, end)| (start.into(), end.into()));
-        Arc::make_mut(self.spec.family.get_or_insert_default()).extend(pairs);
-        self.self_avoiding().with(Feature::Family)
+        self.spec.rules.edit(|family: &mut Family| family.extend(pairs));
+        self.self_avoiding()
     }
 
     /// Counts the different sequences of values that the paths spell, in place of the paths.
@@ -292,16 +297,10 @@ impl<'a, T: Sync> Query<'a, T> {
         T: Eq + Hash,
     {
         let grid = self.grid;
-        let alphabet: NewAlphabet<'a> = Arc::new(move |budget| {
-            let mut letters = Interner::new(budget);
+        self.spec.alphabet = Some(Arc::new(move || {
+            let mut letters = Interner::new();
             Box::new(move |pos| Ok(letters.intern(&grid[pos])?.0))
-        });
-        self.spec.alphabet = Some(alphabet);
-        self.with(Feature::DistinctWords)
-    }
-
-    fn with(mut self, feature: Feature) -> Self {
-        self.spec.note(feature);
+        }));
         self
     }
 }
@@ -343,7 +342,7 @@ impl<'a, T: Sync> Query<'a, T> {
 
     /// Lets the planner choose your own [`Counter`] too. That trait has an example.
     pub fn with_counter(mut self, counter: impl Counter + 'a) -> Self {
-        self.planner.add(counter);
+        self.planner.added.push(Arc::new(counter));
         self
     }
 
@@ -398,57 +397,71 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn explain_for(&self, answer: Answer, modulus: Option<u64>) -> Result<Plan> {
-        let (problem, context) = self.prepare(modulus, answer)?;
-        self.planner.explain(&problem, &context)
+        self.prepared(answer, modulus, |problem, context| self.planner.explain(&problem, &context))
     }
 
-    /// Checks the query, words it for a kind of answer, and starts the clock.
-    fn prepare(&self, modulus: Option<u64>, answer: Answer) -> Result<(Problem<'a>, Context<'_>)> {
-        let context = Context::new(Budget::new(&self.limits)?, modulus, answer, &self.planner);
-        let mut spec = self.spec.clone();
-        match answer {
-            Answer::Optimum => spec.objectives.truncate(1),
-            Answer::OptimaByEnd => spec.per_end = true,
-            Answer::ByWidth => spec.per_width = true,
-            // Of walks, a shortest is the quickest to find.
-            Answer::AnyPath if !spec.features.has(Feature::SelfAvoiding) => {
-                spec = self.clone().shortest().spec;
-            }
-            _ => {}
-        }
-        let mut problem = Problem::new(spec)?;
-        self.planner.check()?;
-        if modulus == Some(0) {
-            return Err(Error::ZeroModulus);
-        }
-        self.check_meaning(answer)?;
-        problem.check_against_moves(context.budget())?;
-        if answer == Answer::ByWidth {
-            problem = problem.with_edge_cells_listed(context.budget())?;
-        }
-        let context = match answer {
-            Answer::UpTo => context.up_to(2),
-            Answer::AnyPath => context.with_cap(Some(1)),
-            _ => context,
-        };
-        Ok((problem, context))
+    /// What `read` gets from the job that the planner starts for a kind of answer.
+    fn ask<R>(
+        &self,
+        answer: Answer,
+        modulus: Option<u64>,
+        read: impl FnMut(&mut dyn Job<'a>) -> Result<R>,
+    ) -> Result<R> {
+        self.prepared(answer, modulus, |problem, context| {
+            self.planner.answer(&problem, &context, read)
+        })
     }
 
-    /// Fails if a kind of answer has no meaning for this query.
-    fn check_meaning(&self, answer: Answer) -> Result<()> {
-        use Answer::*;
-        let conflicts = match answer {
-            Optimum | OptimaByEnd if self.spec.objectives.is_empty() => {
-                return Err(Error::NoObjective);
-            }
-            Total | ByLength | UpTo | Optimum | Paths | ByWidth | GeneratingFunction => {
-                return Ok(());
-            }
-            ByEnd | OptimaByEnd | WeightsByEnd | ByState => set_of!(DistinctWords, Cycles, Family),
-            Visits | StepUses | Numbered | AnyPath | Samples | Weights => set_of!(DistinctWords),
-        };
-        self.spec.forbid(answer.name(), conflicts)
+    /// Starts the clock, and gives `work` the problem for a kind of answer.
+    fn prepared<R>(
+        &self,
+        answer: Answer,
+        modulus: Option<u64>,
+        work: impl FnOnce(Problem<'a>, Context<'_>) -> Result<R>,
+    ) -> Result<R> {
+        Budget::new(&self.limits)?.run(|| {
+            let (problem, context) = prepare(&self.spec, &self.planner, answer, modulus)?;
+            work(problem, context)
+        })
     }
+}
+
+/// Checks a query, and words it for a kind of answer.
+fn prepare<'a, 'c>(
+    spec: &Spec<'a>,
+    planner: &'c Planner<'_>,
+    answer: Answer,
+    modulus: Option<u64>,
+) -> Result<(Problem<'a>, Context<'c>)> {
+    spec.check()?;
+    planner.check()?;
+    if modulus == Some(0) {
+        return Err(Error::ZeroModulus);
+    }
+    if matches!(answer, Answer::Optimum | Answer::OptimaByEnd) && spec.objectives.is_empty() {
+        return Err(Error::NoObjective);
+    }
+    spec.forbid(answer.name(), answer.conflicts())?;
+
+    let (mut spec, mut context) = (spec.clone(), Context::new(modulus, answer.source(), planner));
+    spec.per_end = answer == Answer::OptimaByEnd;
+    spec.per_width = answer == Answer::ByWidth;
+    if answer == Answer::Optimum {
+        spec.objectives.truncate(1);
+    } else if answer == Answer::UpTo {
+        context = context.up_to(2);
+    } else if answer == Answer::AnyPath {
+        context = context.with_cap(Some(1));
+        // Of walks, a shortest is the quickest to find.
+        if spec.revisits == Revisits::Allowed {
+            spec.add_objective(Objective::SHORTEST);
+        }
+    }
+    let problem = Problem::new(spec);
+    Ok((
+        if answer == Answer::ByWidth { problem.with_edge_cells_listed()? } else { problem },
+        context,
+    ))
 }
 
 impl<T> Clone for Query<'_, T> {

@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use super::Query;
+use crate::answer::Answer;
 use crate::error::Result;
-use crate::feature::{Answer, Feature};
+use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::picture::Stroke;
-use crate::problem::Stepper;
+use crate::problem::{Problem, Stepper};
 
 /// # Pictures
 ///
@@ -49,29 +50,31 @@ impl<T: Sync + Display> Query<'_, T> {
     }
 
     fn strokes<'p>(&self, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>> {
-        let (problem, context) = self.prepare(None, Answer::Paths)?;
-        let [wraps_rows, wraps_cols] = problem.terrain().wraps;
-        let mut stepper = Stepper::new(problem.shared_spec(), context.budget());
-        let mut strokes = Vec::new();
-        for cells in path.split_inclusive(|&pos| problem.spec().ends_a_pair(pos)) {
-            let mut stroke =
-                Stroke { is_closed: problem.has(Feature::Cycles), ..Stroke::open(cells) };
-            for (index, (from, to)) in stroke.steps().enumerate() {
-                if (wraps_rows || wraps_cols)
-                    && problem.is_passable(from)
-                    && let Some(direction) = stepper.step(from, to)?.direction
+        self.prepared(Answer::Paths, None, |problem, _| strokes(&problem, path))
+    }
+}
+
+fn strokes<'p>(problem: &Problem<'_>, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>> {
+    let [wraps_rows, wraps_cols] = problem.terrain().wraps;
+    let mut stepper = Stepper::new(problem.shared_spec());
+    let mut strokes = Vec::new();
+    for cells in path.split_inclusive(|&pos| problem.spec().ends_a_pair(pos)) {
+        let mut stroke = Stroke { is_closed: problem.has(Feature::Cycles), ..Stroke::open(cells) };
+        for (index, (from, to)) in stroke.steps().enumerate() {
+            if (wraps_rows || wraps_cols)
+                && problem.is_passable(from)
+                && let Some(direction) = stepper.step(from, to)?.direction
+            {
+                // A step that crosses a seam lands against its direction.
+                let is_against = |moved: isize, part: isize| moved.signum() * part.signum() < 0;
+                if wraps_rows && is_against((to - from).row, direction.row)
+                    || wraps_cols && is_against((to - from).col, direction.col)
                 {
-                    // A step that crosses a seam lands against its direction.
-                    let is_against = |moved: isize, part: isize| moved.signum() * part.signum() < 0;
-                    if wraps_rows && is_against((to - from).row, direction.row)
-                        || wraps_cols && is_against((to - from).col, direction.col)
-                    {
-                        stroke.seams.insert(index, direction);
-                    }
+                    stroke.seams.insert(index, direction);
                 }
             }
-            strokes.push(stroke);
         }
-        Ok(strokes)
+        strokes.push(stroke);
     }
+    Ok(strokes)
 }

@@ -4,14 +4,17 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Query;
+use super::automata::{Closures, cells_of, check_direction, test_steps};
 use super::cells::test_values;
-use super::machines::{Closures, cells_of, check_direction, test_steps};
 use crate::automaton::{Automaton, Cell};
-use crate::feature::Feature;
 use crate::geometry::{Offset, Pos};
 use crate::lengths::Lengths;
 use crate::moves::Shape;
-use crate::problem::{Quota, Word};
+use crate::rules::edge;
+use crate::rules::passing::Passing;
+use crate::rules::quota::{EdgeQuotas, Turns};
+use crate::rules::schedule::Schedule;
+use crate::rules::word::Word;
 
 /// # Rules along the path
 impl<'a, T: Sync> Query<'a, T> {
@@ -34,8 +37,8 @@ impl<'a, T: Sync> Query<'a, T> {
             let letter = &letters[index];
             test_values(grid, first, flags, |value| value == letter);
         };
-        self.spec.words.push(Word { len, test: Arc::new(test) });
-        self.cells(len as u64).with(Feature::Word)
+        self.spec.rules.add(Word { len, test: Box::new(test) });
+        self.cells(len as u64)
     }
 
     /// Allows only the steps that pass `test`, which sees the cell left and the cell entered.
@@ -57,7 +60,7 @@ impl<'a, T: Sync> Query<'a, T> {
         self.spec
             .step_tests
             .push(Arc::new(move |first, flags| test_steps(grid, first, flags, &test)));
-        self.with(Feature::StepRule)
+        self
     }
 
     /// Allows a diagonal move of one cell only if both cells beside it are passable. A diagonal
@@ -78,7 +81,7 @@ impl<'a, T: Sync> Query<'a, T> {
             return self;
         }
         self.spec.may_cut_corners = false;
-        self.with(Feature::StepRule)
+        self
     }
 
     /// Keeps the paths with this many turns: a `u64` or a range of them.
@@ -94,8 +97,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn turns(mut self, turns: impl Into<Lengths>) -> Self {
-        self.spec.turns = self.spec.turns.and(turns);
-        self.with(Feature::Turns)
+        self.spec.rules.edit(|Turns(allowed)| *allowed = allowed.and(turns));
+        self
     }
 
     /// Keeps the paths that have one step for each item, in that [direction](Cell::direction).
@@ -111,13 +114,11 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn directions(mut self, directions: impl IntoIterator<Item = Option<Offset>>) -> Self {
-        let mut steps = 0;
-        for direction in directions {
-            steps += 1;
-            Arc::make_mut(&mut self.spec.directions)
-                .extend(direction.map(|direction| (steps, direction)));
-        }
-        self.steps(steps).with(Feature::Directions)
+        let directions = Vec::from_iter(directions);
+        let steps = directions.len() as u64;
+        let given = (1..).zip(directions).filter_map(|(step, direction)| Some((step, direction?)));
+        self.spec.rules.edit(|Schedule::<Offset>(all)| all.extend(given));
+        self.steps(steps)
     }
 
     /// Keeps the paths in which the number of steps along a set of edges, either way, is a `u64` or
@@ -138,13 +139,9 @@ impl<'a, T: Sync> Query<'a, T> {
         edges: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
         uses: impl Into<Lengths>,
     ) -> Self {
-        let mut edges = Vec::from_iter(
-            edges.into_iter().map(|(one, other)| Quota::edge(one.into(), other.into())),
-        );
-        edges.sort_unstable();
-        edges.dedup();
-        Arc::make_mut(&mut self.spec.quotas).push(Quota { edges, uses: uses.into() });
-        self.with(Feature::Quota)
+        let edges = edges.into_iter().map(|(one, other)| edge(one.into(), other.into()));
+        self.spec.rules.edit(|quotas: &mut EdgeQuotas| quotas.push(edges, uses.into()));
+        self
     }
 
     /// Allows a path to pass through a cell only as `test` says. It sees the cell before, the cell
@@ -166,18 +163,18 @@ impl<'a, T: Sync> Query<'a, T> {
         test: impl Fn(Cell<'_, T>, Cell<'_, T>, Cell<'_, T>) -> bool + Send + Sync + 'a,
     ) -> Self {
         let grid = self.grid;
-        self.spec.pass_tests.push(Arc::new(move |into, out| {
+        self.spec.rules.add(Passing(Box::new(move |into, out| {
             let ([before, cell], [_, after]) = (cells_of(grid, into), cells_of(grid, out));
             check_direction(into, cell, |cell| _ = test(before, cell, after))?;
             check_direction(out, after, |after| _ = test(before, cell, after))?;
             Ok(test(before, cell, after))
-        }));
-        self.with(Feature::PassTest)
+        })));
+        self
     }
 
     /// Keeps the paths that an [`Automaton`] accepts. That trait has an example.
     pub fn automaton(self, automaton: impl Automaton<T> + 'a) -> Self {
-        self.with_machine(automaton, |_, _, _| 0, |_| Ok(None))
+        self.with_automaton(automaton, |_, _, _| 0, |_| Ok(None))
     }
 
     /// Carries a state along the path: an [`Automaton`] made of its three methods.
@@ -218,7 +215,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn path_if(mut self, test: impl Fn(&[Pos]) -> bool + Send + Sync + 'a) -> Self {
         self.spec.path_tests.push(Arc::new(test));
-        self.with(Feature::PathTest)
+        self
     }
 }
 
@@ -237,10 +234,10 @@ impl Query<'_, char> {
     /// ```
     pub fn matching(mut self, pattern: &str) -> Self {
         let grid = self.grid;
-        match crate::problem::pattern_machine(pattern, move |pos| grid[pos]) {
-            Ok(machine) => self.spec.machines.push(machine),
+        match crate::rules::pattern::compile(pattern, move |pos| grid[pos]) {
+            Ok(rule) => self.spec.rules.add(rule),
             Err(error) => self.spec.mistake = self.spec.mistake.or(Some(error)),
         }
-        self.with(Feature::Pattern)
+        self
     }
 }

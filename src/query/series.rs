@@ -1,14 +1,14 @@
 //! The answers that are whole sequences.
 
 use num_bigint::BigUint;
+use num_traits::Zero;
 
 use super::Query;
-use super::counts::residue;
-use crate::answers::GeneratingFunction;
+use crate::answer::Answer;
+use crate::answers::{Exact, Modulo, Output};
 use crate::error::Result;
-use crate::feature::Answer;
+use crate::generating_function::GeneratingFunction;
 use crate::limits::Buffer;
-use crate::problem::Solution;
 
 /// # Sequences
 impl<T: Sync> Query<'_, T> {
@@ -32,20 +32,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn generating_function(&self) -> Result<GeneratingFunction> {
-        let (problem, context) = self.prepare(None, Answer::GeneratingFunction)?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            let budget = &context.budget().stage(0.5, 1.0);
-            match solution {
-                Solution::Terms { least, counts } => {
-                    GeneratingFunction::from_terms(least, &counts, budget)
-                }
-                Solution::Table(mut counts) => GeneratingFunction::polynomial(
-                    counts.drain().map(|(steps, count)| (steps, count.into())),
-                    budget,
-                ),
-                other => GeneratingFunction::polynomial(other.into_nothing([]), budget),
-            }
-        })
+        self.ask(Answer::GeneratingFunction, None, |job| job.generating_function())
     }
 
     /// The counts on the board's first column, on its first two, and so on up to all of them.
@@ -71,7 +58,7 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_width(&self) -> Result<Vec<BigUint>> {
-        self.widths_table(None, |count| count)
+        self.widths_table(Exact)
     }
 
     /// [`by_width`](Self::by_width), modulo any number.
@@ -88,26 +75,17 @@ impl<T: Sync> Query<'_, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_width_mod(&self, modulus: u64) -> Result<Vec<u64>> {
-        self.widths_table(Some(modulus), residue)
+        self.widths_table(Modulo(modulus))
     }
 
-    fn widths_table<N: Clone + Default>(
-        &self,
-        modulus: Option<u64>,
-        convert: fn(BigUint) -> N,
-    ) -> Result<Vec<N>> {
-        let (problem, context) = self.prepare(modulus, Answer::ByWidth)?;
-        let mut table = Buffer::filled(problem.cols(), N::default(), context.budget())?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            if let Solution::Table(mut counts) = solution {
-                for (width, count) in counts.drain() {
-                    table[width as usize - 1] = convert(context.reduce(count));
-                }
-            } else {
-                solution.into_nothing(());
-            }
-            Ok(())
-        })?;
-        Ok(table.into_vec())
+    fn widths_table<O: Output>(&self, output: O) -> Result<Vec<O::Number>> {
+        self.prepared(Answer::ByWidth, output.modulus(), |problem, context| {
+            let mut table = Buffer::filled(problem.cols(), O::Number::zero())?;
+            let mut counts = self.planner.answer(&problem, &context, |job| job.by_width())?;
+            counts
+                .drain()
+                .for_each(|(width, count)| output.add(&mut table[width as usize - 1], count));
+            Ok(table.into_vec())
+        })
     }
 }

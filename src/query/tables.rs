@@ -8,16 +8,16 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::Query;
-use super::counts::residue;
-use super::machines::Closures;
+use super::automata::Closures;
+use crate::answer::Answer;
+use crate::answers::{Exact, Modulo, Output, grid_of, map_of};
 use crate::automaton::Cell;
+use crate::counter::Job;
 use crate::error::Result;
-use crate::feature::Answer;
 use crate::geometry::Pos;
 use crate::grid::Grid;
-use crate::limits::{Budget, Buffer};
-use crate::numbers::{self, Numbers};
-use crate::problem::{Context, Problem, Solution};
+use crate::limits::Buffer;
+use crate::numbers::Numbers;
 
 /// # Tables of counts
 ///
@@ -36,7 +36,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_length(&self) -> Result<BTreeMap<u64, BigUint>> {
-        self.numbered_table(Answer::ByLength, None, |count| count)
+        self.map_table(Answer::ByLength, Exact, |job| job.by_length())
     }
 
     /// [`by_length`](Self::by_length), modulo any number. Residues of 0 are left out.
@@ -49,7 +49,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_length_mod(&self, modulus: u64) -> Result<BTreeMap<u64, u64>> {
-        self.numbered_table(Answer::ByLength, Some(modulus), residue)
+        self.map_table(Answer::ByLength, Modulo(modulus), |job| job.by_length())
     }
 
     /// For each cell, the number of paths that end there. For cycles and families that is an error.
@@ -65,7 +65,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_end(&self) -> Result<Grid<BigUint>> {
-        self.cells_table(Answer::ByEnd, None, |sum: &mut BigUint, count| *sum += count)
+        self.grid_table(Answer::ByEnd, Exact, |job| job.by_end())
     }
 
     /// [`by_end`](Self::by_end), modulo any number.
@@ -78,7 +78,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn by_end_mod(&self, modulus: u64) -> Result<Grid<u64>> {
-        self.residues_table(Answer::ByEnd, modulus)
+        self.grid_table(Answer::ByEnd, Modulo(modulus), |job| job.by_end())
     }
 
     /// For each cell, how often the paths visit it. A path that passes twice adds 2.
@@ -91,7 +91,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn visits(&self) -> Result<Grid<BigUint>> {
-        self.cells_table(Answer::Visits, None, |sum: &mut BigUint, count| *sum += count)
+        self.grid_table(Answer::Visits, Exact, |job| job.visits())
     }
 
     /// [`visits`](Self::visits), modulo any number.
@@ -104,7 +104,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn visits_mod(&self, modulus: u64) -> Result<Grid<u64>> {
-        self.residues_table(Answer::Visits, modulus)
+        self.grid_table(Answer::Visits, Modulo(modulus), |job| job.visits())
     }
 
     /// How often the paths take each step, keyed by the cell left and the cell entered. Steps that
@@ -118,11 +118,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn step_uses(&self) -> Result<BTreeMap<(Pos, Pos), BigUint>> {
-        let (problem, context) = self.prepare(None, Answer::StepUses)?;
-        self.planner.answer(&problem, &context, |solution, context| match solution {
-            Solution::Steps(uses) => map_of(uses, context, |count| count),
-            other => other.into_nothing(Ok(BTreeMap::new())),
-        })
+        self.map_table(Answer::StepUses, Exact, |job| job.step_uses())
     }
 
     /// The number of paths by a key of a state that is carried along them, all from one run.
@@ -150,7 +146,7 @@ impl<'a, T: Sync> Query<'a, T> {
         step: impl Fn(&S, Cell<'_, T>, Cell<'_, T>) -> Option<S> + Send + Sync + 'a,
         key: impl Fn(&S) -> K + Send + Sync + 'a,
     ) -> Result<BTreeMap<K, BigUint>> {
-        self.states_table(start, step, key, None, |count| count)
+        self.states_table(start, step, key, Exact)
     }
 
     /// [`by_state`](Self::by_state), modulo any number. Residues of 0 are left out.
@@ -171,17 +167,16 @@ impl<'a, T: Sync> Query<'a, T> {
         key: impl Fn(&S) -> K + Send + Sync + 'a,
         modulus: u64,
     ) -> Result<BTreeMap<K, u64>> {
-        self.states_table(start, step, key, Some(modulus), residue)
+        self.states_table(start, step, key, Modulo(modulus))
     }
 
-    fn states_table<S: Eq + Hash + Send + 'a, K: Ord + Send + 'a, N>(
+    fn states_table<S: Eq + Hash + Send + 'a, K: Ord + Send + 'a, O: Output>(
         &self,
         start: impl Fn(Cell<'_, T>) -> Option<S> + Send + Sync + 'a,
         step: impl Fn(&S, Cell<'_, T>, Cell<'_, T>) -> Option<S> + Send + Sync + 'a,
         key: impl Fn(&S) -> K + Send + Sync + 'a,
-        modulus: Option<u64>,
-        convert: fn(BigUint) -> N,
-    ) -> Result<BTreeMap<K, N>> {
+        output: O,
+    ) -> Result<BTreeMap<K, O::Number>> {
         // Counters see a number for each key. There are no more keys than states, which are paid for.
         let keys = Arc::new(Mutex::new(BTreeMap::new()));
         let shared = Arc::clone(&keys);
@@ -191,13 +186,13 @@ impl<'a, T: Sync> Query<'a, T> {
             let next = Buffer::<K>::number(keys.len())?;
             Ok(Some(*keys.entry(key).or_insert(next)))
         };
-        self.check_meaning(Answer::ByState)?;
-        let query = self.clone().with_machine(
+        self.spec.forbid(Answer::ByState.name(), Answer::ByState.conflicts())?;
+        let query = self.clone().with_automaton(
             Closures::new(start, step, |_: &S| true),
             |_, _, _| 0,
             number,
         );
-        let mut counts = query.numbered_table(Answer::ByState, modulus, convert)?;
+        let mut counts = query.map_table(Answer::ByState, output, |job| job.by_state())?;
         let keys = std::mem::take(&mut *keys.lock().unwrap_or_else(PoisonError::into_inner));
         Ok(keys
             .into_iter()
@@ -205,96 +200,32 @@ impl<'a, T: Sync> Query<'a, T> {
             .collect())
     }
 
-    fn numbered_table<N>(
+    /// The counts that `read` gets from the job for `answer`, as a map.
+    fn map_table<K: Ord + Copy, O: Output>(
         &self,
         answer: Answer,
-        modulus: Option<u64>,
-        convert: fn(BigUint) -> N,
-    ) -> Result<BTreeMap<u64, N>> {
-        let (problem, context) = self.prepare(modulus, answer)?;
-        self.planner.answer(&problem, &context, |solution, context| match solution {
-            Solution::Table(counts) => map_of(counts, context, convert),
-            other => other.into_nothing(Ok(BTreeMap::new())),
+        output: O,
+        read: fn(&mut dyn Job<'a>) -> Result<Numbers<K>>,
+    ) -> Result<BTreeMap<K, O::Number>> {
+        self.prepared(answer, output.modulus(), |problem, context| {
+            map_of(self.planner.answer(&problem, &context, read)?, output)
         })
     }
 
-    fn residues_table(&self, answer: Answer, modulus: u64) -> Result<Grid<u64>> {
-        self.cells_table(answer, Some(modulus), |sum, count| {
-            *sum = numbers::add_mod(*sum, residue(count), modulus)
-        })
-    }
-
-    fn cells_table<N: Clone + Default>(
+    /// The same, as a grid.
+    fn grid_table<O: Output>(
         &self,
         answer: Answer,
-        modulus: Option<u64>,
-        add: impl Fn(&mut N, BigUint),
-    ) -> Result<Grid<N>> {
-        let (problem, context) = self.prepare(modulus, answer)?;
-        afford_grid::<N>(&problem, context.budget())?;
-        self.planner.answer(&problem, &context, |solution, context| {
-            let (mut table, mut pace) =
-                (grid_of(&problem, N::default(), context.budget())?, context.budget().pace());
-            if let Solution::Cells(mut counts) = solution {
-                for (pos, count) in counts.drain() {
-                    pace.tick(4)?;
-                    problem.terrain().check("a counter's cell", &[pos])?;
-                    add(table.cell(pos), context.reduce(count));
-                }
-            } else {
-                solution.into_nothing(());
-            }
-            table.finish()
+        output: O,
+        read: fn(&mut dyn Job<'a>) -> Result<Numbers<Pos>>,
+    ) -> Result<Grid<O::Number>> {
+        self.prepared(answer, output.modulus(), |problem, context| {
+            let counts = || self.planner.answer(&problem, &context, read);
+            grid_of(problem.terrain(), O::Number::zero(), counts, |mut counts, cells| {
+                counts
+                    .drain()
+                    .try_for_each(|(pos, count)| cells.at(pos).map(|sum| output.add(sum, count)))
+            })
         })
-    }
-}
-
-/// The sum for each key, reduced, unless it is 0. The map is paid for while it is made.
-fn map_of<K: Ord + Copy, N>(
-    mut counts: Numbers<K>,
-    context: &Context<'_>,
-    convert: fn(BigUint) -> N,
-) -> Result<BTreeMap<K, N>> {
-    /// A map is collected through a list, which is sorted in a copy, and its nodes have some room.
-    const COPIES: u128 = 4;
-    let _held =
-        context.budget().reserve(COPIES * (counts.len() as u128) * size_of::<(K, N)>() as u128)?;
-    counts.add_up();
-    let mut pace = context.budget().pace();
-    let reduced = counts.drain().map(|(key, count)| (key, context.reduce(count)));
-    reduced
-        .filter(|(_, count)| !count.is_zero())
-        .map(|(key, count)| pace.tick(16).map(|()| (key, convert(count))))
-        .collect()
-}
-
-/// A value for each cell of a problem's grid, which counts against the memory limit until it is done.
-pub(super) struct CellTable<N> {
-    cells: Buffer<N>,
-    cols: usize,
-}
-
-/// Refuses a table that cannot fit, before any counter works on it.
-pub(super) fn afford_grid<N>(problem: &Problem<'_>, budget: &Budget) -> Result<()> {
-    let cells = problem.rows() as u128 * problem.cols() as u128;
-    budget.afford(cells.saturating_mul(size_of::<N>() as u128))
-}
-
-pub(super) fn grid_of<N: Clone>(
-    problem: &Problem<'_>,
-    value: N,
-    budget: &Budget,
-) -> Result<CellTable<N>> {
-    let cells = Buffer::filled(problem.rows().saturating_mul(problem.cols()), value, budget)?;
-    Ok(CellTable { cells, cols: problem.cols() })
-}
-
-impl<N> CellTable<N> {
-    pub(super) fn cell(&mut self, pos: Pos) -> &mut N {
-        &mut self.cells[pos.row * self.cols + pos.col]
-    }
-
-    pub(super) fn finish(self) -> Result<Grid<N>> {
-        Grid::from_vec(self.cells.len() / self.cols, self.cols, self.cells.into_vec())
     }
 }

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use crate::analysis::{cell_graph, exact_walks, most_bits, reachable_cells};
-use crate::problem::{Context, Problem};
+use crate::analysis::most_bits;
+use crate::analysis::{cell_graph, exact_walks, reachable_cells};
 use crate::{Answer, Decline, Feature, Grid, King, Orthogonal, Pos, Query, RightDown};
+use crate::{Context, Problem};
 
 fn ask<T: Sync, R>(query: &Query<'_, T>, question: impl Fn(&Problem<'_>, &Context<'_>) -> R) -> R {
-    let (problem, context) = query.prepare(None, Answer::Total).unwrap();
-    question(&problem, &context)
+    query
+        .prepared(Answer::Total, None, |problem, context| Ok(question(&problem, &context)))
+        .unwrap()
 }
 
 /// The cells that some path visits.
@@ -30,10 +32,10 @@ fn every_cell_that_is_kept_lies_on_a_path() {
         let paths = if round % 2 == 0 { maze.paths(King) } else { maze.paths(Orthogonal) };
         let paths = paths.passable(|&is_open| is_open).self_avoiding();
         for query in [paths.clone().starts(cells()).ends(cells()), paths.cycles()] {
-            let (kept, reached) = ask(&query, |problem, context| {
-                let graph = cell_graph(problem, context.budget()).unwrap();
+            let (kept, reached) = ask(&query, |problem, _| {
+                let graph = cell_graph(problem).unwrap();
                 let kept: BTreeSet<_> = graph.nodes().map(|node| graph.pos(node)).collect();
-                (kept, reachable_cells(problem, context.budget()).unwrap().len())
+                (kept, reachable_cells(problem).unwrap().len())
             });
             assert_eq!(kept, visited(&query), "{query:?}\n{maze}");
             pruned += usize::from((1..reached).contains(&kept.len()));
@@ -129,7 +131,7 @@ fn the_bound_on_the_bits_holds_and_is_close() {
         (board.paths(Orthogonal).corner_to_corner().steps(41), 21.0),
         (simple().cycles(), 16.0),
     ] {
-        let bound = ask(&query, |problem, context| most_bits(problem, context.budget()).unwrap());
+        let bound = ask(&query, |problem, _| most_bits(problem).unwrap());
         let bits = (query.count_as::<u128>().unwrap() as f64).log2();
         assert!(bits < bound && bound < bits + most_spare, "{bound} for {bits}: {query:?}");
     }
@@ -149,7 +151,7 @@ fn the_walks_keep_only_what_paths_use_and_know_if_they_revisit() {
     ] {
         let found = ask(&query, |problem, context| {
             let walks = problem.walks(context).unwrap();
-            let is_exact = exact_walks(problem, context.budget()).unwrap().is_some();
+            let is_exact = exact_walks(problem).unwrap().is_some();
             assert_eq!(is_exact, never_revisit || !problem.has(Feature::SelfAvoiding));
             (walks.graph().len(), walks.never_revisit())
         });

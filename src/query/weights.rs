@@ -3,18 +3,18 @@
 use num_traits::{One, Zero};
 
 use super::Query;
-use super::machines::{cells_of, check_direction};
-use super::tables::{afford_grid, grid_of};
-use crate::answers::{Equality, Weighing};
+use super::automata::{cells_of, check_direction};
+use crate::answer::Answer;
+use crate::answers::{Equality, Weighing, grid_of};
 use crate::automaton::Cell;
+use crate::counter::Context;
 use crate::error::Result;
-use crate::feature::Answer;
 use crate::grid::Grid;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 use crate::problem::Problem;
 
 /// # Weighted sums
-impl<T: Sync> Query<'_, T> {
+impl<'a, T: Sync> Query<'a, T> {
     /// The sum over all paths of the product of their steps' weights, taken in order.
     ///
     /// `W` may be any number type, such as `f64`, an exact rational or a matrix. What it holds on the
@@ -43,7 +43,7 @@ impl<T: Sync> Query<'_, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
-        self.weigh(Answer::Weights, weight, None, |sums, _, _| Ok(sums[0].clone()))
+        self.weigh_all(weight, None)
     }
 
     /// [`weighted_sum`](Self::weighted_sum) for a type of which you know that `a * b == b * a`.
@@ -67,7 +67,7 @@ impl<T: Sync> Query<'_, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<W> {
-        self.weigh(Answer::Weights, weight, Some(|a, b| a == b), |sums, _, _| Ok(sums[0].clone()))
+        self.weigh_all(weight, Some(|a, b| a == b))
     }
 
     /// For each cell, the [`weighted_sum`](Self::weighted_sum) of the paths that end there.
@@ -87,27 +87,35 @@ impl<T: Sync> Query<'_, T> {
         &self,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W + Send + Sync,
     ) -> Result<Grid<W>> {
-        self.weigh(Answer::WeightsByEnd, weight, None, |mut sums, problem, budget| {
-            let mut table = grid_of(problem, W::zero(), budget)?;
-            for (index, sum) in sums.iter_mut().enumerate() {
-                std::mem::swap(table.cell(problem.window().cell(index)), sum);
-            }
-            table.finish()
+        self.prepared(Answer::WeightsByEnd, None, |problem, context| {
+            let sums = || self.weigh(&problem, context, weight, None);
+            grid_of(problem.terrain(), W::zero(), sums, |mut sums, cells| {
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    std::mem::swap(cells.at(problem.window().cell(index))?, sum);
+                }
+                Ok(())
+            })
         })
     }
 
-    /// What `finish` makes of the sums that [`Weighing::run`] gives.
-    fn weigh<W: Zero + One + Clone, R>(
+    fn weigh_all<W: Zero + One + Clone>(
         &self,
-        answer: Answer,
         weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
         commutative: Option<Equality<W>>,
-        finish: impl FnOnce(Buffer<W>, &Problem<'_>, &Budget) -> Result<R>,
-    ) -> Result<R> {
-        let (problem, context) = self.prepare(None, answer)?;
-        if answer == Answer::WeightsByEnd {
-            afford_grid::<W>(&problem, context.budget())?;
-        }
+    ) -> Result<W> {
+        self.prepared(Answer::Weights, None, |problem, context| {
+            Ok(self.weigh(&problem, context, weight, commutative)?[0].clone())
+        })
+    }
+
+    /// The sums that [`Weighing::run`] gives.
+    fn weigh<W: Zero + One + Clone>(
+        &self,
+        problem: &Problem<'a>,
+        context: Context<'_>,
+        weight: impl Fn(Cell<'_, T>, Cell<'_, T>) -> W,
+        commutative: Option<Equality<W>>,
+    ) -> Result<Buffer<W>> {
         let check_ambiguous = &|step| {
             let [from, to] = cells_of(self.grid, step);
             check_direction(step, to, |to| _ = weight(from, to))
@@ -116,8 +124,7 @@ impl<T: Sync> Query<'_, T> {
             let [from, to] = cells_of(self.grid, step);
             weight(from, to)
         };
-        let mut weighing = Weighing { problem, planner: &self.planner, context, check_ambiguous };
-        let sums = weighing.run(on_step, commutative)?;
-        finish(sums, &weighing.problem, weighing.context.budget())
+        Weighing { problem, planner: &self.planner, context, check_ambiguous }
+            .run(on_step, commutative)
     }
 }

@@ -10,12 +10,14 @@ use super::walker::Walker;
 use super::words::SeenWords;
 use super::{bitboard, count, prefixes, probe};
 use crate::analysis::{cell_graph, graph_cost};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Listing, Solution};
 use crate::error::Result;
-use crate::feature::{Answer, Feature};
+use crate::feature::Feature;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 use crate::numbers::Numbers;
-use crate::problem::{Context, Estimate, Listing, Problem, Solution};
+use crate::problem::Problem;
 
 /// A search's estimate is always a guess.
 pub(crate) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -23,22 +25,22 @@ pub(crate) fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<E
     const DRAWS: f64 = 100.0;
     /// In nanoseconds.
     const GREEDY_STEP: f64 = 100.0;
-    let (setup, budget) = (graph_cost(problem), context.budget());
+    let setup = graph_cost(problem);
     let wants_few = context.answer() == Answer::AnyPath
         || context.cap().is_some_and(|cap| cap <= count::SMALL_CAP);
     if wants_few && problem.has(Feature::SelfAvoiding) && problem.spec().objectives.is_empty() {
         // Probes say nothing of how soon a path turns up, and would take longer than it often does.
-        let cells = cell_graph(problem, budget)?.len() as f64;
+        let cells = cell_graph(problem)?.len() as f64;
         let hope = setup + GREEDY_STEP * (cells + context.cap().unwrap_or(1) as f64);
         let estimate = Estimate::new(hope + (cells / 2.0).exp2());
         return Ok(estimate.with_method("a pruned search for a few paths").guessed(hope));
     }
-    let space = Arc::new(Space::unbounded(problem, budget)?);
-    let partial_paths = probe::partial_paths(&space, budget)?.max(space.lengths.min() as f64);
+    let space = Arc::new(Space::unbounded(problem)?);
+    let partial_paths = probe::partial_paths(&space)?.max(space.lengths.min() as f64);
     let is_count = matches!(context.answer(), Answer::Total | Answer::ByLength);
     let (method, each) = method(&space, is_count);
     let images = match is_count && partial_paths * each > 20.0 * setup {
-        true => Symmetries::of(&space, budget)?.order(),
+        true => Symmetries::of(&space)?.order(),
         false => 1,
     };
     let searches = if context.answer() == Answer::Samples {
@@ -71,53 +73,51 @@ fn method(space: &Space<'_>, is_count: bool) -> (&'static str, f64) {
 }
 
 pub(crate) fn solve<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-    let budget = context.budget();
     if context.answer() == Answer::Optimum {
-        return Ok(first_optimum(problem, budget)?.map_or(Solution::Nothing, Solution::Optimum));
+        return Ok(first_optimum(problem)?.map_or(Solution::Nothing, Solution::Optimum));
     }
-    let space = Space::new(problem, budget)?;
+    let space = Space::new(problem)?;
     let (graph, closing) = (&space.graph, usize::from(space.closed));
     let cells = |last: usize| {
-        let counts = tally(&space, budget, |walker, counts| {
+        let counts = tally(&space, |walker, counts| {
             walker.nodes().rev().take(last).try_for_each(|node| bump(counts, node as usize))
         })?;
-        table(&counts, |node| graph.pos(node as u32), budget).map(Solution::Cells)
+        table(&counts, |node| graph.pos(node as u32)).map(Solution::Cells)
     };
     let by_length = |by_steps: Buffer<u128>| {
         let used = (0..).zip(by_steps.iter()).filter(|(_, count)| **count > 0);
         let rows = used.map(|(steps, &count)| (space.counted_steps(steps), count.into()));
-        Numbers::collect(rows, budget).map(Solution::Table)
+        Numbers::collect(rows).map(Solution::Table)
     };
     match context.answer() {
         Answer::Total if space.repeats_words() => {
-            let (mut paths, mut count) = (Search::new(&space, budget)?, 0);
+            let (mut paths, mut count) = (Search::new(&space)?, 0);
             while context.cap() != Some(count) && paths.advance()? {
                 count += 1;
             }
             Ok(Solution::Count(count.into()))
         }
         Answer::Total => Ok(Solution::Count(match context.cap() {
-            Some(cap) => count::up_to(&space, cap, budget)?.into(),
-            None => count::by_steps(&space, budget)?.iter().sum::<u128>().into(),
+            Some(cap) => count::up_to(&space, cap)?.into(),
+            None => count::by_steps(&space)?.iter().sum::<u128>().into(),
         })),
         Answer::ByLength if space.repeats_words() => {
-            let (mut paths, mut counts) = (Search::new(&space, budget)?, Buffer::new(budget));
+            let (mut paths, mut counts) = (Search::new(&space)?, Buffer::new());
             while paths.advance()? {
                 bump(&mut counts, paths.path().len() - 1)?;
             }
             by_length(counts)
         }
-        Answer::ByLength => by_length(count::by_steps(&space, budget)?),
+        Answer::ByLength => by_length(count::by_steps(&space)?),
         Answer::ByState => {
-            let counts =
-                tally(&space, budget, |walker, counts| bump(counts, walker.key()? as usize))?;
-            table(&counts, |key| key as u64, budget).map(Solution::Table)
+            let counts = tally(&space, |walker, counts| bump(counts, walker.key()? as usize))?;
+            table(&counts, |key| key as u64).map(Solution::Table)
         }
-        Answer::AnyPath if space.self_avoiding => any_path(&space, budget),
+        Answer::AnyPath if space.self_avoiding => any_path(&space),
         Answer::ByEnd => cells(1),
         Answer::Visits => cells(usize::MAX),
         Answer::StepUses => {
-            let counts = tally(&space, budget, |walker, counts| {
+            let counts = tally(&space, |walker, counts| {
                 let onward = walker.nodes().skip(1).chain(walker.nodes().take(closing));
                 walker.nodes().zip(onward).try_for_each(|(from, to)| {
                     graph.step_between(from, to).map_or(Ok(()), |step| bump(counts, step))
@@ -126,18 +126,17 @@ pub(crate) fn solve<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Result<
             let steps = graph.steps().pairs().map(|(from, to)| (graph.pos(from), graph.pos(to)));
             let used =
                 steps.zip(counts.iter()).filter(|(step, _)| !problem.spec().ends_a_pair(step.0));
-            Numbers::collect(used.map(|(step, &count)| (step, count.into())), budget)
-                .map(Solution::Steps)
+            Numbers::collect(used.map(|(step, &count)| (step, count.into()))).map(Solution::Steps)
         }
-        _ => Ok(Solution::Paths(Box::new(Search::new(&space, budget)?))),
+        _ => Ok(Solution::Paths(Box::new(Search::new(&space)?))),
     }
 }
 
 /// One path, from a greedy search or a thorough one, which take turns. Only the thorough one can
 /// tell that there is none.
-fn any_path<'a>(space: &Arc<Space<'a>>, budget: &Budget) -> Result<Solution<'a>> {
+fn any_path<'a>(space: &Arc<Space<'a>>) -> Result<Solution<'a>> {
     const TURN: usize = 1 << 10;
-    let (mut greedy, mut walker) = (Greedy::new(space, budget)?, Walker::new(space, budget)?);
+    let (mut greedy, mut walker) = (Greedy::new(space)?, Walker::new(space)?);
     let found = 'search: loop {
         if greedy.finds(1, TURN)? {
             break greedy.walker;
@@ -176,8 +175,8 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(space: &Arc<Space<'a>>, budget: &Budget) -> Result<Self> {
-        Ok(Self { walker: Walker::new(space, budget)?, seen: SeenWords::of(space, budget) })
+    fn new(space: &Arc<Space<'a>>) -> Result<Self> {
+        Ok(Self { walker: Walker::new(space)?, seen: SeenWords::of(space) })
     }
 }
 
@@ -196,20 +195,16 @@ impl Listing for Search<'_> {
     }
 }
 
-fn table<K>(counts: &[u128], key: impl Fn(usize) -> K, budget: &Budget) -> Result<Numbers<K>> {
-    Numbers::collect(
-        counts.iter().enumerate().map(|(index, &count)| (key(index), count.into())),
-        budget,
-    )
+fn table<K>(counts: &[u128], key: impl Fn(usize) -> K) -> Result<Numbers<K>> {
+    Numbers::collect(counts.iter().enumerate().map(|(index, &count)| (key(index), count.into())))
 }
 
 /// The sum of what `note` adds to a table for each path.
 fn tally(
     space: &Arc<Space<'_>>,
-    budget: &Budget,
     note: impl Fn(&mut Walker<'_>, &mut Buffer<u128>) -> Result<()> + Sync,
 ) -> Result<Buffer<u128>> {
-    count::sum(prefixes::visit_all(space, budget, || Buffer::new(budget), note)?, budget)
+    count::sum(prefixes::visit_all(space, || Buffer::new(), note)?)
 }
 
 #[inline]

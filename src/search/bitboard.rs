@@ -4,7 +4,7 @@ use super::count::ThreadCount;
 use super::required::Required;
 use super::space::{Space, members};
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::tick;
 
 /// With fewer cells than this left, a flood fill costs more than the dead ends that it finds.
 const WORTH_A_FLOOD: usize = 10;
@@ -120,25 +120,24 @@ impl<'s, 'a> Bitboard<'s, 'a> {
         &self,
         prefix: &[u32],
         tally: &mut ThreadCount<'_, '_>,
-        budget: &Budget,
     ) -> Result<()> {
         let needs_no_pruning =
             self.required == 0 && self.space.schedule.is_none() && !tally.wants_few();
         let unused = !bits_of(prefix.iter().copied());
         match *prefix {
             [.., last] if needs_no_pruning && !self.space.closed => {
-                self.count_plain(last, prefix.len(), unused, self.ends, tally, budget)
+                self.count_plain(last, prefix.len(), unused, self.ends, tally)
             }
             [first] if needs_no_pruning => {
                 members(self.successors[first as usize] & self.later[first as usize])
-                    .try_for_each(|second| self.count_longer(&[first, second], tally, budget))
+                    .try_for_each(|second| self.count_longer(&[first, second], tally))
             }
             [first, second, ..] if needs_no_pruning => {
                 let (last, free) = (prefix[prefix.len() - 1], unused & self.later[first as usize]);
                 let ends = self.closing(first as usize, second as usize);
-                self.count_plain(last, prefix.len(), free, ends, tally, budget)
+                self.count_plain(last, prefix.len(), free, ends, tally)
             }
-            _ => self.count_pruned(prefix, tally, budget),
+            _ => self.count_pruned(prefix, tally),
         }
     }
 
@@ -156,13 +155,12 @@ impl<'s, 'a> Bitboard<'s, 'a> {
         mut free: u64,
         ends: u64,
         tally: &mut ThreadCount<'_, '_>,
-        budget: &Budget,
     ) -> Result<()> {
         const TICKS_BETWEEN_REPORTS: usize = 1 << 14;
         let (cells, least) = (self.space.graph.len(), self.space.lengths.min() as usize);
         // The forks on the way here: their untried cells, what was free, and the steps to those cells.
         let mut forks = [(0u64, 0u64, 0usize); 64];
-        let (mut depth, mut by_steps, mut work, mut pace) = (0, [0; 64], 0, budget.pace());
+        let (mut depth, mut by_steps, mut work) = (0, [0; 64], 0);
         let mut untried = self.successors[head as usize] & free & self.in_time[used];
         let mut steps = used;
         loop {
@@ -171,7 +169,7 @@ impl<'s, 'a> Bitboard<'s, 'a> {
                     for (steps, paths) in by_steps.iter_mut().enumerate().skip(least) {
                         tally.add(steps, std::mem::take(paths))?;
                     }
-                    pace.tick(work)?;
+                    tick(work)?;
                     if !tally.goes_on(std::mem::take(&mut work))? || depth == 0 {
                         return Ok(());
                     }
@@ -203,13 +201,8 @@ impl<'s, 'a> Bitboard<'s, 'a> {
     }
 
     /// As [`count_longer`](Self::count_longer), with all the pruning that required cells allow.
-    fn count_pruned(
-        &self,
-        prefix: &[u32],
-        tally: &mut ThreadCount<'_, '_>,
-        budget: &Budget,
-    ) -> Result<()> {
-        let (space, mut pace) = (self.space, budget.pace());
+    fn count_pruned(&self, prefix: &[u32], tally: &mut ThreadCount<'_, '_>) -> Result<()> {
+        let space = self.space;
         let least = prefix.len().max(space.lengths.min() as usize);
         let given = |index: usize| prefix.get(index).map_or(u64::MAX, |node| 1 << node);
         let starts = bits_of(space.starts.iter().copied()) & self.in_time[0] & !self.ahead[1];
@@ -220,7 +213,7 @@ impl<'s, 'a> Bitboard<'s, 'a> {
         let (mut touched, mut first, mut ends, mut work) = (0, 0, self.ends, 0);
         loop {
             if at.untried == 0 {
-                pace.tick(work)?;
+                tick(work)?;
                 if !tally.goes_on(std::mem::take(&mut work))? || depth == 0 {
                     return Ok(());
                 }

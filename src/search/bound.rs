@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::Graph;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// For each node and number of steps taken, whether some walk from there ends in time.
 pub(super) struct LengthBound {
@@ -18,19 +18,18 @@ pub(super) struct LengthBound {
 
 impl LengthBound {
     /// For walks of `least` to `most` steps. With 0 for `least`, it looks only at distances.
-    pub(super) fn new(graph: &Graph, least: u64, most: u64, budget: &Budget) -> Result<Self> {
-        let (to_end, words) = (graph.distances_to_ends(budget)?, graph.len().div_ceil(64));
-        let mut bound = Self { to_end, least, most, early: Buffer::new(budget), words };
+    pub(super) fn new(graph: &Graph, least: u64, most: u64) -> Result<Self> {
+        let (to_end, words) = (graph.distances_to_ends()?, graph.len().div_ceil(64));
+        let mut bound = Self { to_end, least, most, early: Buffer::new(), words };
         if least == 0 || least > most || words == 0 {
             bound.least = 0;
             return Ok(bound);
         }
-        let mut pace = budget.pace();
         for short in 0..=least {
             let first = bound.early.len();
             bound.early.resize(first + words, 0)?;
             for node in graph.nodes() {
-                pace.tick(2)?;
+                tick(2)?;
                 let finishes = match short {
                     0 => bound.allows(node, least),
                     _ => graph.successors(node).iter().any(|&to| bound.holds(first - words, to)),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::space::Space;
 use crate::error::{Error, Result};
 use crate::geometry::{Pos, Step};
-use crate::limits::{Budget, Buffer, Pace};
-use crate::problem::{Automata, Spec, Stepper};
+use crate::limits::{Buffer, tick};
+use crate::problem::{Spec, Stepper};
+use crate::rules::Automata;
 
 /// Follows a walker cell by cell, and says where it may go.
 pub(super) struct RuleChecker<'a> {
@@ -24,25 +25,25 @@ pub(super) struct RuleChecker<'a> {
     accepted_value: i128,
     /// The least value for which the last bound turned a path away.
     least_excess: Option<i128>,
-    pace: Pace,
 }
 
 impl<'a> RuleChecker<'a> {
-    pub(super) fn of(space: &Space<'a>, budget: &Budget) -> Result<Option<Self>> {
+    pub(super) fn of(space: &Space<'a>) -> Result<Option<Self>> {
         let Some(spec) = &space.rules else {
             return Ok(None);
         };
+        let mut rules = spec.rules.clone();
+        rules.retain(|rule| !space.held.has(rule.feature()));
         Ok(Some(Self {
             spec: Arc::clone(spec),
-            automata: Automata::new(spec, budget)?,
-            stepper: Stepper::new(spec, budget),
+            automata: Automata::new(&rules)?,
+            stepper: Stepper::new(spec),
             closed: space.closed,
             bounds: space.optima.clone(),
-            states: Buffer::new(budget),
-            values: Buffer::new(budget),
+            states: Buffer::new(),
+            values: Buffer::new(),
             accepted_value: 0,
             least_excess: None,
-            pace: budget.pace(),
         }))
     }
 
@@ -69,7 +70,7 @@ impl<'a> RuleChecker<'a> {
 
     /// Takes in the last cell of `path`, if it is allowed. No way on has a length below `fewest`.
     pub(super) fn enter(&mut self, path: &[Pos], fewest: u64) -> Result<bool> {
-        self.pace.tick(16 + self.bounds.len() + self.spec.path_tests.len() * path.len())?;
+        tick(16 + self.bounds.len() + self.spec.path_tests.len() * path.len())?;
         let (state, step) = match (path, self.states.last()) {
             (&[.., from, to], Some(&state)) => {
                 let step = self.stepper.step(from, to)?;
@@ -133,7 +134,7 @@ impl<'a> RuleChecker<'a> {
         let mut back = cycle.to_vec();
         back[1..].reverse();
         for cells in 2..=back.len() {
-            self.pace.tick(self.spec.path_tests.len() * cells)?;
+            tick(self.spec.path_tests.len() * cells)?;
             if !self.spec.allows_path(&back[..cells]) {
                 let cells = [cycle, &cycle[..1]].concat();
                 return Err(Error::OneWayCycle { rule: "`path_if`", cells });

@@ -10,7 +10,7 @@ use super::space::Space;
 use super::symmetry::Symmetries;
 use super::walker::Walker;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 
 /// So few paths may be found by luck, long before a search has been through much of its space.
 pub(super) const SMALL_CAP: u64 = 1000;
@@ -41,14 +41,13 @@ pub(super) struct ThreadCount<'t, 'a> {
     work_left: usize,
     /// Where few paths are wanted, this takes turns with the search.
     greedy: Option<Greedy<'a>>,
-    pub(super) budget: &'t Budget,
 }
 
 impl<'t, 'a> ThreadCount<'t, 'a> {
-    fn new(space: &'t Arc<Space<'a>>, cap: Option<&'t Cap>, budget: &'t Budget) -> Self {
-        let (by_steps, greedy, work_left) = (Buffer::new(budget), None, usize::MAX);
+    fn new(space: &'t Arc<Space<'a>>, cap: Option<&'t Cap>) -> Self {
+        let (by_steps, greedy, work_left) = (Buffer::new(), None, usize::MAX);
         let (weight, unreported, work, interval) = (1, 0, 0, 1 << 12);
-        Self { space, by_steps, weight, cap, unreported, work, interval, work_left, greedy, budget }
+        Self { space, by_steps, weight, cap, unreported, work, interval, work_left, greedy }
     }
 
     pub(super) fn wants_few(&self) -> bool {
@@ -88,7 +87,7 @@ impl<'t, 'a> ThreadCount<'t, 'a> {
         if self.wants_few() && self.space.self_avoiding && !cap.is_reached() {
             let greedy = match &mut self.greedy {
                 Some(greedy) => greedy,
-                none => none.insert(Greedy::new(self.space, self.budget)?),
+                none => none.insert(Greedy::new(self.space)?),
             };
             let share = if bitboard::suits(self.space) { work / 9 } else { work };
             if greedy.finds(cap.enough, share / GREEDY_STEP)? {
@@ -96,7 +95,7 @@ impl<'t, 'a> ThreadCount<'t, 'a> {
             }
         }
         self.work_left = self.work_left.saturating_sub(work);
-        if self.work_left == 0 && !self.space.is_plain() && self.budget.threads() == 1 {
+        if self.work_left == 0 && !self.space.is_plain() && limits::threads() == 1 {
             // There is nothing to gain from beginning again.
             self.work_left = usize::MAX;
         }
@@ -105,12 +104,12 @@ impl<'t, 'a> ThreadCount<'t, 'a> {
 }
 
 /// The number of paths with each number of steps, as they are listed.
-pub(super) fn by_steps(space: &Arc<Space<'_>>, budget: &Budget) -> Result<Buffer<u128>> {
-    in_parts(space, Bitboard::of(space).as_ref(), None, budget)
+pub(super) fn by_steps(space: &Arc<Space<'_>>) -> Result<Buffer<u128>> {
+    in_parts(space, Bitboard::of(space).as_ref(), None)
 }
 
 /// The lesser of the number of paths and `enough`.
-pub(super) fn up_to(space: &Arc<Space<'_>>, enough: u64, budget: &Budget) -> Result<u128> {
+pub(super) fn up_to(space: &Arc<Space<'_>>, enough: u64) -> Result<u128> {
     /// The ticks after which it pays to begin again, with threads and symmetry.
     const BRIEF: usize = 1 << 22;
     let board = Bitboard::of(space);
@@ -124,11 +123,11 @@ pub(super) fn up_to(space: &Arc<Space<'_>>, enough: u64, budget: &Budget) -> Res
     let new_cap = || Cap { enough, found: AtomicU64::new(0) };
     if enough <= SMALL_CAP {
         let cap = new_cap();
-        let mut tally = ThreadCount::new(space, Some(&cap), budget);
+        let mut tally = ThreadCount::new(space, Some(&cap));
         tally.work_left = BRIEF.max(space.graph.len().saturating_mul(1 << 12));
         match &board {
-            Some(board) => board.count_longer(&[], &mut tally, budget)?,
-            None => Walker::new(space, budget)?.count_longer(&mut tally)?,
+            Some(board) => board.count_longer(&[], &mut tally)?,
+            None => Walker::new(space)?.count_longer(&mut tally)?,
         }
         if tally.work_left > 0 || cap.is_reached() {
             let by_steps = tally.by_steps;
@@ -136,7 +135,7 @@ pub(super) fn up_to(space: &Arc<Space<'_>>, enough: u64, budget: &Budget) -> Res
         }
     }
     let cap = new_cap();
-    let by_steps = in_parts(space, board.as_ref(), Some(&cap), budget)?;
+    let by_steps = in_parts(space, board.as_ref(), Some(&cap))?;
     Ok(least(&by_steps, cap))
 }
 
@@ -145,32 +144,27 @@ fn in_parts(
     space: &Arc<Space<'_>>,
     board: Option<&Bitboard<'_, '_>>,
     cap: Option<&Cap>,
-    budget: &Budget,
 ) -> Result<Buffer<u128>> {
     let tallies = prefixes::search(
         space,
-        &Symmetries::of(space, budget)?,
-        budget,
-        || ThreadCount::new(space, cap, budget),
+        &Symmetries::of(space)?,
+        || ThreadCount::new(space, cap),
         |walker, weight, tally| tally.add(walker.path().len() - 1, weight.into()),
         |walker, prefix, tally| {
             tally.weight = prefix.weight.into();
             match board {
-                Some(board) => board.count_longer(prefix.nodes(), tally, budget)?,
+                Some(board) => board.count_longer(prefix.nodes(), tally)?,
                 None => walker.count_longer(tally)?,
             }
             Ok(!cap.is_some_and(Cap::is_reached))
         },
     )?;
-    sum(tallies.into_iter().map(|tally| tally.by_steps), budget)
+    sum(tallies.into_iter().map(|tally| tally.by_steps))
 }
 
 /// The sum of some tables, entry by entry.
-pub(super) fn sum(
-    parts: impl IntoIterator<Item = Buffer<u128>>,
-    budget: &Budget,
-) -> Result<Buffer<u128>> {
-    let mut total = Buffer::new(budget);
+pub(super) fn sum(parts: impl IntoIterator<Item = Buffer<u128>>) -> Result<Buffer<u128>> {
+    let mut total = Buffer::new();
     for part in parts {
         total.resize(total.len().max(part.len()), 0)?;
         total.iter_mut().zip(part.iter()).for_each(|(total, part)| *total += part);

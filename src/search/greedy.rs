@@ -13,7 +13,7 @@ use super::walker::Walker;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::geometry::bounding_box;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// A step that is still to be tried.
 #[derive(Clone, Copy)]
@@ -42,14 +42,14 @@ pub(super) struct Greedy<'a> {
 }
 
 impl<'a> Greedy<'a> {
-    pub(super) fn new(space: &Arc<Space<'a>>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(space: &Arc<Space<'a>>) -> Result<Self> {
         let graph = &space.graph;
         let (first, last) =
             bounding_box(graph.end_nodes().map(|node| graph.pos(node))).unwrap_or_default();
         Ok(Self {
             space: Arc::clone(space),
-            walker: Walker::new(space, budget)?,
-            choices: Buffer::new(budget),
+            walker: Walker::new(space)?,
+            choices: Buffer::new(),
             finish: Pos::new(first.row.midpoint(last.row), first.col.midpoint(last.col)),
             found: 0,
             patience: 0,

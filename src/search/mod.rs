@@ -9,6 +9,7 @@ mod bitboard;
 mod bound;
 mod checker;
 mod count;
+mod counter;
 mod greedy;
 mod optimum;
 mod prefixes;
@@ -24,5 +25,6 @@ mod traps;
 mod walker;
 mod words;
 
-pub(crate) use answers::{estimate, solve};
 pub(crate) use optimum::first_optimum;
+
+pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[&counter::Enumerate];

@@ -10,7 +10,7 @@ use super::space::Space;
 use super::symmetry::Symmetries;
 use super::{probe, walker::Walker};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 
 /// A search of fewer partial paths than this is not worth a second thread.
 const SMALL_SEARCH: f64 = 1e5;
@@ -36,7 +36,6 @@ impl Prefix {
 /// Shows every path to `note`, with one of several accumulators, and returns those.
 pub(super) fn visit_all<A: Send>(
     space: &Arc<Space<'_>>,
-    budget: &Budget,
     empty: impl Fn() -> A + Sync,
     note: impl Fn(&mut Walker<'_>, &mut A) -> Result<()> + Sync,
 ) -> Result<Vec<A>> {
@@ -46,7 +45,7 @@ pub(super) fn visit_all<A: Send>(
         }
         Ok(true)
     };
-    search(space, &Symmetries::none(), budget, empty, |walker, _, sum| note(walker, sum), finish)
+    search(space, &Symmetries::none(), empty, |walker, _, sum| note(walker, sum), finish)
 }
 
 /// Shows `note` the paths that are no longer than the prefixes, with their weights. Then has
@@ -54,22 +53,21 @@ pub(super) fn visit_all<A: Send>(
 pub(super) fn search<'a, A: Send>(
     space: &Arc<Space<'a>>,
     symmetries: &Symmetries,
-    budget: &Budget,
     empty: impl Fn() -> A + Sync,
     note: impl Fn(&mut Walker<'a>, u8, &mut A) -> Result<()>,
     finish: impl Fn(&mut Walker<'a>, &Prefix, &mut A) -> Result<bool> + Sync,
 ) -> Result<Vec<A>> {
-    let is_small = probe::partial_paths(space, budget)? < SMALL_SEARCH;
-    let (enough, workers) = if is_small { (16, 1) } else { (1024, budget.threads()) };
+    let is_small = probe::partial_paths(space)? < SMALL_SEARCH;
+    let (enough, workers) = if is_small { (16, 1) } else { (1024, limits::threads()) };
 
-    let (mut walker, mut short) = (Walker::new(space, budget)?, empty());
+    let (mut walker, mut short) = (Walker::new(space)?, empty());
     let root =
         Prefix { nodes: [0; Prefix::LONGEST], len: 0, weight: 1, stabiliser: symmetries.all() };
-    let mut prefixes = Buffer::collect([root], budget)?;
+    let mut prefixes = Buffer::collect([root])?;
     while prefixes.len() < enough
         && prefixes.first().is_some_and(|prefix| prefix.len < Prefix::LONGEST)
     {
-        let mut longer = Buffer::new(budget);
+        let mut longer = Buffer::new();
         for prefix in prefixes.iter() {
             walker.start_from(prefix.nodes())?;
             for &node in walker.choices(space) {
@@ -98,14 +96,14 @@ pub(super) fn search<'a, A: Send>(
     drop(walker);
 
     let taken = AtomicUsize::new(0);
-    let mut sums = budget.map(vec![(); workers], |()| {
-        let (mut walker, mut sum) = (Walker::new(space, budget)?, empty());
+    let mut sums = limits::map(vec![(); workers], |()| {
+        let (mut walker, mut sum) = (Walker::new(space)?, empty());
         loop {
             let index = taken.fetch_add(1, Relaxed);
             let Some(prefix) = prefixes.get(index) else {
                 return Ok(sum);
             };
-            budget.progress(index as f64 / prefixes.len() as f64)?;
+            limits::progress(index as f64 / prefixes.len() as f64)?;
             if walker.start_from(prefix.nodes())? && !finish(&mut walker, prefix, &mut sum)? {
                 return Ok(sum);
             }

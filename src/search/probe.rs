@@ -6,16 +6,16 @@ use super::random::Random;
 use super::space::Space;
 use super::walker::Walker;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// About how many partial paths a walker enters. The same space always gives the same figure.
-pub(super) fn partial_paths(space: &Arc<Space<'_>>, budget: &Budget) -> Result<f64> {
+pub(super) fn partial_paths(space: &Arc<Space<'_>>) -> Result<f64> {
     const MOST_PROBES: usize = 48;
     const MOST_CELLS: usize = 1 << 13;
     /// A probe spends as long on a cell as a search on some tens of partial paths.
     const PATHS_PER_CELL: f64 = 100.0;
-    let mut walker = Walker::new(space, budget)?;
-    let mut open = Buffer::new(budget);
+    let mut walker = Walker::new(space)?;
+    let mut open = Buffer::new();
     let (mut random, mut cells, mut probes, mut sum) = (Random::default(), 0, 0, 0.0);
     // The probes must take little time beside the search.
     while probes < MOST_PROBES

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::{FAR, Graph};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
-use crate::problem::{Problem, Quota};
+use crate::limits::Buffer;
+use crate::problem::Problem;
 
 /// An edge of a quota, as one of its two nodes sees it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,22 +39,27 @@ pub(super) struct Quotas {
 }
 
 impl Quotas {
-    pub(super) fn of(
-        problem: &Problem<'_>,
-        graph: &Graph,
-        budget: &Budget,
-    ) -> Result<Option<Self>> {
-        let quotas = &problem.spec().quotas;
+    pub(super) fn of(problem: &Problem<'_>, graph: &Graph) -> Result<Option<Self>> {
+        let quotas = problem
+            .spec()
+            .rules
+            .forms()
+            .find_map(|form| match form {
+                crate::rules::Form::EdgeCounts(quotas) => Some(quotas),
+                _ => None,
+            })
+            .unwrap_or_default();
         if quotas.is_empty() {
             return Ok(None);
         }
         let cells = quotas.iter().flat_map(|quota| quota.edges.as_flattened()).copied();
-        let nodes = nodes_on(graph, &Buffer::collect(cells, budget)?, budget)?;
-        let jumps = problem.pairs().windows(2).map(|pairs| Quota::edge(pairs[0].1, pairs[1].0));
-        let mut jumps = Buffer::collect(jumps, budget)?;
+        let nodes = nodes_on(graph, &Buffer::collect(cells)?)?;
+        let jumps =
+            problem.pairs().windows(2).map(|pairs| crate::rules::edge(pairs[0].1, pairs[1].0));
+        let mut jumps = Buffer::collect(jumps)?;
         jumps.sort_unstable();
 
-        let (mut members, mut standings) = (Buffer::new(budget), Buffer::new(budget));
+        let (mut members, mut standings) = (Buffer::new(), Buffer::new());
         let mut edge_nodes = nodes.chunks(2);
         for (index, quota) in quotas.iter().enumerate() {
             let mut possible = 0;
@@ -85,8 +90,8 @@ impl Quotas {
     }
 
     /// The same quotas, for another path.
-    pub(super) fn copy(&self, budget: &Budget) -> Result<Self> {
-        let standings = Buffer::collect(self.standings.iter().copied(), budget)?;
+    pub(super) fn copy(&self) -> Result<Self> {
+        let standings = Buffer::collect(self.standings.iter().copied())?;
         Ok(Self { members: Arc::clone(&self.members), standings, ..*self })
     }
 

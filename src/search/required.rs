@@ -10,7 +10,7 @@ use super::bound::LengthBound;
 use super::space::nodes_on;
 use crate::error::Result;
 use crate::graph::{FAR, Graph, Steps};
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 use crate::problem::Problem;
 
 /// The ranks of the cells that are no waypoints.
@@ -49,10 +49,16 @@ impl Required {
         graph: &Graph,
         covers_all: bool,
         bound: &LengthBound,
-        budget: &Budget,
     ) -> Result<Option<Self>> {
-        let family = problem.spec().family.as_ref().map(|family| family.cells());
-        let mut ordered = family.as_deref().unwrap_or(problem.waypoints());
+        let mut ordered = problem
+            .spec()
+            .rules
+            .forms()
+            .find_map(|form| match form {
+                crate::rules::Form::InOrder(cells) => Some(cells),
+                _ => None,
+            })
+            .unwrap_or_default();
         // Any one cell is in order by itself, and as a waypoint it has distances.
         if ordered.is_empty() && !covers_all {
             ordered = problem.visiting().get(..1).unwrap_or_default();
@@ -60,16 +66,15 @@ impl Required {
         if ordered.is_empty() && !covers_all {
             return Ok(None);
         }
-        let mut waypoints = nodes_on(graph, ordered, budget)?;
+        let mut waypoints = nodes_on(graph, ordered)?;
         if let Some(end) = graph.only_end()
             && waypoints.last().is_some_and(|&last| last != end)
         {
             waypoints.push(end)?;
         }
 
-        let mut ranks =
-            Buffer::filled(graph.len(), if covers_all { ANY_TIME } else { OPTIONAL }, budget)?;
-        for &node in nodes_on(graph, problem.visiting(), budget)?.iter() {
+        let mut ranks = Buffer::filled(graph.len(), if covers_all { ANY_TIME } else { OPTIONAL })?;
+        for &node in nodes_on(graph, problem.visiting())?.iter() {
             ranks[node as usize] = ANY_TIME;
         }
         for (rank, &node) in (0..).zip(waypoints.iter()) {
@@ -79,39 +84,35 @@ impl Required {
         let mut required = Self {
             ranks,
             waypoints,
-            distances: Buffer::new(budget),
-            backward: graph.steps().reversed(budget)?,
+            distances: Buffer::new(),
+            backward: graph.steps().reversed()?,
             outset: Progress { met: 0, missing, forced: FAR, stranded: [FAR; 2] },
         };
         if !covers_all {
-            required.measure(bound, budget)?;
+            required.measure(bound)?;
         }
         Ok(Some(required))
     }
 
     /// Finds the distances, by a breadth-first search from each waypoint that passes no other.
-    fn measure(&mut self, bound: &LengthBound, budget: &Budget) -> Result<()> {
+    fn measure(&mut self, bound: &LengthBound) -> Result<()> {
         const MOST_DISTANCES: usize = 1 << 24;
         let (nodes, count) = (self.ranks.len(), self.waypoints.len());
         if nodes.saturating_mul(count) > MOST_DISTANCES {
             return Ok(());
         }
-        self.distances.refill(nodes * count, FAR, budget)?;
+        self.distances.refill(nodes * count, FAR)?;
         for (rank, &waypoint) in self.waypoints.iter().enumerate().rev() {
             let (table, later) = self.distances[rank * nodes..].split_at_mut(nodes);
             let at = waypoint as usize;
             table[at] = later.get(at).copied().unwrap_or(bound.to_end(waypoint) as u32);
-            self.backward.spread(
-                &mut Buffer::collect([waypoint], budget)?,
-                budget,
-                |to, from| {
-                    let is_new = table[from] == FAR && from != at;
-                    if is_new {
-                        table[from] = table[to].saturating_add(1);
-                    }
-                    is_new && table[from] != FAR && self.ranks[from] >= ANY_TIME
-                },
-            )?;
+            self.backward.spread(&mut Buffer::collect([waypoint])?, |to, from| {
+                let is_new = table[from] == FAR && from != at;
+                if is_new {
+                    table[from] = table[to].saturating_add(1);
+                }
+                is_new && table[from] != FAR && self.ranks[from] >= ANY_TIME
+            })?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::space::{members, nodes_on};
 use crate::error::Result;
 use crate::geometry::{Offset, Pos};
 use crate::graph::Graph;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::problem::{Problem, Stepper};
 
 pub(super) struct Schedule {
@@ -27,33 +27,40 @@ impl Schedule {
         problem: &Problem<'_>,
         graph: &Graph,
         bound: &LengthBound,
-        budget: &Budget,
     ) -> Result<Option<Self>> {
         const MOST_WORDS: u64 = 1 << 22;
-        let (spec, words) = (problem.spec(), graph.len().div_ceil(64));
-        let last = spec.at_steps.last().map(|it| it.0).max(spec.directions.last().map(|it| it.0));
+        let words = graph.len().div_ceil(64);
+        let (mut at_steps, mut directions): (&[_], &[_]) = (&[], &[]);
+        for form in problem.spec().rules.forms() {
+            match form {
+                crate::rules::Form::CellsAtSteps(cells) => at_steps = cells,
+                crate::rules::Form::DirectionsAtSteps(given) => directions = given,
+                _ => {}
+            }
+        }
+        let last = at_steps.last().map(|it| it.0).max(directions.last().map(|it| it.0));
         let Some(last) = last.filter(|&last| last < MOST_WORDS / words as u64) else {
             return Ok(None);
         };
         let mut schedule = Self {
-            layers: Buffer::filled((last as usize + 1) * words, 0, budget)?,
+            layers: Buffer::filled((last as usize + 1) * words, 0)?,
             words,
-            given: Buffer::filled(last as usize + 1, None, budget)?,
-            directions: Buffer::new(budget),
+            given: Buffer::filled(last as usize + 1, None)?,
+            directions: Buffer::new(),
         };
-        if !spec.directions.is_empty() {
-            let mut stepper = Stepper::new(problem.shared_spec(), budget);
+        if !directions.is_empty() {
+            let mut stepper = Stepper::new(problem.shared_spec());
             for (from, to) in graph.steps().pairs() {
                 schedule
                     .directions
                     .push(stepper.step(graph.pos(from), graph.pos(to))?.direction)?;
             }
         }
-        for &(number, direction) in spec.directions.iter() {
+        for &(number, direction) in directions.iter() {
             schedule.given[number as usize] = Some(direction);
         }
-        if !clashes(&spec.directions) && !clashes(&spec.at_steps) {
-            schedule.work_back(&spec.at_steps, graph, bound, budget)?;
+        if !clashes(directions) && !clashes(at_steps) {
+            schedule.work_back(at_steps, graph, bound)?;
         }
         Ok(Some(schedule))
     }
@@ -63,26 +70,25 @@ impl Schedule {
         at_steps: &[(u64, Pos)],
         graph: &Graph,
         bound: &LengthBound,
-        budget: &Budget,
     ) -> Result<()> {
-        let cells = Buffer::collect(at_steps.iter().map(|it| it.1), budget)?;
-        let nodes = nodes_on(graph, &cells, budget)?;
+        let cells = Buffer::collect(at_steps.iter().map(|it| it.1))?;
+        let nodes = nodes_on(graph, &cells)?;
         // A node that is the only one possible after some step is possible after no other.
-        let mut is_reserved = Buffer::filled(graph.len(), false, budget)?;
-        let (backward, mut pace) = (graph.steps().reversed(budget)?, budget.pace());
-        let mut layer = Buffer::filled(self.words, 0u64, budget)?;
+        let mut is_reserved = Buffer::filled(graph.len(), false)?;
+        let backward = graph.steps().reversed()?;
+        let mut layer = Buffer::filled(self.words, 0u64)?;
         for taken in (0..=self.last()).rev() {
             let due = at_steps.binary_search_by_key(&taken, |it| it.0).ok().map(|it| nodes[it]);
             let mut admit = |node: u32| {
                 let fits = !is_reserved[node as usize] && due.is_none_or(|due| due == node);
                 layer[node as usize / 64] |= u64::from(fits) << (node % 64);
             };
-            pace.tick(self.words)?;
+            tick(self.words)?;
             if taken == self.last() {
                 graph.nodes().filter(|&node| bound.allows(node, taken)).for_each(admit);
             } else {
                 for to in nodes_in(self.layer(taken + 1)) {
-                    pace.tick(1 + backward.from(to).len())?;
+                    tick(1 + backward.from(to).len())?;
                     let is_allowed = |from: &u32| self.allows_step(graph, *from, to, taken + 1);
                     backward.from(to).iter().copied().filter(is_allowed).for_each(&mut admit);
                 }

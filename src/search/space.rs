@@ -13,8 +13,9 @@ use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
 use crate::graph::{FAR, Graph};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
-use crate::problem::{Objective, Problem, Spec};
+use crate::limits::Buffer;
+use crate::problem::{Problem, Spec};
+use crate::rules::Objective;
 
 /// A problem, made ready for search.
 pub(super) struct Space<'a> {
@@ -36,16 +37,17 @@ pub(super) struct Space<'a> {
     pub(super) quotas: Option<Quotas>,
     /// The other automata, tests and objectives to apply on the way, unless the graph holds them.
     pub(super) rules: Option<Arc<Spec<'a>>>,
+    pub(super) held: Features,
     /// The best value of each objective, negated if it is maximised.
     pub(super) optima: Vec<i128>,
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(problem: &Problem<'a>, budget: &Budget) -> Result<Arc<Self>> {
-        let mut space = Arc::new(Self::unbounded(problem, budget)?);
+    pub(super) fn new(problem: &Problem<'a>) -> Result<Arc<Self>> {
+        let mut space = Arc::new(Self::unbounded(problem)?);
         let objectives = space.objectives().len();
         for _ in 0..objectives {
-            let optimum = next_optimum(&space, budget)?;
+            let optimum = next_optimum(&space)?;
             let space = Arc::get_mut(&mut space).expect("the search has dropped its walker");
             space.optima.push(optimum.unwrap_or(0));
             if optimum.is_none() {
@@ -56,12 +58,12 @@ impl<'a> Space<'a> {
     }
 
     /// The space before it is narrowed to the shortest or cheapest paths.
-    pub(super) fn unbounded(problem: &Problem<'a>, budget: &Budget) -> Result<Self> {
-        if let Some(walks) = exact_walks(problem, budget)? {
+    pub(super) fn unbounded(problem: &Problem<'a>) -> Result<Self> {
+        if let Some(walks) = exact_walks(problem)? {
             let least = if walks.all_fit() { 0 } else { walks.lengths().min() };
-            return Self::of_walks(walks.shared_graph(), walks.lengths(), least, budget);
+            return Self::of_walks(walks.shared_graph(), walks.lengths(), least);
         }
-        let (graph, closed) = (cell_graph(problem, budget)?, problem.has(Feature::Cycles));
+        let (graph, closed) = (cell_graph(problem)?, problem.has(Feature::Cycles));
         let (lengths, jumps) = (problem.lengths_over(graph.len() as u64), problem.jumps());
         let lengths = if closed { lengths.and(3..).minus(1) } else { lengths.plus(jumps) };
         let mut space = Self {
@@ -69,29 +71,28 @@ impl<'a> Space<'a> {
             self_avoiding: problem.has(Feature::SelfAvoiding),
             closed,
             stride: closed.then(|| Stride::of(graph)),
-            ..Self::of_walks(graph, lengths, 0, budget)?
+            ..Self::of_walks(graph, lengths, 0)?
         };
         let mut held = set_of!(Length, SelfAvoiding, Hamiltonian, Cycles; Features::STEPS);
         if space.self_avoiding && !space.starts.is_empty() {
-            held = held.union(space.look_ahead(problem, budget)?);
+            held = held.union(space.look_ahead(problem)?);
         }
         if !problem.has_only(held) {
-            let mut rules = problem.spec().clone();
-            rules.features = held.iter().fold(rules.features, |left, it| left.with(it, false));
-            space.rules = Some(Arc::new(rules));
+            space.rules = Some(Arc::clone(problem.shared_spec()));
+            space.held = held;
         }
         Ok(space)
     }
 
     /// The space of all the walks in a graph. See [`LengthBound`] for `least`.
-    fn of_walks(graph: &Arc<Graph>, lengths: Lengths, least: u64, budget: &Budget) -> Result<Self> {
+    fn of_walks(graph: &Arc<Graph>, lengths: Lengths, least: u64) -> Result<Self> {
         let starts = if lengths.is_empty() { &[] } else { graph.starts() };
         Ok(Self {
             graph: Arc::clone(graph),
-            starts: Buffer::collect(starts.iter().copied(), budget)?,
+            starts: Buffer::collect(starts.iter().copied())?,
             lengths,
             jumps: 0,
-            bound: LengthBound::new(graph, least, lengths.limit(), budget)?,
+            bound: LengthBound::new(graph, least, lengths.limit())?,
             self_avoiding: false,
             closed: false,
             stride: None,
@@ -99,23 +100,23 @@ impl<'a> Space<'a> {
             schedule: None,
             quotas: None,
             rules: None,
+            held: Features::default(),
             optima: Vec::new(),
         })
     }
 
     /// Takes on the rules by which a self-avoiding path can be pruned, and says which they are.
-    fn look_ahead(&mut self, problem: &Problem<'_>, budget: &Budget) -> Result<Features> {
+    fn look_ahead(&mut self, problem: &Problem<'_>) -> Result<Features> {
         let graph = &*self.graph;
         let mut held = set_of!(Waypoints, Visiting, Family, Quota);
-        self.schedule = Schedule::of(problem, graph, &self.bound, budget)?;
+        self.schedule = Schedule::of(problem, graph, &self.bound)?;
         self.lengths = self.lengths.and(self.schedule.as_ref().map_or(0, Schedule::last)..);
-        let spec = problem.spec();
-        if self.schedule.is_some() || spec.at_steps.is_empty() && spec.directions.is_empty() {
+        if self.schedule.is_some() {
             held = held.union(set_of!(AtStep, Directions));
         }
         let covers_all = self.covers_every_cell();
-        self.required = Required::of(problem, graph, covers_all, &self.bound, budget)?;
-        self.quotas = Quotas::of(problem, graph, budget)?;
+        self.required = Required::of(problem, graph, covers_all, &self.bound)?;
+        self.quotas = Quotas::of(problem, graph)?;
 
         if self.lengths.is_empty()
             || self.required.as_ref().is_some_and(Required::repeats_a_waypoint)
@@ -195,10 +196,10 @@ impl<'a> Space<'a> {
 }
 
 /// The node on each of `cells` in a graph that has at most one on a cell, or [`FAR`].
-pub(super) fn nodes_on(graph: &Graph, cells: &[Pos], budget: &Budget) -> Result<Buffer<u32>> {
-    let mut sorted = Buffer::collect(cells.iter().copied().zip(0usize..), budget)?;
+pub(super) fn nodes_on(graph: &Graph, cells: &[Pos]) -> Result<Buffer<u32>> {
+    let mut sorted = Buffer::collect(cells.iter().copied().zip(0usize..))?;
     sorted.sort_unstable();
-    let mut nodes = Buffer::filled(cells.len(), FAR, budget)?;
+    let mut nodes = Buffer::filled(cells.len(), FAR)?;
     for node in graph.nodes().take_while(|_| !cells.is_empty()) {
         let pos = graph.pos(node);
         let onward = &sorted[sorted.partition_point(|cell| cell.0 < pos)..];

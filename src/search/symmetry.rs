@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::geometry::Pos;
 use crate::geometry::bounding_box;
 use crate::graph::Graph;
-use crate::limits::{Budget, Buffer, Interner};
+use crate::limits::{self, Buffer, Interner};
 
 /// Each symmetry but the identity, as the image of every node. With the identity they form a group.
 pub(super) struct Symmetries(Vec<Buffer<u32>>);
@@ -16,7 +16,7 @@ impl Symmetries {
     }
 
     /// Tries the symmetries of the box around the cells, and keeps those that preserve the graph.
-    pub(super) fn of(space: &Space<'_>, budget: &Budget) -> Result<Self> {
+    pub(super) fn of(space: &Space<'_>) -> Result<Self> {
         /// A larger graph can be walked only if it has hardly a fork.
         const MOST_NODES: usize = 1 << 16;
         let graph = &*space.graph;
@@ -24,7 +24,7 @@ impl Symmetries {
         if !space.is_plain() || space.closed || graph.is_empty() || graph.len() > MOST_NODES {
             return Ok(Self::none());
         }
-        let mut nodes = Interner::new(budget);
+        let mut nodes = Interner::new();
         for node in graph.nodes() {
             if !nodes.intern(graph.pos(node))?.1 {
                 return Ok(Self::none());
@@ -43,8 +43,8 @@ impl Symmetries {
                 let (row, col) = if kind & 4 == 0 { (row, col) } else { (col, row) };
                 nodes.find(&Pos::new(top.checked_add(row)?, left.checked_add(col)?))
             };
-            let images = Buffer::collect(nodes.keys().iter().map_while(image), budget)?;
-            if images.len() == graph.len() && preserves(graph, &images, budget)? {
+            let images = Buffer::collect(nodes.keys().iter().map_while(image))?;
+            if images.len() == graph.len() && preserves(graph, &images)? {
                 found.push(images);
             }
         }
@@ -79,9 +79,9 @@ impl Symmetries {
     }
 }
 
-fn preserves(graph: &Graph, images: &[u32], budget: &Budget) -> Result<bool> {
+fn preserves(graph: &Graph, images: &[u32]) -> Result<bool> {
     let image = |node: u32| images[node as usize];
-    budget.check()?;
+    limits::check()?;
     Ok(graph.starts().iter().all(|&start| graph.is_start(image(start)))
         && graph.nodes().all(|node| graph.is_end(node) == graph.is_end(image(node)))
         && graph.steps().pairs().all(|(from, to)| graph.has_step(image(from), image(to))))

@@ -6,7 +6,7 @@
 use super::space::Space;
 use crate::error::Result;
 use crate::graph::Steps;
-use crate::limits::{Budget, Buffer, Pace};
+use crate::limits::{Buffer, tick};
 
 /// The most steps that are counted so.
 pub(super) const TAIL: usize = 4;
@@ -17,7 +17,6 @@ pub(super) struct Tail {
     /// The path that `nodes` is up to date with.
     path: Buffer<u32>,
     nodes: Buffer<Node>,
-    pace: Pace,
 }
 
 #[derive(Clone, Copy)]
@@ -29,17 +28,16 @@ struct Node {
 }
 
 impl Tail {
-    pub(super) fn new(space: &Space<'_>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(space: &Space<'_>) -> Result<Self> {
         let graph = &space.graph;
         let nodes = graph.nodes().map(|node| {
             let is_exit = |&&to: &&u32| graph.is_end(to) && (to != node || !space.self_avoiding);
             Node { free: 1, exits: graph.successors(node).iter().filter(is_exit).count() as u32 }
         });
         Ok(Self {
-            sources: graph.steps().reversed(budget)?,
-            path: Buffer::new(budget),
-            nodes: Buffer::collect(nodes, budget)?,
-            pace: budget.pace(),
+            sources: graph.steps().reversed()?,
+            path: Buffer::new(),
+            nodes: Buffer::collect(nodes)?,
         })
     }
 
@@ -96,7 +94,7 @@ impl Tail {
             self.set_free(space, node, true);
             work += 2 + onward.len();
         }
-        self.pace.tick(work)?;
+        tick(work)?;
         Ok(work + deeper_work)
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::required::Progress;
 use super::space::Space;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// What a walker knows of its path.
 pub(super) struct Trail<'t, 'a> {
@@ -25,11 +25,10 @@ pub(super) struct TrapDetector {
     detours: usize,
     patience: usize,
     least_patience: usize,
-    budget: Budget,
 }
 
 impl TrapDetector {
-    pub(super) fn new(space: &Space<'_>, budget: &Budget) -> Self {
+    pub(super) fn new(space: &Space<'_>) -> Self {
         // Required cells make traps common and steps dear, so floods pay sooner.
         let least_patience = match (space.self_avoiding, &space.required) {
             (false, _) => usize::MAX,
@@ -37,7 +36,7 @@ impl TrapDetector {
             (true, Some(_)) => space.graph.len().div_ceil(8),
         };
         let patience = least_patience.saturating_mul(4);
-        Self { detours: 0, patience, least_patience, budget: budget.clone() }
+        Self { detours: 0, patience, least_patience }
     }
 
     #[inline]
@@ -59,7 +58,7 @@ impl TrapDetector {
         trail: &Trail<'_, '_>,
         unsure: Range<usize>,
     ) -> Result<Option<usize>> {
-        let is_trapped = |index: usize| trail.is_trapped(index, &self.budget);
+        let is_trapped = |index: usize| trail.is_trapped(index);
         let (mut free_below, mut trapped) = (unsure.start, unsure.end - 1);
         let found = is_trapped(trapped)?;
         // A trap stays one as the path grows, so its beginning can be found by halving.
@@ -80,13 +79,13 @@ impl TrapDetector {
 impl Trail<'_, '_> {
     /// Whether the free cells around the one at `index` are too few, hold no end, lack a required
     /// cell, or have no way from some waypoint to the next.
-    fn is_trapped(&self, index: usize, budget: &Budget) -> Result<bool> {
+    fn is_trapped(&self, index: usize) -> Result<bool> {
         let (steps, head) = (self.space.graph.steps(), (self.node_at)(index));
         let is_free = |node: usize| self.places[node] as usize > index;
         // The number of the last flood to reach each node.
-        let mut floods = Buffer::filled(self.places.len(), 0u32, budget)?;
-        let mut queue = Buffer::collect([head], budget)?;
-        steps.spread(&mut queue, budget, |_, to| {
+        let mut floods = Buffer::filled(self.places.len(), 0u32)?;
+        let mut queue = Buffer::collect([head])?;
+        steps.spread(&mut queue, |_, to| {
             is_free(to) && std::mem::replace(&mut floods[to], 1) == 0
         })?;
         let free = &queue[1..];
@@ -105,7 +104,7 @@ impl Trail<'_, '_> {
             let mut is_reached = false;
             queue.clear();
             queue.push(from)?;
-            steps.spread(&mut queue, budget, |_, to| {
+            steps.spread(&mut queue, |_, to| {
                 is_reached |= to == waypoint as usize;
                 !is_reached
                     && is_free(to)

@@ -13,7 +13,7 @@ use super::traps::{Trail, TrapDetector};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::FAR;
-use crate::limits::{Budget, Buffer, Pace};
+use crate::limits::{Buffer, tick};
 
 /// The ticks that it takes to enter a cell and leave it again, and more if there is much to check.
 const STEP_TICKS: usize = 5;
@@ -49,31 +49,29 @@ pub(super) struct Walker<'a> {
     /// It is made when a count first needs it, and knows the first `known_to_tail` frames.
     tail: Option<Tail>,
     known_to_tail: usize,
-    pace: Pace,
 }
 
 impl<'a> Walker<'a> {
     /// A walker that stands before the first path.
-    pub(super) fn new(space: &Arc<Space<'a>>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(space: &Arc<Space<'a>>) -> Result<Self> {
         let graph = &space.graph;
         let tracked = if space.self_avoiding { graph.len() } else { 0 };
         let ends = graph.nodes().map(|node| graph.is_end(node) && !space.closed);
         Ok(Self {
-            frames: Buffer::new(budget),
-            path: Buffer::new(budget),
-            places: Buffer::filled(tracked, FAR, budget)?,
+            frames: Buffer::new(),
+            path: Buffer::new(),
+            places: Buffer::filled(tracked, FAR)?,
             untried_starts: 0..space.starts.len(),
             floor: 0,
             ends_left: ends.clone().filter(|&is_end| is_end).count(),
-            ends: Buffer::collect(ends, budget)?,
+            ends: Buffer::collect(ends)?,
             has_checks: !space.is_plain() || space.required.is_some(),
-            progress: Buffer::new(budget),
-            quotas: space.quotas.as_ref().map(|quotas| quotas.copy(budget)).transpose()?,
-            checker: RuleChecker::of(space, budget)?,
-            traps: TrapDetector::new(space, budget),
+            progress: Buffer::new(),
+            quotas: space.quotas.as_ref().map(|quotas| quotas.copy()).transpose()?,
+            checker: RuleChecker::of(space)?,
+            traps: TrapDetector::new(space),
             tail: None,
             known_to_tail: 0,
-            pace: budget.pace(),
             space: Arc::clone(space),
         })
     }
@@ -135,7 +133,7 @@ impl<'a> Walker<'a> {
             if steps_left <= tail as u64 && cells > self.floor {
                 let mut counts = [0; TAIL];
                 let counts = &mut counts[..steps_left as usize];
-                work += self.count_tails(&space, counts, tally.budget)?;
+                work += self.count_tails(&space, counts)?;
                 for (steps, &paths) in (cells..).zip(&*counts) {
                     if paths > 0 && steps as u64 >= space.lengths.min() {
                         self.traps.note_path();
@@ -152,23 +150,18 @@ impl<'a> Walker<'a> {
     }
 
     /// Adds to `counts` the ways to finish by one step, by two, and so on. Gives the ticks that it took.
-    fn count_tails(
-        &mut self,
-        space: &Space<'_>,
-        counts: &mut [u64],
-        budget: &Budget,
-    ) -> Result<usize> {
+    fn count_tails(&mut self, space: &Space<'_>, counts: &mut [u64]) -> Result<usize> {
         let Some((one_step, longer)) = counts.split_first_mut() else { return Ok(1) };
         let nodes = self.choices(space);
         let is_free_end = |&&node: &&u32| self.ends[node as usize] & self.is_free(node);
         *one_step += nodes.iter().filter(is_free_end).count() as u64;
         if longer.is_empty() {
-            self.pace.tick(1 + nodes.len() / 2)?;
+            tick(1 + nodes.len() / 2)?;
             return Ok(1 + nodes.len() / 2);
         }
         let tail = match &mut self.tail {
             Some(tail) => tail,
-            none => none.insert(Tail::new(space, budget)?),
+            none => none.insert(Tail::new(space)?),
         };
         let known = std::mem::replace(&mut self.known_to_tail, self.frames.len());
         tail.follow(space, known, self.frames[known..].iter().map(|frame| frame.node))?;
@@ -208,7 +201,7 @@ impl<'a> Walker<'a> {
         if !self.is_free(node) || !self.space.bound.allows(node, steps as u64) {
             return Ok(false);
         }
-        self.pace.tick(STEP_TICKS)?;
+        tick(STEP_TICKS)?;
         if self.space.closed && !self.may_close_after(node) {
             return Ok(false);
         }
@@ -256,7 +249,7 @@ impl<'a> Walker<'a> {
 
     /// Applies what the graph does not hold to `node`, whose cell is the last of the path already.
     fn passes_checks(&mut self, node: u32) -> Result<bool> {
-        self.pace.tick(CHECK_TICKS)?;
+        tick(CHECK_TICKS)?;
         let (space, steps) = (&*self.space, self.frames.len() as u64);
         let from = self.frames.last().map(|frame| frame.node);
         if let Some(schedule) = &space.schedule
@@ -360,7 +353,7 @@ impl<'a> Walker<'a> {
 
     /// Notes work that is done on the walker's behalf.
     pub(super) fn tick(&mut self, work: usize) -> Result<()> {
-        self.pace.tick(work)
+        tick(work)
     }
 
     /// As [`is_complete`](Self::is_complete). After many cells that complete no path, it backs out

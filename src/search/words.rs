@@ -3,7 +3,7 @@
 use super::space::Space;
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{Budget, Buffer, Interner};
+use crate::limits::{Buffer, Interner};
 use crate::problem::Alphabet;
 
 /// A trie of the words seen so far.
@@ -18,13 +18,13 @@ pub(super) struct SeenWords<'a> {
 
 impl<'a> SeenWords<'a> {
     /// `None` unless words are wanted, and two of the space's paths may spell the same one.
-    pub(super) fn of(space: &Space<'a>, budget: &Budget) -> Option<Self> {
-        let alphabet = space.rules.as_ref()?.alphabet.as_ref()?(budget);
+    pub(super) fn of(space: &Space<'a>) -> Option<Self> {
+        let alphabet = space.rules.as_ref()?.alphabet.as_ref()?();
         Some(Self {
             alphabet,
-            branches: Interner::new(budget),
-            is_word: Buffer::new(budget),
-            trail: Buffer::new(budget),
+            branches: Interner::new(),
+            is_word: Buffer::new(),
+            trail: Buffer::new(),
         })
     }
 

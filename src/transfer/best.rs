@@ -7,7 +7,7 @@ use std::ops::Add;
 
 use super::{End, Link, Stage, System};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// The paths of `system` with the least sum of `costs` over their arcs. A path takes an arc at most
 /// `most_uses` times. To break ties by other costs, apply it again.
@@ -15,14 +15,13 @@ pub(crate) fn cheapest<'s>(
     system: Box<dyn System + 's>,
     costs: &[i128],
     most_uses: u64,
-    budget: &Budget,
 ) -> Result<Box<dyn System + 's>> {
     // Narrow sums keep more of the table in the cache.
     let bound: u128 = costs.iter().map(|cost| cost.unsigned_abs()).sum();
     if bound.saturating_mul(most_uses.max(1).into()) < 1 << 28 {
-        Best::<i32>::boxed(system, costs, budget)
+        Best::<i32>::boxed(system, costs)
     } else {
-        Best::<i128>::boxed(system, costs, budget)
+        Best::<i128>::boxed(system, costs)
     }
 }
 
@@ -53,27 +52,21 @@ struct Best<'s, C> {
     optimum: Option<C>,
     supersedes: bool,
     retired: usize,
-    budget: Budget,
 }
 
 impl<'s, C: Cost> Best<'s, C> {
-    fn boxed(
-        inner: Box<dyn System + 's>,
-        costs: &[i128],
-        budget: &Budget,
-    ) -> Result<Box<dyn System + 's>> {
+    fn boxed(inner: Box<dyn System + 's>, costs: &[i128]) -> Result<Box<dyn System + 's>> {
         let narrowed = costs.iter().filter_map(|&cost| C::try_from(cost).ok());
         Ok(Box::new(Self {
             inner,
-            arc_costs: Buffer::collect(narrowed, budget)?,
+            arc_costs: Buffer::collect(narrowed)?,
             label_costs: Vec::new(),
-            least: Buffer::new(budget),
-            links: Buffer::new(budget),
-            ends: Buffer::new(budget),
+            least: Buffer::new(),
+            links: Buffer::new(),
+            ends: Buffer::new(),
             optimum: None,
             supersedes: false,
             retired: 0,
-            budget: budget.clone(),
         }))
     }
 }
@@ -85,7 +78,7 @@ impl<C: Cost> System for Best<'_, C> {
         }
         let (stage, links) = (self.inner.stage(), &mut self.links);
         self.least.remove_first(std::mem::replace(&mut self.retired, stage.retired));
-        self.least.fill_up(stage.held + stage.added, C::UNREACHED, &self.budget)?;
+        self.least.fill_up(stage.held + stage.added, C::UNREACHED)?;
         let least = &mut *self.least;
         stage.starts.iter().for_each(|&start| least[start as usize] = C::default());
 
@@ -105,12 +98,11 @@ impl<C: Cost> System for Best<'_, C> {
             [] => links.extend_from_slice(stage.links)?,
             _ => stage.each_link().try_for_each(|link| links.push(link))?,
         }
-        let mut pace = self.budget.pace();
         for links in links.chunks(1024) {
             for link in links {
                 least[link.to as usize] = least[link.to as usize].min(cost_by(link, least));
             }
-            pace.tick(2 * links.len())?;
+            tick(2 * links.len())?;
         }
         // Whether a link is tight cannot be predicted, so this loop does not branch on it.
         let (all, mut kept) = (&mut **links, 0);

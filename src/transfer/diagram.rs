@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::{End, Label, Link, Semiring, StageBuffer, System};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::numbers::Counts;
 
 /// All the paths of a system, as one stage: a decision diagram. Every link lies on a path.
@@ -18,9 +18,9 @@ pub(crate) struct Diagram {
 
 impl Diagram {
     /// Runs `system` to its end.
-    pub(crate) fn of(system: &mut dyn System, budget: &Budget) -> Result<Self> {
-        let (mut whole, mut firsts) = (StageBuffer::new(budget), Buffer::new(budget));
-        let (mut first_labels, mut pace) = (Buffer::new(budget), budget.pace());
+    pub(crate) fn of(system: &mut dyn System) -> Result<Self> {
+        let (mut whole, mut firsts) = (StageBuffer::new(), Buffer::new());
+        let mut first_labels = Buffer::new();
         while system.advance()? {
             let stage = system.stage();
             let base = whole.add_states(stage.added)? - stage.held as u32;
@@ -36,20 +36,20 @@ impl Diagram {
             }
 
             // A counting sort.
-            firsts.refill(stage.added + 1, 0usize, budget)?;
+            firsts.refill(stage.added + 1, 0usize)?;
             stage.each_link().for_each(|link| firsts[link.to as usize - stage.held + 1] += 1);
             firsts[0] = whole.links.len();
             (0..stage.added).for_each(|state| firsts[state + 1] += firsts[state]);
-            whole.links.fill_up(firsts[stage.added], Link::default(), budget)?;
+            whole.links.fill_up(firsts[stage.added], Link::default())?;
             stage.each_link().try_for_each(|Link { from, to, label }| {
                 let place = &mut firsts[to as usize - stage.held];
                 whole.links[*place] =
                     Link { from: base + from, to: base + to, label: first_label + label };
                 *place += 1;
-                pace.tick(3)
+                tick(3)
             })?;
         }
-        Self { whole, first_labels }.filtered(|_| true, budget)
+        Self { whole, first_labels }.filtered(|_| true)
     }
 
     /// A measure of its memory, and of the time for a pass.
@@ -59,31 +59,30 @@ impl Diagram {
 
     /// The diagram of the paths that take one of `arcs`, or of those that take none. The arcs must
     /// be among the labels of just one stage, which every path passes.
-    pub(crate) fn taking(&self, arcs: &[u32], is_taken: bool, budget: &Budget) -> Result<Self> {
+    pub(crate) fn taking(&self, arcs: &[u32], is_taken: bool) -> Result<Self> {
         let labels = &self.whole.labels;
         let takes = |label: &Label| label.arcs.iter().any(|arc| arcs.contains(arc));
         let example = labels.iter().position(takes).unwrap_or(0) as u32;
         let next = self.first_labels.partition_point(|&first| first <= example);
         let stage =
             self.first_labels[next - 1]..self.first_labels.get(next).copied().unwrap_or(u32::MAX);
-        self.filtered(
-            |link| !stage.contains(&link.label) || takes(&labels[link.label as usize]) == is_taken,
-            budget,
-        )
+        self.filtered(|link| {
+            !stage.contains(&link.label) || takes(&labels[link.label as usize]) == is_taken
+        })
     }
 
     /// The diagram of the paths whose links all pass `keeps`.
-    fn filtered(&self, keeps: impl Fn(&Link) -> bool, budget: &Budget) -> Result<Self> {
+    fn filtered(&self, keeps: impl Fn(&Link) -> bool) -> Result<Self> {
         const REACHED: u32 = u32::MAX - 1;
         const USED: u32 = u32::MAX;
-        let (old, mut pace) = (&self.whole, budget.pace());
-        let mut marks = Buffer::filled(old.added, 0, budget)?;
+        let old = &self.whole;
+        let mut marks = Buffer::filled(old.added, 0)?;
         old.starts.iter().for_each(|&start| marks[start as usize] = REACHED);
         for link in old.links.iter().filter(|link| keeps(link)) {
             marks[link.to as usize] |= marks[link.from as usize];
-            pace.tick(3)?;
+            tick(3)?;
         }
-        let mut new = StageBuffer::new(budget);
+        let mut new = StageBuffer::new();
         for end in old.ends.iter() {
             if marks[end.state as usize] != 0 {
                 marks[end.state as usize] = USED;
@@ -95,7 +94,7 @@ impl Diagram {
                 marks[link.from as usize] = USED;
                 new.links.push(*link)?;
             }
-            pace.tick(1)?;
+            tick(1)?;
         }
         new.links.reverse();
         for &start in old.starts.iter().filter(|&&start| marks[start as usize] == USED) {
@@ -111,15 +110,12 @@ impl Diagram {
             *state = marks[*state as usize];
         }
         new.labels.extend_from_slice(&old.labels)?;
-        Ok(Self {
-            whole: new,
-            first_labels: Buffer::collect(self.first_labels.iter().copied(), budget)?,
-        })
+        Ok(Self { whole: new, first_labels: Buffer::collect(self.first_labels.iter().copied())? })
     }
 
     /// The number of paths to each state.
-    pub(crate) fn arrivals(&self, modulus: Option<u64>, budget: &Budget) -> Result<Counts> {
-        let mut counts = Counts::new(0, modulus, budget)?;
+    pub(crate) fn arrivals(&self, modulus: Option<u64>) -> Result<Counts> {
+        let mut counts = Counts::new(0, modulus)?;
         counts.extend(&self.whole.stage()).map(|()| counts)
     }
 
@@ -135,23 +131,22 @@ impl Diagram {
         &self,
         arcs: usize,
         modulus: Option<u64>,
-        budget: &Budget,
         mut note_end: impl FnMut(&End, &[u64]) -> Result<()>,
     ) -> Result<Counts> {
-        let (stage, arrivals) = (self.whole.stage(), self.arrivals(modulus, budget)?);
-        let mut onward = Counts::new(stage.added, modulus, budget)?;
+        let (stage, arrivals) = (self.whole.stage(), self.arrivals(modulus)?);
+        let mut onward = Counts::new(stage.added, modulus)?;
         for end in stage.ends {
             onward.add_one(end.state as usize)?;
             note_end(end, arrivals.words(end.state as usize))?;
         }
-        let (mut uses, mut pace) = (Counts::new(arcs, modulus, budget)?, budget.pace());
+        let mut uses = Counts::new(arcs, modulus)?;
         for link in stage.links.iter().rev() {
             let (from, to) = (link.from as usize, link.to as usize);
             onward.add_within(from, to)?;
             for arc in stage.label(link).arcs() {
                 uses.add_product(arc, arrivals.words(from), onward.words(to))?;
             }
-            pace.tick(4 + arrivals.width() * onward.width())?;
+            tick(4 + arrivals.width() * onward.width())?;
         }
         Ok(uses)
     }

@@ -6,7 +6,7 @@
 use super::{End, Link, Stage, StageBuffer, System};
 use crate::error::Result;
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// Which lengths count, and how far they must be told apart.
 #[derive(Clone, Copy, Debug)]
@@ -25,11 +25,7 @@ impl Grading {
     }
 
     /// `system`, graded if that is needed.
-    pub(crate) fn apply<'s>(
-        self,
-        system: Box<dyn System + 's>,
-        budget: &Budget,
-    ) -> Box<dyn System + 's> {
+    pub(crate) fn apply<'s>(self, system: Box<dyn System + 's>) -> Box<dyn System + 's> {
         if !self.is_needed() {
             return system;
         }
@@ -42,10 +38,9 @@ impl Grading {
             most,
             ceiling: if merges { least } else { u32::MAX },
             shift: u32::from(self.alternates && !merges),
-            spans: Buffer::new(budget),
+            spans: Buffer::new(),
             inner_retired: 0,
-            made: StageBuffer::new(budget),
-            budget: budget.clone(),
+            made: StageBuffer::new(),
         })
     }
 }
@@ -75,14 +70,13 @@ struct Graded<'s> {
     spans: Buffer<Span>,
     inner_retired: usize,
     made: StageBuffer,
-    budget: Budget,
 }
 
 impl Graded<'_> {
     /// Gives each new state the lengths that reach it and can still be completed.
     fn lay_out(&mut self) -> Result<()> {
-        let (stage, spans, mut pace) = (self.inner.stage(), &mut self.spans, self.budget.pace());
-        spans.fill_up(stage.held + stage.added, Span::EMPTY, &self.budget)?;
+        let (stage, spans) = (self.inner.stage(), &mut self.spans);
+        spans.fill_up(stage.held + stage.added, Span::EMPTY)?;
         for &start in stage.starts {
             spans[start as usize] = Span { first: 0, from: 0, until: 1 };
         }
@@ -93,7 +87,7 @@ impl Graded<'_> {
                 span.from = span.from.min(self.ceiling.min(source.from + steps));
                 span.until = span.until.max(self.ceiling.min(source.until - 1 + steps) + 1);
             }
-            pace.tick(2)?;
+            tick(2)?;
         }
         for (state, span) in spans[stage.held..].iter_mut().enumerate() {
             if span.from < span.until {
@@ -104,14 +98,14 @@ impl Graded<'_> {
             }
             let lengths = span.until.saturating_sub(span.from);
             span.first = self.made.add_states(((lengths + self.shift) >> self.shift) as usize)?;
-            pace.tick(8)?;
+            tick(8)?;
         }
         Ok(())
     }
 
     fn link_up(&mut self) -> Result<()> {
         let (stage, spans, made) = (self.inner.stage(), &self.spans, &mut self.made);
-        let (shift, mut pace) = (self.shift, self.budget.pace());
+        let shift = self.shift;
         let state = |span: Span, length: u32| span.first + ((length - span.from) >> shift);
         for span in stage.starts.iter().map(|&start| spans[start as usize]) {
             if (span.from..span.until).contains(&0) {
@@ -134,7 +128,7 @@ impl Graded<'_> {
                 (until.max(source.from)..source.until)
                     .try_for_each(|length| add_run(length, self.ceiling, 1))?;
             }
-            pace.tick(2)?;
+            tick(2)?;
         }
         for end in stage.ends {
             let span = spans[end.state as usize];

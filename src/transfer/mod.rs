@@ -29,7 +29,7 @@ pub(crate) use semiring::{Semiring, Weighted};
 pub(crate) use system::{End, Label, Link, Stage, StageBuffer, System};
 
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::tick;
 use crate::numbers::Counts;
 
 /// Runs `system` over `values`, and shows `note` each stage while its states have their values.
@@ -51,18 +51,17 @@ pub(crate) fn forward<S: Semiring>(
 pub(crate) fn tally(
     system: &mut dyn System,
     modulus: Option<u64>,
-    budget: &Budget,
     key: impl Fn(&End, u64) -> usize,
 ) -> Result<Counts> {
-    let (mut table, mut pace) = (Counts::new(1, modulus, budget)?, budget.pace());
-    forward(system, &mut Counts::new(0, modulus, budget)?, |stage, counts| {
+    let mut table = Counts::new(1, modulus)?;
+    forward(system, &mut Counts::new(0, modulus)?, |stage, counts| {
         if stage.supersedes {
             table.reset_from(0, 1)?;
         }
         for end in stage.ends {
             table
                 .add_at_any(key(end, stage.steps + end.steps), counts.words(end.state as usize))?;
-            pace.tick(1 + counts.width())?;
+            tick(1 + counts.width())?;
         }
         Ok(())
     })?;

@@ -4,7 +4,7 @@ use num_traits::{One, Zero};
 
 use super::{Link, Stage};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::numbers::{Counts, times};
 
 /// A value for each state: the sum, over the paths to it, of the product along each.
@@ -23,7 +23,7 @@ const BATCH: usize = 512;
 
 impl Semiring for Counts {
     fn extend(&mut self, stage: &Stage<'_>) -> Result<()> {
-        let (first, mut pace) = (self.len(), self.budget().pace());
+        let first = self.len();
         let base = first - stage.held;
         let pair = |link: &Link| (base + link.from as usize, base + link.to as usize);
         // Exact counters seldom overflow, so it is cheaper to begin again than to test each sum.
@@ -35,17 +35,17 @@ impl Semiring for Counts {
                 let fits = if runs.is_empty() {
                     self.try_add_all(links.iter().map(pair))?
                 } else {
-                    pace.tick(runs.iter().take(BATCH).map(|&run| run as usize / 2).sum())?;
+                    tick(runs.iter().take(BATCH).map(|&run| run as usize / 2).sum())?;
                     self.try_add_all(links.iter().map(pair).zip(runs).flat_map(
                         |((from, to), &run)| (0..run as usize).map(move |at| (from + at, to + at)),
                     ))?
                 };
-                pace.tick(links.len() * self.width().div_ceil(2))?;
+                tick(links.len() * self.width().div_ceil(2))?;
                 if !fits {
                     continue 'attempt;
                 }
             }
-            return pace.tick(16);
+            return tick(16);
         }
     }
 
@@ -60,15 +60,14 @@ pub(crate) struct Weighted<W> {
     sums: Buffer<Option<W>>,
     /// For each arc, unless it is no step of a path.
     weights: Buffer<Option<W>>,
-    budget: Budget,
 }
 
 impl<W> Weighted<W> {
     /// An operation on the user's numbers is taken to be this much work.
     pub(crate) const WORK: usize = if std::mem::needs_drop::<W>() { 256 } else { 2 };
 
-    pub(crate) fn new(weights: Buffer<Option<W>>, budget: &Budget) -> Self {
-        Self { sums: Buffer::new(budget), weights, budget: budget.clone() }
+    pub(crate) fn new(weights: Buffer<Option<W>>) -> Self {
+        Self { sums: Buffer::new(), weights }
     }
 
     pub(crate) fn get(&self, state: u32) -> Option<&W> {
@@ -78,12 +77,12 @@ impl<W> Weighted<W> {
 
 impl<W: Zero + One + Clone> Semiring for Weighted<W> {
     fn extend(&mut self, stage: &Stage<'_>) -> Result<()> {
-        let (first, mut pace) = (self.sums.len(), self.budget.pace());
-        self.sums.fill_up(first + stage.added, None, &self.budget)?;
+        let first = self.sums.len();
+        self.sums.fill_up(first + stage.added, None)?;
         let sums = &mut self.sums[first - stage.held..];
         stage.starts.iter().for_each(|&start| sums[start as usize] = Some(W::one()));
         stage.each_link().try_for_each(|link| {
-            let Some(sum) = sums[link.from as usize].clone() else { return pace.tick(1) };
+            let Some(sum) = sums[link.from as usize].clone() else { return tick(1) };
             let weights = stage.label(&link).arcs().filter_map(|arc| self.weights[arc].clone());
             let term = weights.fold(sum, times);
             let slot = &mut sums[link.to as usize];
@@ -91,9 +90,9 @@ impl<W: Zero + One + Clone> Semiring for Weighted<W> {
                 Some(earlier) => earlier + term,
                 None => term,
             });
-            pace.tick(Self::WORK)
+            tick(Self::WORK)
         })?;
-        pace.tick(16)
+        tick(16)
     }
 
     fn retire(&mut self, states: usize) {

@@ -15,7 +15,7 @@
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 /// A source of stages.
 pub(crate) trait System {
@@ -130,16 +130,16 @@ pub(crate) struct StageBuffer {
 }
 
 impl StageBuffer {
-    pub(crate) fn new(budget: &Budget) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             held: 0,
             added: 0,
             retired: 0,
-            starts: Buffer::new(budget),
-            links: Buffer::new(budget),
-            runs: Buffer::new(budget),
-            labels: Buffer::new(budget),
-            ends: Buffer::new(budget),
+            starts: Buffer::new(),
+            links: Buffer::new(),
+            runs: Buffer::new(),
+            labels: Buffer::new(),
+            ends: Buffer::new(),
         }
     }
 

@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 
 use super::layout::Layout;
+use crate::counter::{Context, Estimate};
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
-use crate::limits::Buffer;
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::Counts;
-use crate::problem::{Context, Estimate, Problem};
+use crate::problem::Problem;
 
 /// The mark of a wall. A cell that has been reached is marked with its number in the search, from 1.
 const CLOSED: u32 = 0;
@@ -36,43 +37,40 @@ impl<'p, 'a> BreadthFirst<'p, 'a> {
     }
 
     pub(crate) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
-        let (layout, spec, budget) = (&self.layout, self.problem.spec(), context.budget());
-        let mut marks = Buffer::filled(layout.len + 2 * layout.reach, CLOSED, budget)?;
+        let (layout, spec) = (&self.layout, self.problem.spec());
+        let mut marks = Buffer::filled(layout.len + 2 * layout.reach, CLOSED)?;
         let cells = &mut marks[layout.reach..];
         layout.write(
             cells,
-            budget,
             |first, flags| spec.terrain.passable(first, flags),
             |_, open| if open { UNSEEN } else { CLOSED },
         )?;
-        layout.each_in(&spec.ends, budget, |_, index| {
+        layout.each_in(&spec.ends, |_, index| {
             cells[index] = UNSEEN_END;
             Ok(())
         })?;
 
-        let new_layer = || {
-            Counts::new(0, context.modulus(), budget)
-                .map(|counts| (Buffer::<u32>::new(budget), counts))
-        };
+        let new_layer =
+            || Counts::new(0, context.modulus()).map(|counts| (Buffer::<u32>::new(), counts));
         let (mut layer, mut next) = (new_layer()?, new_layer()?);
-        let mut search = Search { marks: &mut marks, first_number: 1, ends: Buffer::new(budget) };
-        layout.each_in(&spec.starts, budget, |_, index| {
+        let mut search = Search { marks: &mut marks, first_number: 1, ends: Buffer::new() };
+        layout.each_in(&spec.starts, |_, index| {
             let slot = search.slot(layout.reach + index, &mut layer)?;
             slot.map_or(Ok(()), |slot| layer.1.add_one(slot))
         })?;
 
         let shifts: Vec<isize> =
             layout.offsets.iter().map(|&offset| layout.distance(offset)).collect();
-        let (mut steps_left, mut pace) = (self.problem.lengths().limit(), budget.pace());
+        let mut steps_left = self.problem.lengths().limit();
         while search.ends.is_empty() && !layer.0.is_empty() && steps_left > 0 {
             steps_left -= 1;
             search.first_number += layer.0.len() as u32;
-            budget.report(f64::from(search.first_number) / layout.len as f64);
+            limits::report(f64::from(search.first_number) / layout.len as f64);
             next.0.clear();
             next.1.resize(0)?;
             for (index, &cell) in layer.0.iter().enumerate() {
                 let count = layer.1.words(index);
-                pace.tick(1 + shifts.len() * count.len())?;
+                tick(1 + shifts.len() * count.len())?;
                 for &shift in &shifts {
                     if let Some(slot) =
                         search.slot((cell as usize).wrapping_add_signed(shift), &mut next)?
@@ -83,7 +81,7 @@ impl<'p, 'a> BreadthFirst<'p, 'a> {
             }
             std::mem::swap(&mut layer, &mut next);
         }
-        let mut total = Counts::new(1, context.modulus(), budget)?;
+        let mut total = Counts::new(1, context.modulus())?;
         search.ends.iter().try_for_each(|&slot| total.add(0, layer.1.words(slot)))?;
         Ok(total.get(0))
     }

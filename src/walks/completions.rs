@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use crate::counter::Numbering;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::Walks;
-use crate::limits::{Budget, Buffer, Reservation};
+use crate::limits::{self, Buffer, Reservation, tick};
 use crate::numbers::Counts;
-use crate::problem::Numbering;
 
 /// Every layer of the backward DP. With them the k-th walk is found in one pass along it.
 pub(crate) struct Completions {
@@ -22,22 +22,22 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn new(walks: &Arc<Walks>, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(walks: &Arc<Walks>) -> Result<Self> {
         let (graph, most) = (walks.graph(), walks.lengths().limit());
-        let mut layers = Buffer::new(budget);
+        let mut layers = Buffer::new();
         if let Some(order) = walks.order().filter(|_| walks.all_fit()) {
-            layers.push(in_order(walks, order, budget)?)?;
+            layers.push(in_order(walks, order)?)?;
         } else {
-            budget.afford((u128::from(most) + 1) * 8 * graph.len() as u128)?;
+            limits::afford((u128::from(most) + 1) * 8 * graph.len() as u128)?;
             for taken in (0..=most).rev() {
-                let mut layer = Counts::new(graph.len(), None, budget)?;
-                step_back(walks, taken, layers.last(), &mut layer, budget)?;
+                let mut layer = Counts::new(graph.len(), None)?;
+                step_back(walks, taken, layers.last(), &mut layer)?;
                 layers.push(layer)?;
-                budget.progress(1.0 - taken as f64 / (most as f64 + 1.0))?;
+                limits::progress(1.0 - taken as f64 / (most as f64 + 1.0))?;
             }
         }
         let first = &layers[layers.len() - 1];
-        let memory = budget.reserve(
+        let memory = limits::reserve(
             (graph.starts().len() * (size_of::<BigUint>() + 8 * first.width() + 8)) as u128,
         )?;
         let running_totals = graph.starts().iter().scan(BigUint::ZERO, |total, &start| {
@@ -58,14 +58,14 @@ impl Numbering for Completions {
         self.running_totals.last().cloned().unwrap_or_default()
     }
 
-    fn path(&self, number: &BigUint, budget: &Budget) -> Result<Vec<Pos>> {
+    fn path(&self, number: &BigUint) -> Result<Vec<Pos>> {
         let (graph, lengths) = (self.walks.graph(), self.walks.lengths());
         let index = self.running_totals.partition_point(|total| total <= number);
         let mut node = graph.starts()[index];
         let mut to_skip = index
             .checked_sub(1)
             .map_or(number.clone(), |before| number - &self.running_totals[before]);
-        let mut path = Buffer::new(budget);
+        let mut path = Buffer::new();
         loop {
             path.push(graph.pos(node))?;
             if graph.is_end(node) && lengths.contains(path.len() as u64 - 1) {
@@ -88,11 +88,11 @@ impl Numbering for Completions {
 }
 
 /// The ways to finish from each node, where `order` is topological and any length will do.
-fn in_order(walks: &Walks, order: &[u32], budget: &Budget) -> Result<Counts> {
-    let (graph, mut pace) = (walks.graph(), budget.pace());
-    let mut ways = Counts::new(graph.len(), None, budget)?;
+fn in_order(walks: &Walks, order: &[u32]) -> Result<Counts> {
+    let graph = walks.graph();
+    let mut ways = Counts::new(graph.len(), None)?;
     for &node in order.iter().rev() {
-        pace.tick((1 + graph.successors(node).len()) * ways.width())?;
+        tick((1 + graph.successors(node).len()) * ways.width())?;
         if graph.is_end(node) {
             ways.add_one(node as usize)?;
         }
@@ -110,12 +110,11 @@ pub(super) fn step_back(
     taken: u64,
     later: Option<&Counts>,
     ways: &mut Counts,
-    budget: &Budget,
 ) -> Result<()> {
-    let (graph, mut pace) = (walks.graph(), budget.pace());
+    let graph = walks.graph();
     let may_stop = walks.lengths().contains(taken);
     for node in graph.nodes() {
-        pace.tick((1 + graph.successors(node).len()) * ways.width())?;
+        tick((1 + graph.successors(node).len()) * ways.width())?;
         ways.set_zero(node as usize);
         if may_stop && graph.is_end(node) {
             ways.add_one(node as usize)?;
@@ -125,5 +124,5 @@ pub(super) fn step_back(
             ways.add(node as usize, later.words(next as usize))?;
         }
     }
-    budget.check()
+    limits::check()
 }

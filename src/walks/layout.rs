@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::geometry::{Offset, Pos};
-use crate::limits::Budget;
+use crate::limits::tick;
 use crate::problem::{CellSet, Problem, RUN};
 
 /// The window's cells, line after line. A gap after each line catches the moves that leave it.
@@ -70,13 +70,12 @@ impl<'p, 'a> Layout<'p, 'a> {
     pub(super) fn write<E: Copy>(
         &self,
         entries: &mut [E],
-        budget: &Budget,
         mut test: impl FnMut(Pos, &mut [bool]),
         value: impl Fn(E, bool) -> E,
     ) -> Result<()> {
-        let (mut flags, mut pace) = ([false; RUN], budget.pace());
+        let mut flags = [false; RUN];
         for (first, len) in self.problem.terrain().runs(self.problem.window()) {
-            pace.tick(len + 8)?;
+            tick(len + 8)?;
             test(first, &mut flags[..len]);
             let (entries, set) =
                 (&mut entries[self.index(first)..], |(entry, &flag): (&mut E, &bool)| {
@@ -94,11 +93,10 @@ impl<'p, 'a> Layout<'p, 'a> {
     pub(super) fn each_in(
         &self,
         set: &CellSet<'_>,
-        budget: &Budget,
         mut visit: impl FnMut(Pos, usize) -> Result<()>,
     ) -> Result<()> {
-        self.problem.terrain().scan(self.problem.window(), set, budget, |pos| {
-            visit(pos, self.index(pos)).map(|()| true)
-        })
+        self.problem
+            .terrain()
+            .scan(self.problem.window(), set, |pos| visit(pos, self.index(pos)).map(|()| true))
     }
 }

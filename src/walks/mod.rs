@@ -3,9 +3,11 @@
 
 mod breadth_first;
 mod completions;
+mod counter;
 mod layout;
 mod ordered;
 mod partial_search;
+mod recurrence;
 mod rows;
 mod state_sweep;
 mod stencil;
@@ -24,7 +26,23 @@ pub(crate) use state_sweep::StateSweep;
 pub(crate) use stencil::{Stenciled, weigh_on_vectors};
 pub(crate) use stepwise_best::StepwiseBest;
 pub(crate) use sweep::Sweep;
-pub(crate) use systems::OnGraph;
 pub(crate) use tables::{estimate_on_graph, solve_on_graph};
 pub(crate) use terms::terms;
 pub(crate) use wavefront::Wavefront;
+
+use counter::general::Layered;
+use counter::stencil::StencilForm;
+
+pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[
+    &StencilForm::Plain,
+    &StencilForm::OnGraph,
+    &Layered::Wavefront,
+    &Layered::Sweep,
+    &Layered::StateSweep,
+    &Layered::Ordered,
+    &Layered::BreadthFirst,
+    &Layered::PartialSearch,
+    &Layered::Graph,
+    &recurrence::Recurrence,
+    &recurrence::FirstTerms,
+];

@@ -1,10 +1,12 @@
 //! Steps with no cycle, such as those to a greater number: one pass over the cells in their order.
 
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::Result;
-use crate::feature::Answer;
 use crate::graph::{CellOrder, sources};
+use crate::limits::{self, tick};
 use crate::numbers::Counts;
-use crate::problem::{Context, Estimate, Problem, Solution};
+use crate::problem::Problem;
 
 /// What [`solve_in_order`] costs, if the order is known.
 pub(crate) fn estimate_in_order(order: &CellOrder) -> Estimate {
@@ -19,13 +21,12 @@ pub(crate) fn solve_in_order<'a>(
     order: &CellOrder,
     context: &Context<'_>,
 ) -> Result<Solution<'a>> {
-    let (marks, budget) = (&*order.marks, context.budget());
+    let marks = &*order.marks;
     let total = marks.len();
-    let (mut counts, mut pace) =
-        (Counts::new(total + 1, context.modulus(), budget)?, budget.pace());
+    let mut counts = Counts::new(total + 1, context.modulus())?;
     for (batch, cells) in order.backwards.rchunks(256).enumerate() {
-        pace.tick(cells.len() * (1 + order.shifts.len()) * counts.width())?;
-        budget.report((256 * batch) as f64 / marks.len() as f64);
+        tick(cells.len() * (1 + order.shifts.len()) * counts.width())?;
+        limits::report((256 * batch) as f64 / marks.len() as f64);
         for cell in cells.iter().rev().map(|&cell| cell as usize) {
             counts.set_sum(
                 cell,

@@ -2,9 +2,11 @@
 
 use super::tables::single_path;
 use crate::analysis::{graph_cost, search_in_parts};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::{Decline, Result};
-use crate::feature::{Answer, Feature, Features, set_of};
-use crate::problem::{Context, Estimate, Problem, Solution};
+use crate::feature::{Feature, Features, set_of};
+use crate::problem::Problem;
 
 pub(crate) struct PartialSearch<'p, 'a> {
     problem: &'p Problem<'a>,
@@ -14,7 +16,7 @@ pub(crate) struct PartialSearch<'p, 'a> {
 
 impl<'p, 'a> PartialSearch<'p, 'a> {
     pub(crate) const FEATURES: Features =
-        set_of!(Length, Shortest; Features::STEPS, Features::ALONG);
+        set_of!(Length, Shortest; Features::STEPS, Features::RULES);
 
     pub(crate) fn of(problem: &'p Problem<'a>, context: &Context<'_>) -> Option<Self> {
         let cap = if context.answer() == Answer::Total { context.cap()? } else { 1 };
@@ -31,17 +33,17 @@ impl<'p, 'a> PartialSearch<'p, 'a> {
 
     /// It declines if it finds too few walks.
     pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let (lengths, budget) = (self.problem.lengths(), context.budget());
+        let lengths = self.problem.lengths();
         let mut slack = 1u64;
-        let solution = search_in_parts(self.problem, budget, |graph| {
-            let Some(least) = graph.least_length(lengths, budget)? else { return Ok(None) };
+        let solution = search_in_parts(self.problem, |graph| {
+            let Some(least) = graph.least_length(lengths)? else { return Ok(None) };
             // Walks of nearly the least length are the quickest to count.
             slack = slack.saturating_mul(2);
             let near = lengths.and(least..=least.saturating_add(slack));
             Ok(match context.answer() {
                 Answer::Optimum => Some(Solution::Optimum(least.into())),
-                Answer::AnyPath => Some(single_path(&graph, near, budget)?),
-                _ if self.cap > 1 && graph.count_up_to(near, self.cap, budget)? < self.cap => None,
+                Answer::AnyPath => Some(single_path(&graph, near)?),
+                _ if self.cap > 1 && graph.count_up_to(near, self.cap)? < self.cap => None,
                 _ => Some(Solution::Count(self.cap.into())),
             })
         })?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos};
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::problem::{Problem, steps_into};
 
 /// Moves that never lead back to an earlier row, or to an earlier cell of their own.
@@ -61,7 +61,6 @@ impl<'p, 'a> RowOrder<'p, 'a> {
     pub(super) fn each(
         &self,
         backward: bool,
-        budget: &Budget,
         mut visit: impl FnMut(&Row) -> Result<()>,
     ) -> Result<()> {
         let (spec, window) = (self.problem.spec(), self.problem.window());
@@ -69,7 +68,7 @@ impl<'p, 'a> RowOrder<'p, 'a> {
         let (origins, goals) =
             if backward { (&spec.ends, &spec.starts) } else { (&spec.starts, &spec.ends) };
         let gated = if self.problem.has(Feature::StepRule) { self.offsets.len() } else { 0 };
-        let flags = |rows: usize| Buffer::filled(width.saturating_mul(rows), false, budget);
+        let flags = |rows: usize| Buffer::filled(width.saturating_mul(rows), false);
         let mut row = Row {
             index: 0,
             is_reversed: self.leftward != backward,
@@ -81,9 +80,8 @@ impl<'p, 'a> RowOrder<'p, 'a> {
             gates: flags(gated)?,
             moves: Vec::new(),
         };
-        let mut pace = budget.pace();
         for done in 0..height {
-            pace.tick(24 + width / 8 + gated * width)?;
+            tick(24 + width / 8 + gated * width)?;
             row.index = if self.upward != backward { height - 1 - done } else { done };
             let first = Pos::new(window.rows.start + row.index, window.cols.start);
             spec.terrain.passable(first, &mut row.open);
@@ -114,7 +112,7 @@ impl<'p, 'a> RowOrder<'p, 'a> {
                 row.moves.push(RowMove { number, row: source, shift: back.col, cols });
             }
             visit(&row)?;
-            budget.report(done as f64 / height as f64);
+            limits::report(done as f64 / height as f64);
         }
         Ok(())
     }

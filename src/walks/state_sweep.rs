@@ -7,12 +7,15 @@
 use std::ops::Range;
 
 use super::rows::RowOrder;
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::Result;
-use crate::feature::{Answer, Feature, Features, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Pos, Step};
-use crate::limits::{Budget, Buffer, Pace};
+use crate::limits::{Buffer, tick};
 use crate::numbers::Counts;
-use crate::problem::{Automata, Context, DEAD, Estimate, Objective, Problem, Solution};
+use crate::problem::Problem;
+use crate::rules::{Automata, DEAD, Objective};
 
 pub(crate) struct StateSweep<'p, 'a> {
     order: RowOrder<'p, 'a>,
@@ -20,10 +23,10 @@ pub(crate) struct StateSweep<'p, 'a> {
 
 impl<'p, 'a> StateSweep<'p, 'a> {
     pub(crate) const FEATURES: Features =
-        set_of!(StepRule; Features::CELLS, Features::ALONG, Features::OBJECTIVES);
+        set_of!(StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES);
 
     pub(crate) fn of(problem: &'p Problem<'a>, answer: Answer) -> Option<Self> {
-        let has_state = problem.has_any(Features::ALONG) || problem.has_any(Features::OBJECTIVES);
+        let has_state = problem.has_rules() || problem.has_any(Features::OBJECTIVES);
         if !has_state || problem.spec().objectives.len() > 1 {
             return None;
         }
@@ -45,15 +48,15 @@ impl<'p, 'a> StateSweep<'p, 'a> {
     }
 
     pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let (problem, answer, budget) = (self.order.problem, context.answer(), context.budget());
+        let (problem, answer) = (self.order.problem, context.answer());
         // An optimum needs no counts, and residues are the cheapest that can be carried.
         let modulus = if answer == Answer::Optimum { Some(1) } else { context.modulus() };
         let (mut entries, steps_between) =
-            (Entries::new(problem, modulus, budget)?, self.order.steps_between());
+            (Entries::new(problem, modulus)?, self.order.steps_between());
         // The counts by key. For a table of cells, the key is a place in `cells`.
-        let (mut table, mut cells) = (Counts::new(0, modulus, budget)?, Buffer::new(budget));
+        let (mut table, mut cells) = (Counts::new(0, modulus)?, Buffer::new());
         let (mut best, mut last) = (None, None);
-        self.run(&mut entries, budget, |entries, pos, entry| {
+        self.run(&mut entries, |entries, pos, entry| {
             let (sum, is_new_cell) =
                 (entries.sums.get(entry).copied(), last.replace(pos) != Some(pos));
             if is_new_cell && problem.spec().per_end {
@@ -102,16 +105,15 @@ impl<'p, 'a> StateSweep<'p, 'a> {
     fn run(
         &self,
         entries: &mut Entries<'p, 'a>,
-        budget: &Budget,
         mut note: impl FnMut(&mut Entries<'p, 'a>, Pos, usize) -> Result<()>,
     ) -> Result<()> {
         let (window, kept) = (self.order.problem.window(), self.order.rows_kept());
         let width = window.width();
         // Where the entries of each cell of the last few rows are, counting those that have gone.
-        let mut spans = Buffer::filled(kept.saturating_mul(width), 0..0, budget)?;
-        let (mut row_ends, mut gone) = (Buffer::filled(kept, 0, budget)?, 0);
+        let mut spans = Buffer::filled(kept.saturating_mul(width), 0..0)?;
+        let (mut row_ends, mut gone) = (Buffer::filled(kept, 0)?, 0);
         let (mut sources, mut arrivals) = (Vec::new(), Vec::new());
-        self.order.each(false, budget, |row| {
+        self.order.each(false, |row| {
             let here = row.index % kept;
             // Moving the entries that stay is put off until it costs no more than making them did.
             if 2 * row_ends[here] >= 2 * gone + entries.states.len() {
@@ -165,21 +167,19 @@ struct Entries<'p, 'a> {
     /// For each walk that arrives on the cell at hand: first its state and then its place, and its sum.
     targets: Buffer<u32>,
     offers: Buffer<i128>,
-    pace: Pace,
 }
 
 impl<'p, 'a> Entries<'p, 'a> {
-    fn new(problem: &'p Problem<'a>, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
+    fn new(problem: &'p Problem<'a>, modulus: Option<u64>) -> Result<Self> {
         Ok(Self {
-            automata: Automata::new(problem.shared_spec(), budget)?,
+            automata: Automata::new(&problem.spec().rules)?,
             objective: problem.spec().objectives.first(),
-            states: Buffer::new(budget),
-            counts: Counts::new(0, modulus, budget)?,
-            sums: Buffer::new(budget),
-            places: Buffer::new(budget),
-            targets: Buffer::new(budget),
-            offers: Buffer::new(budget),
-            pace: budget.pace(),
+            states: Buffer::new(),
+            counts: Counts::new(0, modulus)?,
+            sums: Buffer::new(),
+            places: Buffer::new(),
+            targets: Buffer::new(),
+            offers: Buffer::new(),
         })
     }
 
@@ -194,7 +194,7 @@ impl<'p, 'a> Entries<'p, 'a> {
     fn add_cell(&mut self, start: Option<Pos>, arrivals: &[(Step, Range<usize>)]) -> Result<()> {
         let start = start.map_or(Ok(None), |pos| self.automata.start(pos))?;
         let walks = arrivals.iter().map(|(_, span)| span.len()).sum::<usize>();
-        self.pace.tick(4 + 2 * walks * self.counts.width())?;
+        tick(4 + 2 * walks * self.counts.width())?;
         if walks == 0 && start.is_none() {
             return Ok(());
         }

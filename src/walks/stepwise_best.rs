@@ -6,10 +6,12 @@
 use super::systems::Stepwise;
 use super::tables::read_off;
 use crate::analysis::{needs_unrolling, priced_graph};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::Result;
-use crate::feature::{Answer, Feature, set_of};
+use crate::feature::{Feature, set_of};
 use crate::limits::Buffer;
-use crate::problem::{Context, Estimate, Problem, Solution};
+use crate::problem::Problem;
 use crate::transfer::{System, cheapest};
 
 pub(crate) struct StepwiseBest<'p, 'a>(&'p Problem<'a>);
@@ -27,11 +29,11 @@ impl<'p, 'a> StepwiseBest<'p, 'a> {
                 .first()
                 .is_some_and(|it| it.feature() != Feature::Shortest)
             && problem.lengths().max().is_some();
-        Ok((suits && needs_unrolling(problem, context.budget())?).then_some(Self(problem)))
+        Ok((suits && needs_unrolling(problem)?).then_some(Self(problem)))
     }
 
     pub(crate) fn estimate(&self, context: &Context<'_>) -> Result<Estimate> {
-        let steps = priced_graph(self.0, context.budget())?.steps().count() as f64;
+        let steps = priced_graph(self.0)?.steps().count() as f64;
         let layers = self.0.most_steps().min(self.0.lengths().limit().into()) as f64;
         Ok(Estimate::new(100.0 * steps + layers * (8.0 * steps + 100.0))
             .with_memory(64.0 * steps)
@@ -39,13 +41,13 @@ impl<'p, 'a> StepwiseBest<'p, 'a> {
     }
 
     pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let (problem, answer, budget) = (self.0, context.answer(), context.budget());
-        let (graph, lengths) = (priced_graph(problem, budget)?, problem.lengths());
-        let mut system: Box<dyn System> = Box::new(Stepwise::new(&graph, lengths, budget)?);
+        let (problem, answer) = (self.0, context.answer());
+        let (graph, lengths) = (priced_graph(problem)?, problem.lengths());
+        let mut system: Box<dyn System> = Box::new(Stepwise::new(&graph, lengths)?);
         for (objective, costs) in problem.spec().objectives.iter().zip(graph.costs()) {
             let sign = if objective.maximises { -1 } else { 1 };
-            let costs = Buffer::collect(costs.iter().map(|&cost| sign * i128::from(cost)), budget)?;
-            system = cheapest(system, &costs, lengths.limit(), budget)?;
+            let costs = Buffer::collect(costs.iter().map(|&cost| sign * i128::from(cost)))?;
+            system = cheapest(system, &costs, lengths.limit())?;
         }
         if answer == Answer::Optimum {
             while system.advance()? {}

@@ -5,11 +5,14 @@
 //! costs two additions however long it is.
 
 use super::rows::{Row, RowMove, RowOrder};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::Result;
-use crate::feature::{Answer, Feature, Features, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Offset;
+use crate::limits::tick;
 use crate::numbers::Counts;
-use crate::problem::{Context, Estimate, Problem, Solution};
+use crate::problem::Problem;
 
 /// Picks the cells of a row whose counts are read, if there are any.
 type Wanted = fn(&Row) -> Option<&[bool]>;
@@ -61,7 +64,7 @@ impl<'p, 'a> Sweep<'p, 'a> {
     pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
         let (problem, window) = (self.order.problem, self.order.problem.window());
         let (width, cells) = (window.width(), window.height().saturating_mul(window.width()));
-        let blank = |len: usize| Counts::new(len, context.modulus(), context.budget());
+        let blank = |len: usize| Counts::new(len, context.modulus());
         let on_cells =
             |table: Counts| table.to_numbers(|index| window.cell(index)).map(Solution::Cells);
         match (context.answer(), self.order.steps_between()) {
@@ -75,14 +78,21 @@ impl<'p, 'a> Sweep<'p, 'a> {
             // The ways to a cell from the starts, times the ways to it backwards from the ends.
             (Answer::Visits, _) => {
                 let (mut arrivals, mut visits) = (blank(cells)?, blank(cells)?);
-                let (open, mut pace): (Wanted, _) =
-                    (|row| Some(&row.open), context.budget().pace());
-                self.run(false, &context.stage(0.0, 0.4), open, |row, col, count| {
-                    arrivals.add(row * width + col, count)
+                let open: Wanted = |row| Some(&row.open);
+                crate::limits::stage(0.0, 0.4, || {
+                    self.run(false, context, open, |row, col, count| {
+                        arrivals.add(row * width + col, count)
+                    })
                 })?;
-                self.run(true, &context.stage(0.4, 1.0), open, |row, col, count| {
-                    pace.tick(count.len() * arrivals.width())?;
-                    visits.add_product(row * width + col, arrivals.words(row * width + col), count)
+                crate::limits::stage(0.4, 1.0, || {
+                    self.run(true, context, open, |row, col, count| {
+                        tick(count.len() * arrivals.width())?;
+                        visits.add_product(
+                            row * width + col,
+                            arrivals.words(row * width + col),
+                            count,
+                        )
+                    })
                 })?;
                 drop(arrivals);
                 on_cells(visits)
@@ -128,23 +138,22 @@ impl<'p, 'a> Sweep<'p, 'a> {
         let (width, kept) = (self.order.problem.window().width(), self.order.rows_kept());
         // Each plane keeps its last few rows. After the planes comes a row of ones.
         let ones = self.planes().saturating_mul(kept).saturating_mul(width);
-        let mut counts =
-            Counts::new(ones.saturating_add(width), context.modulus(), context.budget())?;
+        let mut counts = Counts::new(ones.saturating_add(width), context.modulus())?;
         (ones..ones + width).try_for_each(|index| counts.add_one(index))?;
         let place = |plane: usize, row: usize| (plane * kept + row % kept) * width;
         let plane = |number: usize| if self.slides { 1 + number } else { 0 };
         let source = |entry: &RowMove| {
             place(plane(entry.number), entry.row).wrapping_add_signed(entry.shift)
         };
-        let (mut along, mut pace) = (Vec::new(), context.budget().pace());
+        let mut along = Vec::new();
 
-        self.order.each(backward, context.budget(), |row| {
+        self.order.each(backward, |row| {
             let here = place(0, row.index);
             let enter = |counts: &mut Counts, target: usize, entry: &RowMove| {
                 let (first, gate) = (entry.cols.start, &row.gate(entry)[entry.cols.clone()]);
                 counts.add_where(target + first, source(entry).wrapping_add(first), gate)
             };
-            pace.tick(width * (1 + row.moves.len() * counts.width() / 2))?;
+            tick(width * (1 + row.moves.len() * counts.width() / 2))?;
             counts.clear(here, width);
             let across = self
                 .order

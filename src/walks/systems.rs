@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::counter::Transfer;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::{FAR, Graph, Walks};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
-use crate::problem::Transfer;
+use crate::limits::{self, Buffer, tick};
 use crate::transfer::{End, Grading, Link, Stage, StageBuffer, System};
 
 /// The system of the walks that have one of `lengths`. With `by_length`, each end knows its steps.
@@ -16,23 +16,22 @@ pub(super) fn system<'w>(
     walks: &'w Walks,
     lengths: Lengths,
     by_length: bool,
-    budget: &Budget,
 ) -> Result<Box<dyn System + 'w>> {
     let Some(order) = walks.order() else {
-        return Ok(Box::new(Stepwise::new(walks.graph(), lengths, budget)?));
+        return Ok(Box::new(Stepwise::new(walks.graph(), lengths)?));
     };
     let is_idle = walks.all_fit() && lengths == walks.lengths();
     let lengths = if is_idle { Lengths::ANY } else { lengths };
     let grading = Grading { lengths, is_exact: by_length, alternates: false };
-    Ok(grading.apply(Box::new(InOrder::new(walks, order, budget)?), budget))
+    Ok(grading.apply(Box::new(InOrder::new(walks, order)?)))
 }
 
 /// Walks, for a caller with values of its own.
 pub(crate) struct OnGraph(pub(crate) Arc<Walks>);
 
 impl Transfer for OnGraph {
-    fn system(&self, budget: &Budget) -> Result<Box<dyn System + '_>> {
-        system(&self.0, self.0.lengths(), false, budget)
+    fn system(&self) -> Result<Box<dyn System + '_>> {
+        system(&self.0, self.0.lengths(), false)
     }
 
     fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()> {
@@ -58,25 +57,24 @@ struct InOrder<'w> {
     retired: usize,
     added: usize,
     made: StageBuffer,
-    budget: Budget,
 }
 
 impl<'w> InOrder<'w> {
     /// A stage has at least so many nodes, and enough that retiring the old ones costs little.
     const FEWEST_NODES: usize = 256;
 
-    fn new(walks: &'w Walks, order: &'w [u32], budget: &Budget) -> Result<Self> {
-        let (graph, mut pace) = (walks.graph(), budget.pace());
-        let mut places = Buffer::filled(graph.len(), 0, budget)?;
+    fn new(walks: &'w Walks, order: &'w [u32]) -> Result<Self> {
+        let graph = walks.graph();
+        let mut places = Buffer::filled(graph.len(), 0)?;
         (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
         // A counting sort. Totals begin two places on, so that filling in moves each where it belongs.
-        let mut firsts = Buffer::filled(graph.len() + 2, 0u32, budget)?;
+        let mut firsts = Buffer::filled(graph.len() + 2, 0u32)?;
         graph.steps().pairs().for_each(|(_, to)| firsts[places[to as usize] as usize + 2] += 1);
         (2..firsts.len()).for_each(|index| firsts[index] += firsts[index - 1]);
-        let mut links = Buffer::filled(graph.steps().count(), Link::default(), budget)?;
-        let mut last_uses = Buffer::filled(graph.len(), 0, budget)?;
+        let mut links = Buffer::filled(graph.steps().count(), Link::default())?;
+        let mut last_uses = Buffer::filled(graph.len(), 0)?;
         for (from, &node) in (0..).zip(order) {
-            pace.tick(2 + 2 * graph.successors(node).len())?;
+            tick(2 + 2 * graph.successors(node).len())?;
             for (step, &next) in graph.steps().numbers(node).zip(graph.successors(node)) {
                 let to = places[next as usize];
                 links[firsts[to as usize + 1] as usize] = Link { from, to, label: step as u32 };
@@ -84,8 +82,8 @@ impl<'w> InOrder<'w> {
                 last_uses[from as usize] = last_uses[from as usize].max(to);
             }
         }
-        let (made, budget) = (StageBuffer::new(budget), budget.clone());
-        Ok(Self { walks, order, links, firsts, last_uses, retired: 0, added: 0, made, budget })
+        let made = StageBuffer::new();
+        Ok(Self { walks, order, links, firsts, last_uses, retired: 0, added: 0, made })
     }
 }
 
@@ -112,7 +110,7 @@ impl System for InOrder<'_> {
         let held = &self.last_uses[self.retired..places.end];
         made.retired = held.iter().take_while(|&&last| (last as usize) < places.end).count();
         (self.retired, self.added) = (self.retired + made.retired, places.end);
-        self.budget.report(places.start as f64 / self.order.len() as f64);
+        limits::report(places.start as f64 / self.order.len() as f64);
         Ok(!places.is_empty())
     }
 
@@ -137,31 +135,29 @@ pub(super) struct Stepwise<'w> {
     /// Each node's state, while a stage is being made.
     states: Buffer<u32>,
     made: StageBuffer,
-    budget: Budget,
 }
 
 impl<'w> Stepwise<'w> {
-    pub(super) fn new(graph: &'w Graph, lengths: Lengths, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(graph: &'w Graph, lengths: Lengths) -> Result<Self> {
         Ok(Self {
             graph,
             lengths,
             steps: None,
-            nodes: Buffer::new(budget),
-            earlier: Buffer::new(budget),
-            states: Buffer::filled(graph.len(), FAR, budget)?,
-            made: StageBuffer::new(budget),
-            budget: budget.clone(),
+            nodes: Buffer::new(),
+            earlier: Buffer::new(),
+            states: Buffer::filled(graph.len(), FAR)?,
+            made: StageBuffer::new(),
         })
     }
 }
 
 impl System for Stepwise<'_> {
     fn advance(&mut self) -> Result<bool> {
-        let Self { graph, lengths, nodes, earlier, states, made, budget, .. } = self;
+        let Self { graph, lengths, nodes, earlier, states, made, .. } = self;
         if self.steps.is_some_and(|steps| steps >= lengths.limit() || nodes.is_empty()) {
             return Ok(false);
         }
-        let (steps, mut pace) = (self.steps.map_or(0, |steps| steps + 1), budget.pace());
+        let steps = self.steps.map_or(0, |steps| steps + 1);
         self.steps = Some(steps);
         made.begin();
         std::mem::swap(nodes, earlier);
@@ -171,7 +167,7 @@ impl System for Stepwise<'_> {
             (0..nodes.len() as u32).try_for_each(|state| made.starts.push(state))?;
         }
         for (from, &node) in (0..).zip(earlier.iter()) {
-            pace.tick(1 + graph.successors(node).len())?;
+            tick(1 + graph.successors(node).len())?;
             for (step, &next) in graph.steps().numbers(node).zip(graph.successors(node)) {
                 let to = &mut states[next as usize];
                 if *to == FAR {
@@ -188,7 +184,7 @@ impl System for Stepwise<'_> {
                 made.ends.push(End { state, place: node, steps: 0 })?;
             }
         }
-        budget.report(steps as f64 / lengths.limit() as f64);
+        limits::report(steps as f64 / lengths.limit() as f64);
         Ok(true)
     }
 

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::completions::Completions;
 use super::systems::{OnGraph, system};
 use super::uses::{Used, uses};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Listing, Solution};
 use crate::error::{Decline, Result};
-use crate::feature::Answer;
 use crate::geometry::Pos;
 use crate::graph::{Graph, Walks};
 use crate::lengths::Lengths;
-use crate::limits::Budget;
 use crate::numbers::{Counts, Numbers};
-use crate::problem::{Context, Estimate, Listing, Solution};
 use crate::transfer::{System, tally};
 
 /// What [`solve_on_graph`] costs.
@@ -56,21 +55,20 @@ pub(crate) fn solve_on_graph<'a>(
     walks: &Arc<Walks>,
     context: &Context<'_>,
 ) -> Result<Solution<'a>> {
-    let (graph, lengths, budget) = (walks.graph(), walks.lengths(), context.budget());
+    let (graph, lengths) = (walks.graph(), walks.lengths());
     if graph.is_empty() || lengths.is_empty() {
         return Ok(Solution::Nothing);
     }
-    let in_one_pass =
-        || read_off(&mut *system(walks, lengths, false, budget)?, graph, lengths, context);
+    let in_one_pass = || read_off(&mut *system(walks, lengths, false)?, graph, lengths, context);
     let cell = |node: usize| graph.pos(node as u32);
     Ok(match context.answer() {
         Answer::Total => match context.cap() {
             Some(cap) if cap <= 1 || walks.order().is_none() => {
-                Solution::Count(graph.count_up_to(lengths, cap, budget)?.into())
+                Solution::Count(graph.count_up_to(lengths, cap)?.into())
             }
             _ => in_one_pass()?,
         },
-        Answer::AnyPath => single_path(graph, lengths, budget)?,
+        Answer::AnyPath => single_path(graph, lengths)?,
         Answer::ByLength => Solution::Table(by_length(walks, lengths, context)?),
         Answer::ByEnd | Answer::ByState => in_one_pass()?,
         Answer::Optimum => {
@@ -78,15 +76,12 @@ pub(crate) fn solve_on_graph<'a>(
         }
         Answer::OptimaByEnd => {
             let optimum = |pos| walks.optima[walks.optima.partition_point(|best| best.0 < pos)];
-            let mut system = system(walks, lengths, false, budget)?;
-            let counts =
-                tally(&mut *system, context.modulus(), budget, |end, _| end.place as usize)?;
+            let mut system = system(walks, lengths, false)?;
+            let counts = tally(&mut *system, context.modulus(), |end, _| end.place as usize)?;
             Solution::Optima(counts.to_numbers(|node| optimum(cell(node)))?)
         }
         Answer::Visits => Solution::Cells(uses(walks, Used::Nodes, context)?.to_numbers(cell)?),
-        Answer::StepUses => {
-            Solution::Steps(by_step(graph, &uses(walks, Used::Steps, context)?, budget)?)
-        }
+        Answer::StepUses => Solution::Steps(by_step(graph, &uses(walks, Used::Steps, context)?)?),
         Answer::ByWidth | Answer::GeneratingFunction | Answer::Paths | Answer::UpTo => {
             return Err(Decline::Answer(context.answer()).into());
         }
@@ -94,7 +89,7 @@ pub(crate) fn solve_on_graph<'a>(
             Solution::Transfer(Box::new(OnGraph(Arc::clone(walks))))
         }
         Answer::Numbered | Answer::Samples => {
-            Solution::Numbering(Box::new(Completions::new(walks, budget)?))
+            Solution::Numbering(Box::new(Completions::new(walks)?))
         }
     })
 }
@@ -107,7 +102,7 @@ pub(super) fn read_off<'a>(
     context: &Context<'_>,
 ) -> Result<Solution<'a>> {
     let (answer, least) = (context.answer(), lengths.min());
-    let table = tally(system, context.modulus(), context.budget(), |end, steps| match answer {
+    let table = tally(system, context.modulus(), |end, steps| match answer {
         Answer::ByLength => (steps - least) as usize,
         Answer::ByEnd => end.place as usize,
         Answer::ByState => graph.key(end.place).unwrap_or(0) as usize,
@@ -122,12 +117,8 @@ pub(super) fn read_off<'a>(
 }
 
 /// A count for each step of `graph`, keyed by its two cells.
-pub(super) fn by_step(
-    graph: &Graph,
-    counts: &Counts,
-    budget: &Budget,
-) -> Result<Numbers<(Pos, Pos)>> {
-    let mut table = Numbers::new(budget);
+pub(super) fn by_step(graph: &Graph, counts: &Counts) -> Result<Numbers<(Pos, Pos)>> {
+    let mut table = Numbers::new();
     for (step, (from, to)) in graph.steps().pairs().enumerate() {
         table.push((graph.pos(from), graph.pos(to)), counts.words(step))?;
     }
@@ -135,11 +126,7 @@ pub(super) fn by_step(
 }
 
 /// One walk of a graph, if it has any of these lengths.
-pub(super) fn single_path<'a>(
-    graph: &Graph,
-    lengths: Lengths,
-    budget: &Budget,
-) -> Result<Solution<'a>> {
+pub(super) fn single_path<'a>(graph: &Graph, lengths: Lengths) -> Result<Solution<'a>> {
     struct OnePath(Vec<Pos>, bool);
     impl Listing for OnePath {
         fn advance(&mut self) -> Result<bool> {
@@ -150,7 +137,7 @@ pub(super) fn single_path<'a>(
             &self.0
         }
     }
-    let path = graph.any_walk(lengths, budget)?;
+    let path = graph.any_walk(lengths)?;
     Ok(path.map_or(Solution::Nothing, |path| Solution::Paths(Box::new(OnePath(path, true)))))
 }
 
@@ -160,9 +147,8 @@ pub(super) fn by_length(
     lengths: Lengths,
     context: &Context<'_>,
 ) -> Result<Numbers<u64>> {
-    let (budget, least) = (context.budget(), lengths.min());
-    let mut system = system(walks, lengths, true, budget)?;
-    let counts =
-        tally(&mut *system, context.modulus(), budget, |_, steps| (steps - least) as usize)?;
+    let least = lengths.min();
+    let mut system = system(walks, lengths, true)?;
+    let counts = tally(&mut *system, context.modulus(), |_, steps| (steps - least) as usize)?;
     counts.to_numbers(|more| least + more as u64)
 }

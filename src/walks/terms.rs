@@ -4,11 +4,13 @@ use num_bigint::BigUint;
 
 use super::{Stenciled, tables};
 use crate::analysis;
+use crate::answer::Answer;
+use crate::counter::Context;
 use crate::error::{Decline, Error, Result};
-use crate::feature::{Answer, Feature};
+use crate::feature::Feature;
 use crate::lengths::Lengths;
 use crate::limits::Buffer;
-use crate::problem::{Context, Problem};
+use crate::problem::Problem;
 
 /// The number of walks of each length below `len`, whatever the least length of the problem.
 /// Lengths past its greatest have no meaning.
@@ -19,8 +21,7 @@ pub(crate) fn terms(
 ) -> Result<Vec<BigUint>> {
     /// A stencil's entry costs about this much less than a node of the graph.
     const STENCIL_ADVANTAGE: f64 = 30.0;
-    let (lengths, walks) =
-        (Lengths::from(..len as u64), analysis::walks(problem, context.budget())?);
+    let (lengths, walks) = (Lengths::from(..len as u64), analysis::walks(problem)?);
     let is_dense = problem.window().area() <= STENCIL_ADVANTAGE * walks.graph().len() as f64;
     let stencil = match Stenciled::plain(problem).filter(|_| is_dense) {
         _ if problem.has(Feature::Word) => None,
@@ -35,7 +36,7 @@ pub(crate) fn terms(
         Some(stencil) => stencil.by_length(lengths, context)?,
         None => tables::by_length(walks, lengths, context)?,
     };
-    let mut terms = Buffer::filled(len, BigUint::ZERO, context.budget())?;
+    let mut terms = Buffer::filled(len, BigUint::ZERO)?;
     counts.drain().for_each(|(steps, count)| terms[steps as usize] = context.reduce(count));
     Ok(terms.into_vec())
 }

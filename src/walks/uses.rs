@@ -2,10 +2,11 @@
 
 use super::completions::step_back;
 use super::systems::{Stepwise, system};
+use crate::counter::Context;
 use crate::error::Result;
 use crate::graph::Walks;
+use crate::limits::{self, tick};
 use crate::numbers::Counts;
-use crate::problem::Context;
 use crate::transfer::{Diagram, Semiring, System, rewind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,13 +18,13 @@ pub(super) enum Used {
 /// How often the walks pass each node, or take each step: the ways to arrive times the ways on.
 pub(super) fn uses(walks: &Walks, used: Used, context: &Context<'_>) -> Result<Counts> {
     let (graph, lengths) = (walks.graph(), walks.lengths());
-    let (modulus, budget) = (context.modulus(), context.budget());
-    let blank = || Counts::new(graph.len(), modulus, budget);
+    let modulus = context.modulus();
+    let blank = || Counts::new(graph.len(), modulus);
     if walks.order().is_some() {
         let diagram =
-            Diagram::of(&mut *system(walks, lengths, false, &budget.stage(0.0, 0.5))?, budget)?;
+            Diagram::of(&mut *limits::stage(0.0, 0.5, || system(walks, lengths, false))?)?;
         let mut visits = blank()?;
-        let steps = diagram.uses(graph.steps().count(), modulus, budget, |end, count| {
+        let steps = diagram.uses(graph.steps().count(), modulus, |end, count| {
             visits.add(end.place as usize, count)
         })?;
         if used == Used::Steps {
@@ -36,15 +37,14 @@ pub(super) fn uses(walks: &Walks, used: Used, context: &Context<'_>) -> Result<C
     }
 
     // The layers are too many to keep, so those of the ways on are made again as they are needed.
-    let (most, mut last, mut pace) = (lengths.limit(), blank()?, budget.pace());
-    budget.afford(16 * u128::from(most.isqrt()) * graph.len() as u128)?;
-    step_back(walks, most, None, &mut last, budget)?;
+    let (most, mut last) = (lengths.limit(), blank()?);
+    limits::afford(16 * u128::from(most.isqrt()) * graph.len() as u128)?;
+    step_back(walks, most, None, &mut last)?;
     let len = if used == Used::Nodes { graph.len() } else { graph.steps().count() };
-    let (mut uses, mut arrivals) =
-        (Counts::new(len, modulus, budget)?, Counts::new(0, modulus, budget)?);
-    let mut forward = Stepwise::new(graph, lengths, budget)?;
+    let (mut uses, mut arrivals) = (Counts::new(len, modulus)?, Counts::new(0, modulus)?);
+    let mut forward = Stepwise::new(graph, lengths)?;
     let step = |left: u64, later: &Counts, ways: &mut Counts| {
-        step_back(walks, most - left, Some(later), ways, budget)
+        step_back(walks, most - left, Some(later), ways)
     };
     rewind(last, most, blank, step, |_, onward| {
         if !forward.advance()? {
@@ -53,7 +53,7 @@ pub(super) fn uses(walks: &Walks, used: Used, context: &Context<'_>) -> Result<C
         let stage = forward.stage();
         arrivals.extend(&stage)?;
         let mut note = |index: usize, state: usize, node: u32| {
-            pace.tick(4 + arrivals.width() * onward.width())?;
+            tick(4 + arrivals.width() * onward.width())?;
             uses.add_product(index, arrivals.words(state), onward.words(node as usize))
         };
         match used {

@@ -8,15 +8,16 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use crate::arith::multiply;
+use crate::counter::{Context, Estimate};
 use crate::error::Result;
 use crate::feature::Features;
 use crate::geometry::Pos;
 use crate::kernels::{
     self, ALIGNMENT, ExactLine, LaneKind, LaneLine, Level, Line, OVERRUN, STRIDE, Stretch,
 };
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::from_words;
-use crate::problem::{Context, Estimate, Problem};
+use crate::problem::Problem;
 
 /// The diagonals whose cells are tested in one go. Each row then gives a long run to the test.
 const CHUNK: usize = 256 * STRIDE;
@@ -75,11 +76,11 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         if self.is_tiny() {
             return Ok(self.row_by_row().into());
         }
-        let (len, budget) = (self.height, context.budget());
+        let len = self.height;
         match LaneKind::of(context.modulus()) {
-            LaneKind::Narrow(lanes) => self.meet(context, || LaneLine::new(lanes, len, budget)),
-            LaneKind::Wide(lanes) => self.meet(context, || LaneLine::new(lanes, len, budget)),
-            LaneKind::Exact => self.meet(context, || ExactLine::new(len, budget)),
+            LaneKind::Narrow(lanes) => self.meet(context, || LaneLine::new(lanes, len)),
+            LaneKind::Wide(lanes) => self.meet(context, || LaneLine::new(lanes, len)),
+            LaneKind::Exact => self.meet(context, || ExactLine::new(len)),
         }
     }
 
@@ -116,66 +117,59 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         context: &Context<'_>,
         new_line: impl Fn() -> Result<L> + Sync,
     ) -> Result<BigUint> {
-        let budget = context.budget();
         let steps = self.height + self.width - 2;
         let middle = steps / 2;
         let is_shared =
-            self.estimate(context.modulus()).nanoseconds() > SMALL && budget.threads() > 1;
-        let wave = |(from, to, steps, budget): (Pos, Pos, usize, Budget)| {
+            self.estimate(context.modulus()).nanoseconds() > SMALL && limits::threads() > 1;
+        let wave = |(from, to, steps, stage): (Pos, Pos, usize, [f64; 2])| {
             let mut line = new_line()?;
-            self.spread(&mut line, from, to, steps, &budget).map(|()| line)
+            limits::stage(stage[0], stage[1], || self.spread(&mut line, from, to, steps))
+                .map(|()| line)
         };
         // Side by side, each wave's progress is the whole job's.
         let (first_until, second_from) = if is_shared { (1.0, 0.0) } else { (0.5, 0.5) };
         let waves = vec![
-            (self.start, self.end, middle, budget.stage(0.0, first_until)),
-            (self.end, self.start, steps - middle, budget.stage(second_from, 1.0)),
+            (self.start, self.end, middle, [0.0, first_until]),
+            (self.end, self.start, steps - middle, [second_from, 1.0]),
         ];
-        let lines = budget.map_if(is_shared, waves, wave)?;
+        let lines = limits::map_if(is_shared, waves, wave)?;
 
         // The paths through a cell of the middle diagonal are the product of the waves there.
         let rows = (middle + 1).saturating_sub(self.width)..self.height.min(middle + 1);
         let through = |first: usize| {
-            let (mut sum, mut words, mut pace) = (BigUint::ZERO, Vec::new(), budget.pace());
+            let (mut sum, mut words) = (BigUint::ZERO, Vec::new());
             for row in first..rows.end.min(first + ROWS_IN_A_JOB) {
                 let [before, after] = [(0, row), (1, self.height - 1 - row)].map(|(wave, row)| {
                     lines[wave].read(row, &mut words);
                     from_words(&words)
                 });
-                pace.tick(16 + words.len().saturating_pow(2))?;
-                sum += multiply(&before, &after, budget)?;
+                tick(16 + words.len().saturating_pow(2))?;
+                sum += multiply(&before, &after)?;
             }
             Ok(sum)
         };
         let jobs = rows.clone().step_by(ROWS_IN_A_JOB).collect();
-        Ok(budget.map_if(is_shared, jobs, through)?.into_iter().sum())
+        Ok(limits::map_if(is_shared, jobs, through)?.into_iter().sum())
     }
 
     /// Takes `line` through `steps` diagonals from the corner `from` towards the corner `to`.
     /// Rows and columns are counted from that corner, and the line has an entry for each row.
-    fn spread(
-        &self,
-        line: &mut impl Line,
-        from: Pos,
-        to: Pos,
-        steps: usize,
-        budget: &Budget,
-    ) -> Result<()> {
+    fn spread(&self, line: &mut impl Line, from: Pos, to: Pos, steps: usize) -> Result<()> {
         let level = Level::new();
-        let (mut open, mut pace) = (Buffer::new(budget), budget.pace());
+        let mut open = Buffer::new();
         let mut flags = vec![false; CHUNK.min(steps.next_multiple_of(STRIDE))];
         for first in (1..=steps).step_by(CHUNK) {
             let chunk = first..(first + CHUNK).min(steps + 1);
             let (rows, strides) = (self.rows_on(&chunk), chunk.len().div_ceil(STRIDE));
             let gap = (rows.len() + OVERRUN).next_multiple_of(ALIGNMENT);
-            open.refill(gap.saturating_mul(strides), 0, budget)?;
+            open.refill(gap.saturating_mul(strides), 0)?;
             for row in rows.clone() {
                 // The row's cells on these diagonals, and where in the chunk they begin.
                 let cols = first.saturating_sub(row)..(chunk.end - row).min(self.width);
                 if cols.is_empty() {
                     continue;
                 }
-                pace.tick(8 + cols.len() / 8)?;
+                tick(8 + cols.len() / 8)?;
                 let (stride, lead) =
                     ((row + cols.start - first) / STRIDE, (row + cols.start - first) % STRIDE);
                 let flags = &mut flags[..(lead + cols.len()).next_multiple_of(STRIDE)];
@@ -210,7 +204,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
                         steps: diagonals.len(),
                     },
                 )?;
-                budget.progress(first as f64 / steps as f64)?;
+                limits::progress(first as f64 / steps as f64)?;
             }
         }
         Ok(())

@@ -1,16 +1,20 @@
-//! The shape of `src/`: modules form layers, and each counter stands alone.
+//! The shape of `src/`: files and folders form layers, and each method stands alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::oracle::{COUNTERS, RARE_COUNTERS};
-
 /// The segments of a path from the crate's root.
 type Name = Vec<String>;
 
 /// Each module of the library, and the paths into the crate that its code mentions.
-struct Imports(BTreeMap<Name, Vec<Name>>);
+struct Imports(BTreeMap<Name, Mentions>);
+
+struct Mentions {
+    /// Outside of its re-exports, or by the name of one.
+    used: Vec<Name>,
+    all: Vec<Name>,
+}
 
 impl Imports {
     fn of_the_crate() -> Self {
@@ -29,7 +33,11 @@ impl Imports {
             let child = [&module[..], &[child.to_string()]].concat();
             self.read(child.clone(), &file_of(&child));
         }
-        self.0.insert(module.clone(), paths_in(&tokens, &module, &children));
+        let all = paths_in(&tokens, &module, &children);
+        let own = without_reexports(&tokens);
+        let is_named = |path: &&Name| path.last().is_some_and(|name| own.contains(&&name[..]));
+        let used = all.iter().filter(is_named).cloned().collect();
+        self.0.insert(module, Mentions { used, all });
     }
 
     /// The module that defines what `path` names, after any re-exports.
@@ -37,24 +45,19 @@ impl Imports {
         let depth = (0..=path.len()).rfind(|&depth| self.0.contains_key(&path[..depth])).unwrap();
         let (module, item) = (&path[..depth], path.get(depth));
         let is_its_source = |other: &&Name| other.last() == item && other[..] != path[..=depth];
-        match item.and_then(|_| self.0[module].iter().find(is_its_source)) {
+        match item.and_then(|_| self.0[module].all.iter().find(is_its_source)) {
             Some(source) => self.home(source),
             None => module,
         }
     }
 
-    /// Which children of `parent` use which others.
-    fn among_children(&self, parent: &[&str]) -> BTreeMap<&str, BTreeSet<&str>> {
-        fn child<'a>(parent: &[&str], module: &'a [String]) -> Option<&'a str> {
-            let child = module.get(parent.len())?;
-            (module[..parent.len()] == *parent).then_some(child)
-        }
+    /// Which of the modules that `group` gives use which others. A re-export is no use.
+    fn uses(&self, group: fn(&[String]) -> &[String]) -> BTreeMap<String, BTreeSet<String>> {
         let mut uses = BTreeMap::<_, BTreeSet<_>>::new();
-        for (module, paths) in &self.0 {
-            if let Some(user) = child(parent, module) {
-                let used = paths.iter().filter_map(|path| child(parent, self.home(path)));
-                uses.entry(user).or_default().extend(used.filter(|&used| used != user));
-            }
+        for (module, Mentions { used, .. }) in self.0.iter().filter(|it| !it.0.is_empty()) {
+            let (user, homes) = (group(module), used.iter().map(|path| group(self.home(path))));
+            let others = homes.filter(|&home| home != user && !home.is_empty());
+            uses.entry(user.join("/")).or_default().extend(others.map(|home| home.join("/")));
         }
         uses
     }
@@ -86,6 +89,29 @@ fn tokens(code: &str) -> Vec<&str> {
         [word, sign.trim()]
     });
     pieces.filter(|token| !token.is_empty()).collect()
+}
+
+/// The tokens outside of the `mod` lines, and of the `use` lines that have a visibility.
+fn without_reexports<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
+    let is_own = |item: &&[&str]| match item {
+        [.., "mod", _, ";"] => false,
+        _ => !item.windows(2).any(|pair| matches!(pair, ["pub" | ")", "use"])),
+    };
+    tokens.split_inclusive(|&token| token == ";").filter(is_own).flatten().copied().collect()
+}
+
+/// The uses that lie on a cycle.
+fn cycles(uses: BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    let reaches = |from: &String, to: &String| {
+        let (mut seen, mut open) = (BTreeSet::new(), vec![from]);
+        while let Some(module) = open.pop() {
+            open.extend(uses.get(module).into_iter().flatten().filter(|&used| seen.insert(used)));
+        }
+        seen.contains(to)
+    };
+    let all = uses.iter().flat_map(|(user, used)| used.iter().map(move |used| (user, used)));
+    let on_cycles = all.filter(|(user, used)| reaches(used, user));
+    on_cycles.map(|(user, used)| format!("{user} uses {used}")).collect()
 }
 
 /// The paths that begin with `crate`, `super` or a child of the module.
@@ -142,30 +168,39 @@ pub(crate) fn i() { child::j(std::k); }";
 }
 
 #[test]
-fn the_top_modules_have_no_import_cycle() {
-    let imports = Imports::of_the_crate();
-    let mut uses = imports.among_children(&[]);
-    assert!(uses["query"].contains("planner") && uses["planner"].contains("problem"), "{uses:?}");
-    // A module that uses no other, or that no other uses, is on no cycle.
-    while let Some(&free) = uses
-        .keys()
-        .find(|&name| uses[name].is_empty() || uses.values().all(|used| !used.contains(name)))
-    {
-        uses.remove(free);
-        uses.values_mut().for_each(|used| used.retain(|&name| name != free));
-    }
-    assert!(uses.is_empty(), "there is a cycle among {uses:#?}");
+fn a_cycle_is_found() {
+    let uses = [("a", "b"), ("b", "c"), ("c", "b"), ("d", "a")];
+    let uses = uses.map(|(user, used)| (user.to_owned(), BTreeSet::from([used.to_owned()])));
+    assert_eq!(cycles(uses.into()), ["b uses c", "c uses b"]);
 }
 
 #[test]
-fn no_counter_imports_another() {
-    let imports = Imports::of_the_crate();
-    let uses = imports.among_children(&["counters"]);
-    let counters =
-        Vec::from_iter(COUNTERS.iter().chain(RARE_COUNTERS).map(|name| name.replace('-', "_")));
-    for counter in &counters {
-        let used = uses.get(&counter[..]).unwrap_or_else(|| panic!("{counter} has no module"));
-        let others = Vec::from_iter(counters.iter().filter(|other| used.contains(&other[..])));
-        assert!(others.is_empty(), "{counter} imports {others:?}");
+fn no_files_import_one_another_in_a_cycle() {
+    let uses = Imports::of_the_crate().uses(|module| module);
+    assert!(uses["planner"].contains("planner/choice"), "{uses:?}");
+    let cycles = cycles(uses);
+    assert!(cycles.is_empty(), "there is a cycle among {cycles:#?}");
+}
+
+#[test]
+fn the_folders_form_layers() {
+    let uses = Imports::of_the_crate().uses(|module| &module[..module.len().min(1)]);
+    assert!(uses["query"].contains("planner") && uses["planner"].contains("problem"), "{uses:?}");
+    let cycles = cycles(uses);
+    assert!(cycles.is_empty(), "there is a cycle among {cycles:#?}");
+}
+
+#[test]
+fn no_method_imports_another_or_names_a_rule() {
+    const METHODS: [&str; 5] = ["formulas", "split", "walks", "frontier", "search"];
+    const SHARED_BY_RULES: [&str; 7] =
+        ["dfa", "form", "objective", "product", "rule", "set", "states"];
+    for (user, used) in Imports::of_the_crate().uses(|module| module) {
+        let folder = user.split('/').next().unwrap();
+        for used in used.iter().filter(|_| METHODS.contains(&folder)) {
+            let (other, file) = used.split_once('/').unwrap_or((used, ""));
+            assert!(other == folder || !METHODS.contains(&other), "{user} imports {used}");
+            assert!(other != "rules" || SHARED_BY_RULES.contains(&file), "{user} imports {used}");
+        }
     }
 }

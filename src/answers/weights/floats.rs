@@ -61,7 +61,7 @@ where
             }
         }
     }
-    Buffer::collect(sums.iter().map(|&sum| sum.as_()), weighing.context.budget())
+    Buffer::collect(sums.iter().map(|&sum| sum.as_()))
 }
 
 /// Whether two products are equal but for the rounding of their factors, none of which is zero.

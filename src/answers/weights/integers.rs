@@ -19,7 +19,7 @@ use super::sums::Weighing;
 use crate::analysis::Comparison;
 use crate::error::{Error, Result};
 use crate::geometry::Step;
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 
 const EXACT_IN_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 /// A factor of 2 is left for the rounding of the size.
@@ -29,7 +29,7 @@ pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> N) -
 where
     N: PrimInt + AsPrimitive<i128> + AsPrimitive<f64> + Into<BigInt>,
 {
-    let (budget, big) = (weighing.context.budget(), |step| weight(step).into());
+    let big = |step| weight(step).into();
     let product = |factors: Vec<BigInt>| factors.into_iter().product::<BigInt>();
     let comparison = Comparison { equal: &BigInt::eq, agree: &|a, b| product(a) == product(b) };
     weighing.check_cycles(&big, comparison)?;
@@ -44,7 +44,7 @@ where
     let float_bits = |sum: &f64| sum.abs().min(f64::MAX).log2() as u64 + 1;
     if greatest < EXACT_IN_FLOATS {
         let sums = if has_negative { weighing.sums(&|step| weight(step).as_())? } else { sizes };
-        return narrowed(&sums, float_bits, budget);
+        return narrowed(&sums, float_bits);
     }
     let most: f64 = N::max_value().as_();
     if !has_negative && greatest > 2.0 * most {
@@ -55,21 +55,20 @@ where
     if greatest < EXACT_IN_RESIDUES || has_negative {
         let residues: Buffer<Wrapping<i128>> =
             weighing.sums(&|step| Wrapping(weight(step).as_()))?;
-        let sums = narrowed(&residues, |sum| u64::from(sum.0.unsigned_abs().ilog2()) + 1, budget)?;
+        let sums = narrowed(&residues, |sum| u64::from(sum.0.unsigned_abs().ilog2()) + 1)?;
         if greatest < EXACT_IN_RESIDUES {
             return Ok(sums);
         }
     }
-    narrowed(&weighing.sums(&big)?, BigInt::bits, budget)
+    narrowed(&weighing.sums(&big)?, BigInt::bits)
 }
 
 /// Each of `sums` as an `N`. If one does not fit, the error has its `bits`.
 fn narrowed<S: ToPrimitive + Clone, N: PrimInt>(
     sums: &[S],
     bits: impl Fn(&S) -> u64,
-    budget: &Budget,
 ) -> Result<Buffer<N>> {
-    let mut narrow = Buffer::with_capacity(sums.len(), budget)?;
+    let mut narrow = Buffer::with_capacity(sums.len())?;
     for sum in sums {
         narrow.push(N::from(sum.clone()).ok_or_else(|| overflow::<N>(bits(sum)))?)?;
     }

@@ -46,7 +46,7 @@ impl Weighing<'_, '_> {
                         $module::sums(it, weight)
                     }
                     let sums = sums(self, &|step| to_known(weight(step)))?;
-                    return Buffer::collect(sums.iter().copied().map(from_known), self.context.budget());
+                    return Buffer::collect(sums.iter().copied().map(from_known));
                 }
             )*};
         }
@@ -79,7 +79,7 @@ impl Weighing<'_, '_> {
             None if self.problem.has(Feature::Cycles) => {
                 return Err(Error::CycleWeights { weight: std::any::type_name::<W>() });
             }
-            None => self.context.keep_path_order(),
+            None => self.context.weights.keep_order = true,
         }
         self.sums(&weight)
     }

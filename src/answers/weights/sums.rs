@@ -3,19 +3,21 @@
 use num_traits::{One, Zero};
 
 use crate::analysis::{Comparison, check_cycle_totals};
+use crate::answer::Answer;
+use crate::counter::{Context, Listing, Weighable};
 use crate::error::Result;
-use crate::feature::{Answer, Feature};
+use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::numbers::times;
 use crate::planner::{Planner, simplify};
-use crate::problem::{Context, Listing, Problem, Solution, Stepper};
+use crate::problem::{Problem, Stepper};
 use crate::transfer::{Weighted, forward};
-use crate::walks::{OnGraph, weigh_on_vectors};
+use crate::walks::weigh_on_vectors;
 
 /// A problem whose paths are to be weighed, perhaps in more than one type.
 pub(crate) struct Weighing<'w, 'a> {
-    pub(crate) problem: Problem<'a>,
+    pub(crate) problem: &'w Problem<'a>,
     pub(crate) planner: &'w Planner<'a>,
     pub(crate) context: Context<'w>,
     /// Fails if the weight of an ambiguous step depends on its direction.
@@ -31,9 +33,12 @@ impl Weighing<'_, '_> {
         let (window, is_by_end) =
             (self.problem.window(), self.context.answer() == Answer::WeightsByEnd);
         let len = if is_by_end { window.height().saturating_mul(window.width()) } else { 1 };
-        self.planner.answer(&self.problem, &self.context, |solution, context| {
-            let mut sums = Buffer::filled(len, W::zero(), context.budget())?;
-            self.weigh(solution, weight, context.budget(), |end, term| {
+        let mut context = self.context.clone();
+        context.weights.are_on_heap = std::mem::needs_drop::<W>();
+        self.planner.answer(&self.problem, &context, |job| {
+            let paths = job.weighable()?;
+            let mut sums = Buffer::filled(len, W::zero())?;
+            self.weigh(paths, weight, |end, term| {
                 let sum = &mut sums[if is_by_end { window.index(end) } else { 0 }];
                 *sum = std::mem::replace(sum, W::zero()) + term;
             })?;
@@ -53,7 +58,7 @@ impl Weighing<'_, '_> {
         let simple = simplify(&self.problem, &self.context)?;
         let factor = |step| Ok(Some(weight(self.checked(step)?)).filter(|it| !it.is_zero()));
         let problem = simple.as_ref().unwrap_or(&self.problem);
-        check_cycle_totals(problem, "the weight", &factor, comparison, self.context.budget())
+        check_cycle_totals(problem, "the weight", &factor, comparison)
     }
 
     #[inline]
@@ -68,26 +73,24 @@ impl Weighing<'_, '_> {
     /// paths are accounted for. The cell has a meaning only if the answer is by end.
     fn weigh<W: Zero + One + Clone>(
         &self,
-        solution: Solution<'_>,
+        paths: Weighable<'_>,
         weight: &dyn Fn(Step) -> W,
-        budget: &Budget,
         mut note: impl FnMut(Pos, W),
     ) -> Result<()> {
         let problem = &self.problem;
-        let (mut stepper, mut pace) = (Stepper::new(problem.shared_spec(), budget), budget.pace());
+        let mut stepper = Stepper::new(problem.shared_spec());
         // The jump between two paths of a family weighs 1.
         let mut between = |from, to| {
-            pace.tick(Weighted::<W>::WORK)?;
+            tick(Weighted::<W>::WORK)?;
             let step = self.checked(stepper.step(from, to)?)?;
             Ok(if step.direction.is_some() { weight(step) } else { W::one() })
         };
-        match solution {
-            Solution::Nothing => Ok(()),
-            Solution::Paths(paths) => {
-                weigh_each(paths, problem.has(Feature::Cycles), between, budget, note)
+        match paths {
+            Weighable::Paths(paths) => {
+                weigh_each(paths, problem.has(Feature::Cycles), between, note)
             }
-            Solution::Transfer(transfer) => {
-                let mut weights = Buffer::new(budget);
+            Weighable::Transfer(transfer) => {
+                let mut weights = Buffer::new();
                 transfer.each_arc(&mut |cells| {
                     let mut product = None;
                     for step in cells.windows(2) {
@@ -99,8 +102,8 @@ impl Weighing<'_, '_> {
                     }
                     weights.push(product)
                 })?;
-                let mut sums = Weighted::new(weights, budget);
-                forward(&mut *transfer.system(budget)?, &mut sums, |stage, sums| {
+                let mut sums = Weighted::new(weights);
+                forward(&mut *transfer.system()?, &mut sums, |stage, sums| {
                     for end in stage.ends {
                         if let Some(sum) = sums.get(end.state) {
                             note(transfer.end_cell(end.place), sum.clone());
@@ -109,12 +112,7 @@ impl Weighing<'_, '_> {
                     Ok(())
                 })
             }
-            // Vectors do nothing for numbers on the heap.
-            Solution::Walks(walks) if std::mem::needs_drop::<W>() => {
-                self.weigh(Solution::Transfer(Box::new(OnGraph(walks))), weight, budget, note)
-            }
-            Solution::Walks(walks) => weigh_on_vectors(problem, &walks, between, budget, note),
-            _ => Solution::mismatch(),
+            Weighable::Walks(walks) => weigh_on_vectors(problem, &walks, between, note),
         }
     }
 }
@@ -125,10 +123,9 @@ fn weigh_each<W: Zero + One + Clone>(
     mut paths: Box<dyn Listing + '_>,
     is_closed: bool,
     mut between: impl FnMut(Pos, Pos) -> Result<W>,
-    budget: &Budget,
     mut note: impl FnMut(Pos, W),
 ) -> Result<()> {
-    let mut products: Buffer<(Pos, W)> = Buffer::new(budget);
+    let mut products: Buffer<(Pos, W)> = Buffer::new();
     while paths.advance()? {
         let path = paths.path();
         let shared = products.iter().zip(path).take_while(|((kept, _), pos)| kept == *pos).count();

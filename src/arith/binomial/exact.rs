@@ -6,7 +6,7 @@ use crate::arith::Cost;
 use crate::arith::primes::for_each_prime;
 use crate::arith::product::{multiply_nanoseconds, product, product_bytes};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 
 /// Up to this many times `k`, it is cheaper to sieve all the way to `n`.
 const SIEVE_RATIO: u128 = 24;
@@ -41,26 +41,25 @@ pub(super) fn cost(n: u128, k: u128) -> Cost {
 }
 
 /// `C(n, k)` for `k ≤ n / 2`.
-pub(super) fn binomial(n: u128, k: u128, budget: &Budget) -> Result<BigUint> {
+pub(super) fn binomial(n: u128, k: u128) -> Result<BigUint> {
     if let Some(value) = small(n, k) {
         return Ok(value.into());
     }
     // Any `k` that passes this fits in a word.
-    budget.afford(cost(n, k).bytes as u128)?;
+    limits::afford(cost(n, k).bytes as u128)?;
     let mut factors = Factors::new();
-    let sieving = budget.stage(0.0, 0.3);
-    let held = budget.reserve(binomial_bits(n, k) as u128 / 8)?;
-    match u64::try_from(n) {
-        Ok(word) if n <= SIEVE_RATIO * k => by_primes(word, k as u64, &mut factors, &sieving)?,
-        _ => by_cancelling(n, k, &mut factors, &sieving)?,
-    }
+    let held = limits::reserve(binomial_bits(n, k) as u128 / 8)?;
+    limits::stage(0.0, 0.3, || match u64::try_from(n) {
+        Ok(word) if n <= SIEVE_RATIO * k => by_primes(word, k as u64, &mut factors),
+        _ => by_cancelling(n, k, &mut factors),
+    })?;
     drop(held);
-    product(factors.finish(), None, &budget.stage(0.3, 1.0))
+    limits::stage(0.3, 1.0, || product(factors.finish(), None))
 }
 
 /// Legendre's formula gives each prime's exponent.
-fn by_primes(n: u64, k: u64, factors: &mut Factors, budget: &Budget) -> Result<()> {
-    for_each_prime(n, budget, |prime| {
+fn by_primes(n: u64, k: u64, factors: &mut Factors) -> Result<()> {
+    for_each_prime(n, |prime| {
         let (mut n, mut k, mut rest) = (n, k, n - k);
         while n >= prime {
             (n, k, rest) = (n / prime, k / prime, rest / prime);
@@ -73,11 +72,10 @@ fn by_primes(n: u64, k: u64, factors: &mut Factors, budget: &Budget) -> Result<(
 }
 
 /// Cancels `k!` from the `k` numbers up to `n`, a prime at a time.
-fn by_cancelling(n: u128, k: u128, factors: &mut Factors, budget: &Budget) -> Result<()> {
+fn by_cancelling(n: u128, k: u128, factors: &mut Factors) -> Result<()> {
     let first = n - k + 1;
-    let mut window = Buffer::collect(first..=n, budget)?;
-    let mut pace = budget.pace();
-    for_each_prime(k as u64, budget, |prime| {
+    let mut window = Buffer::collect(first..=n)?;
+    for_each_prime(k as u64, |prime| {
         // Any `k` numbers in a row hold as many multiples of a prime power as 1 to `k` do.
         let prime = u128::from(prime);
         let mut power = prime;
@@ -86,7 +84,7 @@ fn by_cancelling(n: u128, k: u128, factors: &mut Factors, budget: &Budget) -> Re
             let multiples = window[skipped..].iter_mut().step_by(power as usize);
             for multiple in multiples.take((k / power) as usize) {
                 *multiple /= prime;
-                pace.tick(2)?;
+                tick(2)?;
             }
             power *= prime;
         }
@@ -97,7 +95,7 @@ fn by_cancelling(n: u128, k: u128, factors: &mut Factors, budget: &Budget) -> Re
             Ok(word) => factors.push(word),
             Err(_) => factors.push_wide(rest),
         }
-        pace.tick(4)
+        tick(4)
     })
 }
 

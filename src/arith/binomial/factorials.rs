@@ -5,7 +5,7 @@ use num_traits::AsPrimitive;
 use super::units::whole_periods;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 
 /// Factorials, each split into a unit and a power of the prime.
 ///
@@ -24,13 +24,12 @@ where
     u64: AsPrimitive<W>,
 {
     /// The factorials of the numbers below `len`, which is less than 2^32.
-    pub(super) fn new(len: usize, part: PrimePower, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(len: usize, part: PrimePower) -> Result<Self> {
         let (modulus, len) = (part.modulus, len.next_multiple_of(2));
-        let mut units = Buffer::filled(len, 1u64.as_(), budget)?;
-        let mut inverses = Buffer::filled(len, 1u64.as_(), budget)?;
+        let mut units = Buffer::filled(len, 1u64.as_())?;
+        let mut inverses = Buffer::filled(len, 1u64.as_())?;
         let divisible = if len as u64 > part.prime { len } else { 0 };
-        let mut exponents = Buffer::filled(divisible, 0, budget)?;
-        let mut pace = budget.pace();
+        let mut exponents = Buffer::filled(divisible, 0)?;
 
         // Each product waits for the last, so the chain takes two factors at a time.
         let strip = |number: usize| part.strip(number as u64);
@@ -44,7 +43,7 @@ where
                 exponents[even] = exponents[even - 1] + first.0;
                 exponents[even + 1] = exponents[even] + second.0;
             }
-            pace.tick(2)?;
+            tick(2)?;
         }
         let mut inverse = modulus.inverse(product);
         for even in (2..len).step_by(2).rev() {
@@ -52,7 +51,7 @@ where
             inverses[even + 1] = inverse.as_();
             inverses[even] = modulus.mul(inverse, second).as_();
             inverse = modulus.mul(inverse, first * second);
-            pace.tick(2)?;
+            tick(2)?;
         }
         Ok(Self { part, units, inverses, exponents })
     }

@@ -9,7 +9,7 @@ use super::units::Units;
 use crate::arith::Cost;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits;
 
 /// Binomials modulo a prime power, prepared for some [`Demand`].
 #[derive(Debug)]
@@ -29,23 +29,21 @@ enum Method {
 }
 
 impl LocalBinomials {
-    pub(crate) fn new(demand: Demand, part: PrimePower, budget: &Budget) -> Result<Self> {
-        let method = match plan(demand, part, budget).0 {
-            Some(len) if len as u128 <= demand.n => {
-                Method::Period(Factorials::new(len, part, budget)?)
-            }
-            Some(len) if is_narrow(part) => Method::Table(Factorials::new(len, part, budget)?),
-            Some(len) => Method::WideTable(Factorials::new(len, part, budget)?),
+    pub(crate) fn new(demand: Demand, part: PrimePower) -> Result<Self> {
+        let method = match plan(demand, part).0 {
+            Some(len) if len as u128 <= demand.n => Method::Period(Factorials::new(len, part)?),
+            Some(len) if is_narrow(part) => Method::Table(Factorials::new(len, part)?),
+            Some(len) => Method::WideTable(Factorials::new(len, part)?),
             None => {
                 let (len, calls) = ranges(demand, part);
-                Method::Ranges(Units::new(part, len, calls, budget)?)
+                Method::Ranges(Units::new(part, len, calls)?)
             }
         };
         Ok(Self { part, method })
     }
 
-    pub(super) fn cost(demand: Demand, part: PrimePower, budget: &Budget) -> Cost {
-        plan(demand, part, budget).1
+    pub(super) fn cost(demand: Demand, part: PrimePower) -> Cost {
+        plan(demand, part).1
     }
 
     pub(super) fn modulus(&self) -> u64 {
@@ -53,7 +51,7 @@ impl LocalBinomials {
     }
 
     /// `C(a + b, a)`, where `a + b` is within the demand.
-    pub(super) fn arrangements(&self, a: u128, b: u128, budget: &Budget) -> Result<u64> {
+    pub(super) fn arrangements(&self, a: u128, b: u128) -> Result<u64> {
         let modulus = self.part.modulus;
         let only_term = || std::iter::once((1, a as usize, b as usize));
         match &self.method {
@@ -64,7 +62,7 @@ impl LocalBinomials {
                 Ok((modulus.mul(n.0, modulus.mul(k.1, rest.1)), 1))
             }),
             Method::Ranges(units) => self.by_digits(a, b, |[n, k, rest]| {
-                Ok((units.product(rest, n, budget)?, units.product(0, k, budget)?))
+                Ok((units.product(rest, n)?, units.product(0, k)?))
             }),
         }
     }
@@ -99,15 +97,14 @@ impl LocalBinomials {
     pub(crate) fn weighted_sum(
         &self,
         mut terms: impl Iterator<Item = (u64, usize, usize)>,
-        budget: &Budget,
     ) -> Result<u64> {
         let modulus = self.part.modulus;
         match &self.method {
             Method::Table(table) => Ok(table.weighted_sum(terms)),
             Method::WideTable(table) => Ok(table.weighted_sum(terms)),
             _ => terms.try_fold(0, |sum, (weight, a, b)| {
-                budget.check()?;
-                let binomial = self.arrangements(a as u128, b as u128, budget)?;
+                limits::check()?;
+                let binomial = self.arrangements(a as u128, b as u128)?;
                 Ok(modulus.add(sum, modulus.mul(weight, binomial)))
             }),
         }
@@ -115,7 +112,7 @@ impl LocalBinomials {
 }
 
 /// The length of the table that meets the demand soonest, if any does, and the cost.
-fn plan(demand: Demand, part: PrimePower, budget: &Budget) -> (Option<usize>, Cost) {
+fn plan(demand: Demand, part: PrimePower) -> (Option<usize>, Cost) {
     let entry_bytes = if is_narrow(part) { 12.0 } else { 20.0 };
     let Demand { n, calls, .. } = demand;
     let (len, range_calls) = ranges(demand, part);
@@ -128,7 +125,7 @@ fn plan(demand: Demand, part: PrimePower, budget: &Budget) -> (Option<usize>, Co
             nanoseconds: 300.0 + 10.0 * len as f64 + calls * each,
             bytes: entry_bytes * len as f64,
         };
-        let fits = cost.bytes < 0.5 * budget.available() as f64 && len < u32::MAX.into();
+        let fits = cost.bytes < 0.5 * limits::available() as f64 && len < u32::MAX.into();
         if fits && cost.nanoseconds < best.1.nanoseconds {
             best = (Some(len as usize), cost);
         }
@@ -158,16 +155,15 @@ mod tests {
     #[test]
     fn every_method_matches_pascals_triangle() {
         const ROWS: usize = 90;
-        let budget = Budget::ample();
         let small = [(2, 1), (2, 2), (2, 3), (2, 6), (3, 1), (3, 3), (5, 2), (13, 1), (89, 1)];
         let large = [(2, 63), (1_000_000_007, 1), (u64::MAX - 58, 1)];
         for (prime, exponent) in small.into_iter().chain(large) {
             let part = PrimePower::new(prime, exponent);
             let modulus = part.modulus;
-            let table = |len| Factorials::new(len, part, &budget).unwrap();
+            let table = |len| Factorials::new(len, part).unwrap();
             let mut methods = vec![
-                Method::WideTable(Factorials::new(ROWS, part, &budget).unwrap()),
-                Method::Ranges(Units::new(part, 1.0, 1.0, &budget).unwrap()),
+                Method::WideTable(Factorials::new(ROWS, part).unwrap()),
+                Method::Ranges(Units::new(part, 1.0, 1.0).unwrap()),
             ];
             if is_narrow(part) {
                 methods.push(Method::Table(table(ROWS)));
@@ -180,10 +176,7 @@ mod tests {
                 for n in 0..ROWS {
                     for (k, &expected) in row.iter().enumerate() {
                         let term = [(modulus.neg(1), k, n - k)].into_iter();
-                        assert_eq!(
-                            binomials.weighted_sum(term, &budget),
-                            Ok(modulus.neg(expected))
-                        );
+                        assert_eq!(binomials.weighted_sum(term), Ok(modulus.neg(expected)));
                     }
                     let inner = row.windows(2).map(|pair| modulus.add(pair[0], pair[1]));
                     row = [1].into_iter().chain(inner).chain([1]).collect();

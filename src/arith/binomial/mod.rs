@@ -12,7 +12,6 @@ use super::Cost;
 use super::primes::prime_powers;
 use super::residues::Congruence;
 use crate::error::Result;
-use crate::limits::Budget;
 use crate::numbers::reduced;
 pub(crate) use exact::binomial_bits;
 pub(crate) use local::LocalBinomials;
@@ -34,11 +33,11 @@ impl Demand {
         Self { n, k, calls: 1.0 }
     }
 
-    pub(crate) fn cost(self, modulus: Option<u64>, budget: &Budget) -> Cost {
+    pub(crate) fn cost(self, modulus: Option<u64>) -> Cost {
         let each = match modulus {
             Some(modulus) if self.calls > 1.0 || !self.is_small() => {
                 let parts = prime_powers(modulus).into_iter();
-                let costs = parts.map(|part| LocalBinomials::cost(self, part, budget));
+                let costs = parts.map(|part| LocalBinomials::cost(self, part));
                 return costs.fold(Cost::default(), Cost::beside);
             }
             _ if self.is_small() => Cost { nanoseconds: 30.0 + 5.0 * self.k as f64, bytes: 0.0 },
@@ -54,14 +53,14 @@ impl Demand {
 }
 
 /// `C(n, k)` for `k ≤ n`, exact or by a modulus that is not 0.
-pub(crate) fn binomial(n: u128, k: u128, modulus: Option<u64>, budget: &Budget) -> Result<BigUint> {
+pub(crate) fn binomial(n: u128, k: u128, modulus: Option<u64>) -> Result<BigUint> {
     let demand = Demand::single(n, k);
     if demand.is_small()
         && let Some(value) = exact::small(n, demand.k)
     {
         return Ok(reduced(value.into(), modulus));
     }
-    Binomials::new(demand, modulus, budget)?.choose(n, k, budget)
+    Binomials::new(demand, modulus)?.choose(n, k)
 }
 
 /// Binomials that share their tables.
@@ -72,10 +71,10 @@ pub(crate) struct Binomials {
 }
 
 impl Binomials {
-    pub(crate) fn new(demand: Demand, modulus: Option<u64>, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(demand: Demand, modulus: Option<u64>) -> Result<Self> {
         let prepare = |modulus| {
             let parts = prime_powers(modulus).into_iter();
-            parts.map(|part| LocalBinomials::new(demand, part, budget)).collect()
+            parts.map(|part| LocalBinomials::new(demand, part)).collect()
         };
         let parts = modulus.map(prepare).transpose()?;
         Ok(Self { parts })
@@ -87,10 +86,10 @@ impl Binomials {
     }
 
     /// `C(n, k)`, for `k ≤ n` and `n` within the demand.
-    pub(crate) fn choose(&self, n: u128, k: u128, budget: &Budget) -> Result<BigUint> {
-        let residue = |part: &LocalBinomials| part.arrangements(k, n - k, budget);
+    pub(crate) fn choose(&self, n: u128, k: u128) -> Result<BigUint> {
+        let residue = |part: &LocalBinomials| part.arrangements(k, n - k);
         match self.parts.as_deref() {
-            None => exact::binomial(n, k.min(n - k), budget),
+            None => exact::binomial(n, k.min(n - k)),
             Some([part]) => Ok(residue(part)?.into()),
             Some(parts) => {
                 let mut number = Congruence::any();
@@ -120,34 +119,32 @@ mod tests {
         fn binomials_match_long_division(
             k in 0..400u128, rest: u128, shift in 63..128u32, modulus in moduli()
         ) {
-            let (n, budget) = (k + (rest >> shift), Budget::ample());
+            let n = k + (rest >> shift);
             let expected = by_division(n, k);
             prop_assert!(expected.bits() as f64 <= binomial_bits(n, k));
-            prop_assert_eq!(binomial(n, n - k, Some(modulus), &budget)?, &expected % modulus);
-            prop_assert_eq!(binomial(n, k, None, &budget)?, expected);
+            prop_assert_eq!(binomial(n, n - k, Some(modulus))?, &expected % modulus);
+            prop_assert_eq!(binomial(n, k, None)?, expected);
         }
     }
 
     #[test]
     fn large_exact_and_modular_binomials_agree() {
-        let budget = Budget::ample();
         for (n, k) in [(300_000, 140_000), (1 << 40, 20_000)] {
-            let exact = binomial(n, k, None, &budget).unwrap();
+            let exact = binomial(n, k, None).unwrap();
             for modulus in MODULI {
-                assert_eq!(binomial(n, k, Some(modulus), &budget), Ok(&exact % modulus));
+                assert_eq!(binomial(n, k, Some(modulus)), Ok(&exact % modulus));
             }
         }
     }
 
     #[test]
     fn pascals_rule_holds_far_out() {
-        let budget = Budget::ample();
         let (n, k) = (0xfff_ffff_ffff_fff0, 0x555_5555_5555_5550);
         for modulus in [1 << 32, 1 << 63, 3u64.pow(40), 10u64.pow(18)] {
-            let choose = |n, k| binomial(n, k, Some(modulus), &budget).unwrap();
+            let choose = |n, k| binomial(n, k, Some(modulus)).unwrap();
             assert_ne!(choose(n, k), BigUint::ZERO);
             assert_eq!((choose(n - 1, k - 1) + choose(n - 1, k)) % modulus, choose(n, k));
         }
-        assert!(matches!(binomial(n, k, None, &budget), Err(Error::Memory { .. })));
+        assert!(matches!(binomial(n, k, None), Err(Error::Memory { .. })));
     }
 }

@@ -3,7 +3,7 @@
 use super::samples;
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::tick;
 
 /// Multiplies ranges of units with no table.
 ///
@@ -19,12 +19,12 @@ pub(super) struct Units {
 
 impl Units {
     /// Prepares for `calls` ranges of about `len` numbers.
-    pub(super) fn new(part: PrimePower, len: f64, calls: f64, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(part: PrimePower, len: f64, calls: f64) -> Result<Self> {
         let mut runs = Vec::new();
         if part.exponent > 1
             && Self::nanoseconds(part, len, calls) < plain_nanoseconds(part, len, calls)
         {
-            runs.push(block(part, budget)?);
+            runs.push(block(part)?);
             for doubling in 0..(part.modulus.get() / part.prime).ilog2() as usize {
                 runs.push(doubled(&runs[doubling], part.prime << doubling, part));
             }
@@ -45,12 +45,11 @@ impl Units {
     }
 
     /// The product of the units above `after` and up to `last`.
-    pub(super) fn product(&self, after: u128, last: u128, budget: &Budget) -> Result<u64> {
+    pub(super) fn product(&self, after: u128, last: u128) -> Result<u64> {
         let PrimePower { prime, modulus, .. } = self.part;
         let period = u128::from(modulus.get());
         let mut product = whole_periods(self.part, (last - after) / period);
         let (mut at, mut left) = (modulus.reduce(after), modulus.reduce(last - after));
-        let mut pace = budget.pace();
         while left > 0 {
             let within = at % prime;
             let step = if within == 0 && left >= prime && !self.runs.is_empty() {
@@ -59,16 +58,14 @@ impl Units {
                 let run = coefficients.fold(0, |sum, &c| modulus.add(modulus.mul(sum, at), c));
                 product = modulus.mul(product, run);
                 prime << doublings
-            } else if let Some(side) =
-                samples::side(left.min(prime - within - 1), self.part, budget)
-            {
-                product = modulus.mul(product, samples::square_product(at, side, modulus, budget)?);
+            } else if let Some(side) = samples::side(left.min(prime - within - 1), self.part) {
+                product = modulus.mul(product, samples::square_product(at, side, modulus)?);
                 side as u64 * side as u64
             } else {
                 let step = left.min(prime - within).min(1 << 18);
                 let units = step.min(prime - within - 1);
                 product = modulus.mul(product, self.consecutive(at + 1, units));
-                pace.tick(step as usize)?;
+                tick(step as usize)?;
                 step
             };
             (at, left) = (modulus.add(at, step), left - step);
@@ -103,13 +100,12 @@ fn plain_nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
 }
 
 /// `(y + 1)(y + 2)…(y + p - 1)`.
-fn block(part: PrimePower, budget: &Budget) -> Result<Vec<u64>> {
+fn block(part: PrimePower) -> Result<Vec<u64>> {
     let mut block = vec![0; part.exponent as usize];
     block[0] = 1;
-    let mut pace = budget.pace();
     for unit in 1..part.prime {
         times_linear(&mut block, unit, 0, part);
-        pace.tick(block.len())?;
+        tick(block.len())?;
     }
     Ok(block)
 }
@@ -140,16 +136,15 @@ mod tests {
 
     #[test]
     fn runs_of_blocks_match_a_loop() {
-        let budget = Budget::ample();
         for (prime, exponent) in [(2, 2), (2, 7), (2, 63), (3, 5), (3, 40), (5, 9), (101, 3)] {
             let part = PrimePower::new(prime, exponent);
-            let units = Units::new(part, 1e30, 1e6, &budget).unwrap();
+            let units = Units::new(part, 1e30, 1e6).unwrap();
             assert!(!units.runs.is_empty());
             for (word, len) in noise(prime).zip((0..3000).step_by(97)) {
                 let after = u128::from(word) * 3;
                 let range = (after + 1..=after + len).filter(|x| x % u128::from(prime) != 0);
                 let expected = range.fold(1, |a, b| part.modulus.mul(a, part.modulus.reduce(b)));
-                assert_eq!(units.product(after, after + len, &budget), Ok(expected));
+                assert_eq!(units.product(after, after + len), Ok(expected));
             }
         }
     }

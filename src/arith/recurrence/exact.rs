@@ -9,26 +9,26 @@ use crate::arith::polynomial::{most_bits, square};
 use crate::arith::primes::{PrimePower, large_primes};
 use crate::arith::product::{multiply, multiply_nanoseconds, product_bytes};
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{self, Reservation, tick};
 
 /// Shifting the sequence is multiplying by `x` modulo its characteristic polynomial. So if `x^h`
 /// leaves the remainder `r`, then the term at `h + i` is the sum of `r[j] · term[i + j]`.
-pub(super) fn nth_term(terms: &[BigUint], index: u64, budget: &Budget) -> Result<BigUint> {
-    let denominator = least_denominator(terms, &budget.stage(0.0, 0.2))?;
+pub(super) fn nth_term(terms: &[BigUint], index: u64) -> Result<BigUint> {
+    let denominator = limits::stage(0.0, 0.2, || least_denominator(terms))?;
     let order = denominator.len() - 1;
     if order == 0 {
         return Ok(BigUint::ZERO);
     }
-    let remainder = power_of_x(index / 2, &denominator, &budget.stage(0.2, 0.7))?;
-    let _held = budget.reserve(u128::from(most_bits(&remainder) / 8) * (order as u128 + 4))?;
+    let remainder = limits::stage(0.2, 0.7, || power_of_x(index / 2, &denominator))?;
+    let _held = limits::reserve(u128::from(most_bits(&remainder) / 8) * (order as u128 + 4))?;
     let mut total = BigInt::ZERO;
     for (i, weight) in remainder.iter().enumerate() {
         let mut halfway = BigInt::ZERO;
         for (weight, term) in remainder.iter().zip(&terms[i + (index % 2) as usize..]) {
-            halfway += times(weight, term, budget)?;
+            halfway += times(weight, term)?;
         }
-        total += times(weight, halfway.magnitude(), budget)?;
-        budget.progress(0.7 + 0.3 * i as f64 / order as f64)?;
+        total += times(weight, halfway.magnitude())?;
+        limits::progress(0.7 + 0.3 * i as f64 / order as f64)?;
     }
     Ok(total.into_parts().1)
 }
@@ -50,11 +50,11 @@ fn jump_bytes(order: f64, bits: f64) -> f64 {
     1.5 * product_bytes(2.0 * order * bits)
 }
 
-pub(super) fn times(signed: &BigInt, unsigned: &BigUint, budget: &Budget) -> Result<BigInt> {
+pub(super) fn times(signed: &BigInt, unsigned: &BigUint) -> Result<BigInt> {
     if signed.bits() > 1 << 12 {
-        budget.check()?;
+        limits::check()?;
     }
-    let size = multiply(signed.magnitude(), unsigned, budget)?;
+    let size = multiply(signed.magnitude(), unsigned)?;
     Ok(BigInt::from_biguint(signed.sign(), size))
 }
 
@@ -62,15 +62,15 @@ pub(super) fn times(signed: &BigInt, unsigned: &BigUint, budget: &Budget) -> Res
 ///
 /// A prime can only shorten it, and few do, so only the longest seen are combined. The result
 /// predicts every term modulo their product. Once that exceeds any possible error, it is exact.
-pub(super) fn least_denominator(terms: &[BigUint], budget: &Budget) -> Result<Vec<BigInt>> {
+pub(super) fn least_denominator(terms: &[BigUint]) -> Result<Vec<BigInt>> {
     let term_bits = terms.iter().map(BigUint::bits).max().unwrap_or(0);
-    let _held = budget.reserve(u128::from(term_bits / 8 + 32) * terms.len() as u128)?;
+    let _held = limits::reserve(u128::from(term_bits / 8 + 32) * terms.len() as u128)?;
     let (mut denominator, mut period) = (Vec::new(), BigUint::ZERO);
     for prime in large_primes() {
         let part = PrimePower::new(prime, 1);
         let modulus = part.modulus;
-        let residues = residues(terms, modulus, budget)?;
-        let found = shortest::shortest_denominator(&residues, part, &budget.stage(0.0, 0.0))?;
+        let residues = residues(terms, modulus)?;
+        let found = limits::stage(0.0, 0.0, || shortest::shortest_denominator(&residues, part))?;
         if found.len() < denominator.len() {
             continue;
         }
@@ -92,19 +92,18 @@ pub(super) fn least_denominator(terms: &[BigUint], budget: &Budget) -> Result<Ve
         if period.bits() > error_bits {
             break;
         }
-        budget.progress(period.bits() as f64 / error_bits as f64)?;
+        limits::progress(period.bits() as f64 / error_bits as f64)?;
     }
     Ok(denominator)
 }
 
 /// The remainder of `x^exponent` by the denominator's reverse.
-fn power_of_x(exponent: u64, denominator: &[BigInt], budget: &Budget) -> Result<Vec<BigInt>> {
+fn power_of_x(exponent: u64, denominator: &[BigInt]) -> Result<Vec<BigInt>> {
     let order = denominator.len() - 1;
     let mut remainder = vec![BigInt::from(1)];
-    let mut held = budget.reserve_nothing();
-    let mut pace = budget.pace();
+    let mut held = Reservation::new();
     for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
-        remainder = square(&remainder, budget)?;
+        remainder = square(&remainder)?;
         held.resize(u128::from(most_bits(&remainder) / 8) * remainder.len() as u128)?;
         if exponent >> bit & 1 == 1 {
             remainder.insert(0, BigInt::ZERO);
@@ -114,8 +113,8 @@ fn power_of_x(exponent: u64, denominator: &[BigInt], budget: &Budget) -> Result<
         {
             let lower = remainder.iter_mut().rev().zip(&denominator[1..]);
             for (coefficient, factor) in lower.filter(|(_, factor)| !factor.is_zero()) {
-                pace.tick(8)?;
-                let product = times(&top, factor.magnitude(), budget)?;
+                tick(8)?;
+                let product = times(&top, factor.magnitude())?;
                 if *factor < BigInt::ZERO {
                     *coefficient += product;
                 } else {
@@ -129,9 +128,9 @@ fn power_of_x(exponent: u64, denominator: &[BigInt], budget: &Budget) -> Result<
         let (reached, bits) = (exponent >> bit, most_bits(&remainder));
         if bits > 64 + 4 * order as u64 * u64::from(reached.ilog2() + 2) {
             let final_bits = bits as f64 * exponent as f64 / reached as f64;
-            budget.afford((0.7 * jump_bytes(order as f64, final_bits)) as u128)?;
+            limits::afford((0.7 * jump_bytes(order as f64, final_bits)) as u128)?;
         }
-        budget.progress(reached as f64 / exponent as f64)?;
+        limits::progress(reached as f64 / exponent as f64)?;
     }
     Ok(remainder)
 }
@@ -145,7 +144,7 @@ mod tests {
         for hidden in large_primes().take(2) {
             let term = |n: u32| BigUint::from(3u32).pow(n) * hidden + 1u32;
             let terms = [0, 1, 2, 3].map(term);
-            let denominator = least_denominator(&terms, &Budget::ample());
+            let denominator = least_denominator(&terms);
             assert_eq!(denominator, Ok([1, -4, 3].map(BigInt::from).to_vec()));
         }
     }

@@ -6,7 +6,7 @@ use num_traits::Zero;
 use super::exact::{least_denominator, times};
 use crate::arith::polynomial::most_bits;
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{self, tick};
 
 /// The numerator and the denominator, from x⁰ up and in lowest terms, of the generating function of
 /// a sequence that obeys a monic integer recurrence of order at most `terms.len() / 2`.
@@ -15,18 +15,17 @@ use crate::limits::Budget;
 ///
 /// The fraction that is found gives every one of `terms` and has no greater order than the true
 /// one, so the two are equal. A common factor would leave a fraction of still less order.
-pub(crate) fn fraction(terms: &[BigUint], budget: &Budget) -> Result<(Vec<BigInt>, Vec<BigInt>)> {
-    let denominator = least_denominator(terms, &budget.stage(0.0, 0.8))?;
+pub(crate) fn fraction(terms: &[BigUint]) -> Result<(Vec<BigInt>, Vec<BigInt>)> {
+    let denominator = limits::stage(0.0, 0.8, || least_denominator(terms))?;
     let first = &terms[..denominator.len() - 1];
     let bits = 2 * most_bits(&denominator) + first.iter().map(BigUint::bits).max().unwrap_or(0);
-    let _held = budget.reserve(u128::from(bits / 8 + 80) * denominator.len() as u128)?;
+    let _held = limits::reserve(u128::from(bits / 8 + 80) * denominator.len() as u128)?;
 
     let mut numerator = vec![BigInt::ZERO; first.len().max(1)];
-    let mut pace = budget.pace();
     for (power, factor) in denominator.iter().enumerate().filter(|(_, factor)| !factor.is_zero()) {
         for (coefficient, term) in numerator.iter_mut().skip(power).zip(first) {
-            pace.tick(20 + (factor.bits() / 64 * term.bits() / 128) as usize)?;
-            *coefficient += times(factor, term, budget)?;
+            tick(20 + (factor.bits() / 64 * term.bits() / 128) as usize)?;
+            *coefficient += times(factor, term)?;
         }
     }
     Ok((trimmed(numerator), trimmed(denominator)))
@@ -77,7 +76,7 @@ mod tests {
         for (terms, numerator, denominator) in cases {
             let terms: Vec<_> = terms.iter().map(|&term| term.into()).collect();
             let big = |list: &[i32]| list.iter().map(|&c| c.into()).collect();
-            assert_eq!(fraction(&terms, &Budget::ample()), Ok((big(numerator), big(denominator))));
+            assert_eq!(fraction(&terms), Ok((big(numerator), big(denominator))));
         }
     }
 
@@ -89,7 +88,7 @@ mod tests {
             // Heavy edges make the coefficients span several primes.
             let heavy = |row: &Vec<u32>| row.iter().map(|edge| edge << (27 * scale)).collect();
             let terms = walks(&edges.iter().map(heavy).collect::<Vec<_>>(), 40);
-            let (numerator, denominator) = fraction(&terms[..2 * edges.len()], &Budget::ample())?;
+            let (numerator, denominator) = fraction(&terms[..2 * edges.len()])?;
             for power in 0..terms.len() {
                 let pairs = denominator.iter().zip(terms[..=power].iter().rev());
                 let product: BigInt = pairs.map(|(q, term)| q * BigInt::from(term.clone())).sum();

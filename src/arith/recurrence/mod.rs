@@ -17,7 +17,7 @@ use super::polynomial::Polynomials;
 use super::primes::prime_powers;
 use super::residues::by_prime_powers;
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Modulus, reduced};
 pub(crate) use fraction::fraction;
 use shortest::shortest_denominator;
@@ -26,22 +26,17 @@ use shortest::shortest_denominator;
 /// most `terms.len() / 2`, such as the counts of walks on a graph with that many nodes.
 ///
 /// With a modulus, which is not 0, the terms may be residues.
-pub(crate) fn nth_term(
-    terms: &[BigUint],
-    index: u64,
-    modulus: Option<u64>,
-    budget: &Budget,
-) -> Result<BigUint> {
+pub(crate) fn nth_term(terms: &[BigUint], index: u64, modulus: Option<u64>) -> Result<BigUint> {
     if let Some(term) = usize::try_from(index).ok().and_then(|at| terms.get(at)) {
         return Ok(reduced(term.clone(), modulus));
     }
     let Some(modulus) = modulus else {
-        return exact::nth_term(terms, index, budget);
+        return exact::nth_term(terms, index);
     };
-    by_prime_powers(&prime_powers(modulus), budget, |part, budget| {
-        let residues = residues(terms, part.modulus, budget)?;
-        let denominator = shortest_denominator(&residues, part, &budget.stage(0.0, 0.5))?;
-        jump(&residues, denominator, index, part.modulus, &budget.stage(0.5, 1.0))
+    by_prime_powers(&prime_powers(modulus), |part| {
+        let residues = residues(terms, part.modulus)?;
+        let denominator = limits::stage(0.0, 0.5, || shortest_denominator(&residues, part))?;
+        limits::stage(0.5, 1.0, || jump(&residues, denominator, index, part.modulus))
     })
 }
 
@@ -68,11 +63,10 @@ pub(crate) fn nth_term_cost(
     costs.fold(Cost::default(), Cost::then)
 }
 
-fn residues(terms: &[BigUint], modulus: Modulus, budget: &Budget) -> Result<Buffer<u64>> {
-    let mut residues = Buffer::with_capacity(terms.len(), budget)?;
-    let mut pace = budget.pace();
+fn residues(terms: &[BigUint], modulus: Modulus) -> Result<Buffer<u64>> {
+    let mut residues = Buffer::with_capacity(terms.len())?;
     for term in terms {
-        pace.tick(term.iter_u64_digits().len())?;
+        tick(term.iter_u64_digits().len())?;
         residues.push(modulus.reduce_big(term))?;
     }
     Ok(residues)
@@ -80,26 +74,20 @@ fn residues(terms: &[BigUint], modulus: Modulus, budget: &Budget) -> Result<Buff
 
 /// Bostan and Mori's method: the terms of one parity are again a fraction of the same order, in
 /// which the index is halved.
-fn jump(
-    terms: &[u64],
-    mut denominator: Buffer<u64>,
-    index: u64,
-    modulus: Modulus,
-    budget: &Budget,
-) -> Result<u64> {
+fn jump(terms: &[u64], mut denominator: Buffer<u64>, index: u64, modulus: Modulus) -> Result<u64> {
     let order = denominator.len() - 1;
     if order == 0 {
         return Ok(0);
     }
     // Walks on a bipartite graph have an even denominator from the start, and the order halves.
     if order > 1 && denominator.iter().skip(1).step_by(2).all(|&odd| odd == 0) {
-        let every_other = |list: &[u64]| Buffer::collect(list.iter().copied().step_by(2), budget);
+        let every_other = |list: &[u64]| Buffer::collect(list.iter().copied().step_by(2));
         let mut halved = every_other(&denominator)?;
         halved.resize(order.div_ceil(2) + 1, 0)?;
         let terms = every_other(&terms[(index % 2) as usize..])?;
-        return jump(&terms, halved, index / 2, modulus, budget);
+        return jump(&terms, halved, index / 2, modulus);
     }
-    let mut ring = Polynomials::new(order + 1, modulus, budget)?;
+    let mut ring = Polynomials::new(order + 1, modulus)?;
     let mut numerator = ring.product(&terms[..order], &denominator, 0..order)?;
     numerator.push(0)?;
     let bits = u64::BITS - index.leading_zeros();
@@ -113,7 +101,7 @@ fn jump(
         // Powers beyond the one that is sought no longer matter.
         let len = (rest | 1).min(order as u64) as usize + 1;
         ring.keep_odd_terms(&mut numerator[..len], &mut denominator[..len])?;
-        budget.progress(f64::from(bit) / f64::from(bits))?;
+        limits::progress(f64::from(bit) / f64::from(bits))?;
     }
     Ok(numerator[0])
 }
@@ -149,11 +137,11 @@ mod tests {
 
         #[test]
         fn far_terms_match_stepping(edges in graphs(), index in 0..70usize, modulus in moduli()) {
-            let (terms, budget) = (walks(&edges, 70), Budget::ample());
+            let terms = walks(&edges, 70);
             let first = &terms[..2 * edges.len()];
-            prop_assert_eq!(&nth_term(first, index as u64, None, &budget)?, &terms[index]);
+            prop_assert_eq!(&nth_term(first, index as u64, None)?, &terms[index]);
             let residues: Vec<_> = first.iter().map(|term| term % modulus).collect();
-            let residue = nth_term(&residues, index as u64, Some(modulus), &budget)?;
+            let residue = nth_term(&residues, index as u64, Some(modulus))?;
             prop_assert_eq!(residue, &terms[index] % modulus);
         }
     }
@@ -171,24 +159,20 @@ mod tests {
             let mut denominator = vec![modulus.one()];
             denominator.extend(factors.iter().map(|&factor| modulus.neg(factor)));
             for index in [2047, 2048, 2598] {
-                let budget = Budget::ample();
-                let denominator = Buffer::collect(denominator.iter().copied(), &budget).unwrap();
-                assert_eq!(
-                    jump(&terms, denominator, index as u64, modulus, &budget),
-                    Ok(terms[index])
-                );
+                let denominator = Buffer::collect(denominator.iter().copied()).unwrap();
+                assert_eq!(jump(&terms, denominator, index as u64, modulus), Ok(terms[index]));
             }
         }
     }
 
     #[test]
     fn fibonacci_numbers_far_out() {
-        let (terms, budget) = ([0u32, 1, 1, 2].map(BigUint::from), Budget::ample());
-        let residue = nth_term(&terms, 10u64.pow(18), Some(1_000_000_007), &budget);
+        let terms = [0u32, 1, 1, 2].map(BigUint::from);
+        let residue = nth_term(&terms, 10u64.pow(18), Some(1_000_000_007));
         assert_eq!(residue, Ok(209_783_453u32.into()));
-        let exact = nth_term(&terms, 1_000_000, None, &budget).unwrap();
+        let exact = nth_term(&terms, 1_000_000, None).unwrap();
         assert_eq!((exact.bits(), exact % 100_000u32), (694_241, 46_875u32.into()));
-        let Err(Error::Memory { needed, .. }) = nth_term(&terms, u64::MAX, None, &budget) else {
+        let Err(Error::Memory { needed, .. }) = nth_term(&terms, u64::MAX, None) else {
             panic!("the term has 10^19 bits");
         };
         assert!(needed > 1 << 60);
@@ -197,7 +181,7 @@ mod tests {
     #[test]
     fn slow_growth_is_exact_at_any_index() {
         let terms: Vec<_> = (0..12u32).map(|n| BigUint::from(n.pow(3) + n % 2)).collect();
-        let term = nth_term(&terms, u64::MAX, None, &Budget::ample());
+        let term = nth_term(&terms, u64::MAX, None);
         assert_eq!(term, Ok(BigUint::from(u64::MAX).pow(3) + 1u32));
     }
 }

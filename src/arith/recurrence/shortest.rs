@@ -7,7 +7,7 @@
 use crate::arith::primes::PrimePower;
 use crate::arith::vectors::{add_scaled, dot};
 use crate::error::Result;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer};
 
 /// A denominator that once mispredicted a term.
 struct Failure {
@@ -34,18 +34,14 @@ pub(super) fn nanoseconds(order: f64) -> f64 {
 
 /// The denominator of least order that fits `terms`. It starts with 1, and its length is one more
 /// than its order.
-pub(super) fn shortest_denominator(
-    terms: &[u64],
-    part: PrimePower,
-    budget: &Budget,
-) -> Result<Buffer<u64>> {
+pub(super) fn shortest_denominator(terms: &[u64], part: PrimePower) -> Result<Buffer<u64>> {
     let modulus = part.modulus;
     let mut denominators = (0..part.exponent)
-        .map(|times| Buffer::filled(1, part.power(times.into()), budget))
+        .map(|times| Buffer::filled(1, part.power(times.into())))
         .collect::<Result<Vec<_>>>()?;
     // For each valuation, the failure that lengthens a denominator least.
     let mut failures: Vec<Option<Failure>> = denominators.iter().map(|_| None).collect();
-    let reversed = Buffer::collect(terms.iter().rev().copied(), budget)?;
+    let reversed = Buffer::collect(terms.iter().rev().copied())?;
     let mut fresh = Vec::new();
     for index in 0..terms.len() {
         for denominator in &mut denominators {
@@ -59,7 +55,7 @@ pub(super) fn shortest_denominator(
             // With no remedy, the order grows so far that the term belongs to the numerator.
             let len = remedy.map_or(index + 2, |remedy| remedy.len_at(index));
             if len > denominator.len() {
-                let mut failed = Buffer::with_capacity(denominator.len(), budget)?;
+                let mut failed = Buffer::with_capacity(denominator.len())?;
                 failed.extend_from_slice(denominator)?;
                 fresh.push(Failure {
                     denominator: failed,
@@ -82,7 +78,7 @@ pub(super) fn shortest_denominator(
                 *best = Some(failure);
             }
         }
-        budget.progress((index as f64 / terms.len() as f64).powi(2))?;
+        limits::progress((index as f64 / terms.len() as f64).powi(2))?;
     }
     Ok(denominators.swap_remove(0))
 }
@@ -98,7 +94,6 @@ mod tests {
 
     #[test]
     fn no_short_sequence_has_a_shorter_recurrence() {
-        let budget = Budget::ample();
         for (prime, exponent, len) in
             [(2, 1, 10), (3, 1, 6), (2, 2, 7), (2, 3, 5), (3, 2, 4), (2, 4, 4)]
         {
@@ -107,7 +102,7 @@ mod tests {
             for terms in (0..radix.pow(len as u32)).map(|code| digits(code, radix, len)) {
                 let fits =
                     |q: &[u64]| (q.len()..=len).all(|n| part.modulus.cross(q, &terms[..n]) == 0);
-                let found = shortest_denominator(&terms, part, &budget).unwrap();
+                let found = shortest_denominator(&terms, part).unwrap();
                 assert!(found[0] == 1 && fits(&found));
                 if let Some(order) = found.len().checked_sub(2) {
                     let codes = 0..radix.pow(order as u32);

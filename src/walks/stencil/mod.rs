@@ -17,15 +17,17 @@ use self::run::StencilPass;
 use self::strips::Strips;
 use super::layout::Layout;
 use crate::analysis::{cell_graph, walks};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate, Solution};
 use crate::error::{Decline, Result};
-use crate::feature::{Answer, Feature, Features, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
 use crate::graph::{Graph, Walks};
 use crate::kernels::{self, Digits, LaneKind, Stencil};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{Buffer, tick};
 use crate::numbers::Numbers;
-use crate::problem::{Context, Estimate, Problem, Solution};
+use crate::problem::Problem;
 use crate::transfer::Weighted;
 
 /// More terms in a sum would overflow a digit in one step.
@@ -33,16 +35,16 @@ const MOST_TERMS: usize = 1 << 15;
 
 /// What the entries of a layer stand for.
 trait Arrangement {
-    fn load(&self, budget: &Budget) -> Result<Load>;
+    fn load(&self) -> Result<Load>;
 
     /// The stencil of a step along the moves, or of one against them.
-    fn stencil(&self, backward: bool, budget: &Budget) -> Result<Stencil>;
+    fn stencil(&self, backward: bool) -> Result<Stencil>;
 
     /// Flags the entries of a kind. With a letter, only those that hold it in every word.
-    fn flags(&self, kind: Kind, letter: Option<u64>, budget: &Budget) -> Result<Buffer<i8>>;
+    fn flags(&self, kind: Kind, letter: Option<u64>) -> Result<Buffer<i8>>;
 
     /// Shows `visit` the entries of a kind.
-    fn each(&self, kind: Kind, budget: &Budget, visit: Visit<'_>) -> Result<()>;
+    fn each(&self, kind: Kind, visit: Visit<'_>) -> Result<()>;
 
     /// The graph and the entry of each node, if there is a graph.
     fn nodes(&self) -> Option<(&Graph, &[u32])> {
@@ -92,7 +94,7 @@ impl<'p, 'a> Stenciled<'p, 'a> {
     pub(crate) const FEATURES: Features = set_of!(Length, StepRule, Word; Features::CELLS);
 
     /// What [`on_graph`](Self::on_graph) honours.
-    pub(crate) const GRAPH_FEATURES: Features = set_of!(Length; Features::STEPS, Features::ALONG);
+    pub(crate) const GRAPH_FEATURES: Features = set_of!(Length; Features::STEPS, Features::RULES);
 
     /// The stencil on the window's cells, if the moves are plain offsets.
     pub(crate) fn plain(problem: &'p Problem<'a>) -> Option<Self> {
@@ -114,7 +116,7 @@ impl<'p, 'a> Stenciled<'p, 'a> {
         const ONE_PASS: Decline = Decline::Length("lengths that take more than one pass");
         /// Laying the nodes out costs as much as so many steps on the graph itself.
         const FEWEST_STEPS: u64 = 6;
-        let (answer, budget) = (context.answer(), context.budget());
+        let answer = context.answer();
         problem.require_only(Self::GRAPH_FEATURES)?;
         if problem.lengths().max().is_none() && answer != Answer::ByLength {
             return Err(ONE_PASS.into());
@@ -127,8 +129,8 @@ impl<'p, 'a> Stenciled<'p, 'a> {
             return Err(Decline::Length("more steps").into());
         }
         let (graph, lengths): (&Graph, _) = match spells {
-            true => (cell_graph(problem, budget)?, problem.lengths()),
-            false => match walks(problem, budget)? {
+            true => (cell_graph(problem)?, problem.lengths()),
+            false => match walks(problem)? {
                 walks if walks.all_fit() && answer != Answer::ByLength => {
                     return Err(ONE_PASS.into());
                 }
@@ -138,14 +140,13 @@ impl<'p, 'a> Stenciled<'p, 'a> {
         if graph.is_empty() || lengths.is_empty() || lengths.max().is_none() {
             return Err(ONE_PASS.into());
         }
-        let entries = Box::new(Strips::of(problem, graph, budget)?);
+        let entries = Box::new(Strips::of(problem, graph)?);
         Ok(Self { problem, entries, lengths, spells })
     }
 
     pub(crate) fn estimate(&self, context: &Context<'_>) -> Result<Estimate> {
         let (problem, steps) = (self.problem, self.lengths.limit() as f64);
-        let Load { entries, open, terms, singles, degree, setup, letter } =
-            self.entries.load(context.budget())?;
+        let Load { entries, open, terms, singles, degree, setup, letter } = self.entries.load()?;
         let planes = 1.0 + steps * degree.max(1.0).log2() / 48.0;
         // Obstacles may keep the counts far smaller, so then their growth is watched, not predicted.
         let is_open = problem.has_only(set_of!(Length, Starts, Ends, Wrap, Cylinder))
@@ -159,7 +160,12 @@ impl<'p, 'a> Stenciled<'p, 'a> {
                 (0.07, (1.0 + planes) / 2.0, 8.0 * if is_open { planes } else { 1.0 })
             }
         };
-        let letters = if self.spells { problem.spec().words.len() as f64 } else { 0.0 };
+        let letters = if self.spells {
+            problem.spec().rules.iter().filter(|rule| rule.feature() == Feature::Word).count()
+                as f64
+        } else {
+            0.0
+        };
         let step = 30.0 + depth * (each * (entries + terms) + 2.0 * singles) + letters * letter;
         // Layers are read out of their planes for products of long numbers, and for single steps.
         let (reading, product) = (entries + open * (10.0 + 6.0 * depth), 4.0 + depth * depth / 2.0);
@@ -193,7 +199,7 @@ impl<'p, 'a> Stenciled<'p, 'a> {
     ) -> Result<Numbers<u64>> {
         match self.solve_for(Answer::ByLength, lengths, context)? {
             Solution::Table(counts) => Ok(counts),
-            _ => Solution::mismatch(),
+            _ => unreachable!(),
         }
     }
 
@@ -226,20 +232,19 @@ pub(crate) fn weigh_on_vectors<W: Zero + One + Clone>(
     problem: &Problem<'_>,
     walks: &Walks,
     mut weight: impl FnMut(Pos, Pos) -> Result<W>,
-    budget: &Budget,
     mut note: impl FnMut(Pos, W),
 ) -> Result<()> {
-    let (graph, lengths, mut pace) = (walks.graph(), walks.lengths(), budget.pace());
-    let strips = Strips::of(problem, graph, budget)?;
-    let (stencil, gates) = strips.gated(false, Strips::WEIGHTED_LANES, budget)?;
-    let mut weights = Buffer::filled(stencil.gates.len(), W::zero(), budget)?;
+    let (graph, lengths) = (walks.graph(), walks.lengths());
+    let strips = Strips::of(problem, graph)?;
+    let (stencil, gates) = strips.gated(false, Strips::WEIGHTED_LANES)?;
+    let mut weights = Buffer::filled(stencil.gates.len(), W::zero())?;
     for ((from, to), &gate) in graph.steps().pairs().zip(gates.iter()) {
         weights[gate as usize] = weight(graph.pos(from), graph.pos(to))?;
     }
-    let (starts, most) = (strips.flags(Kind::Starts, None, budget)?, lengths.limit());
-    let sums = kernels::weigh(&stencil, &weights, &starts, most, most - lengths.min(), budget)?;
-    strips.each(Kind::Ends, budget, &mut |entry, pos| {
+    let (starts, most) = (strips.flags(Kind::Starts, None)?, lengths.limit());
+    let sums = kernels::weigh(&stencil, &weights, &starts, most, most - lengths.min())?;
+    strips.each(Kind::Ends, &mut |entry, pos| {
         note(pos, sums[entry].clone());
-        pace.tick(Weighted::<W>::WORK)
+        tick(Weighted::<W>::WORK)
     })
 }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::kernels::{BLOCK, Diagonal, Stencil, Strip};
-use crate::limits::{Budget, Buffer};
+use crate::limits::Buffer;
 use crate::problem::{CellSet, steps_into};
 use crate::walks::layout::Layout;
 
@@ -29,7 +29,7 @@ impl<'a> Layout<'_, 'a> {
 }
 
 impl Arrangement for Layout<'_, '_> {
-    fn load(&self, _: &Budget) -> Result<Load> {
+    fn load(&self) -> Result<Load> {
         let (window, entries) = (self.problem.window(), self.entries() as f64);
         let (moves, gates) = (self.offsets.len() as f64, self.gated() as f64);
         let share = |step: isize, size: usize| 1.0 - step.unsigned_abs() as f64 / size as f64;
@@ -46,14 +46,14 @@ impl Arrangement for Layout<'_, '_> {
         })
     }
 
-    fn stencil(&self, backward: bool, budget: &Budget) -> Result<Stencil> {
+    fn stencil(&self, backward: bool) -> Result<Stencil> {
         let (len, moves) = (self.entries(), self.offsets.len());
-        let mut gates = Buffer::filled(len.saturating_mul(self.gated()), 0, budget)?;
+        let mut gates = Buffer::filled(len.saturating_mul(self.gated()), 0)?;
         for (gate, &offset) in gates.chunks_mut(len).zip(&self.offsets) {
             let test = |first, flags: &mut [bool]| {
                 steps_into(self.problem, first, offset, backward, flags)
             };
-            self.write(gate, budget, test, |_, flag| -i8::from(flag))?;
+            self.write(gate, test, |_, flag| -i8::from(flag))?;
         }
         let diagonals = self.offsets.iter().enumerate().map(|(index, &offset)| Diagonal {
             shift: self.distance(offset) * if backward { 1 } else { -1 },
@@ -61,30 +61,34 @@ impl Arrangement for Layout<'_, '_> {
         });
         let strip = Strip { entries: 0..len, diagonals: 0..moves, whole: moves - self.gated() };
         Ok(Stencil {
-            strips: Buffer::collect([strip], budget)?,
-            diagonals: Buffer::collect(diagonals, budget)?,
-            singles: Buffer::new(budget),
+            strips: Buffer::collect([strip])?,
+            diagonals: Buffer::collect(diagonals)?,
+            singles: Buffer::new(),
             gates,
             reach: self.reach,
             degree: moves,
         })
     }
 
-    fn flags(&self, kind: Kind, letter: Option<u64>, budget: &Budget) -> Result<Buffer<i8>> {
+    fn flags(&self, kind: Kind, letter: Option<u64>) -> Result<Buffer<i8>> {
         let (spec, cells) = (self.problem.spec(), self.cells(kind));
         let test = |first: Pos, flags: &mut [bool]| {
             spec.terrain.passable(first, flags);
             cells.retain(first, flags);
             if let Some(letter) = letter {
-                spec.words.iter().for_each(|word| (word.test)(letter as usize, first, flags));
+                for form in spec.rules.forms() {
+                    if let crate::rules::Form::Letters(test) = form {
+                        test(letter as usize, first, flags);
+                    }
+                }
             }
         };
-        let mut flags = Buffer::filled(self.entries(), 0, budget)?;
-        self.write(&mut flags, budget, test, |_, flag| -i8::from(flag))?;
+        let mut flags = Buffer::filled(self.entries(), 0)?;
+        self.write(&mut flags, test, |_, flag| -i8::from(flag))?;
         Ok(flags)
     }
 
-    fn each(&self, kind: Kind, budget: &Budget, visit: Visit<'_>) -> Result<()> {
-        self.each_in(&self.cells(kind), budget, |pos, entry| visit(entry, pos))
+    fn each(&self, kind: Kind, visit: Visit<'_>) -> Result<()> {
+        self.each_in(&self.cells(kind), |pos, entry| visit(entry, pos))
     }
 }

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::{Kind, Stenciled};
+use crate::answer::Answer;
+use crate::counter::{Context, Solution};
 use crate::error::{Decline, Result};
-use crate::feature::Answer;
 use crate::geometry::Pos;
 use crate::graph::Graph;
 use crate::kernels::{Lanes, Layer, Level, Masked, Residues, Stencil, Stepper};
 use crate::lengths::Lengths;
-use crate::limits::{Budget, Buffer};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Counts, Numbers, from_words};
-use crate::problem::{Context, Solution};
 use crate::transfer::rewind;
 use crate::walks::tables::by_step;
 
@@ -24,7 +24,6 @@ pub(super) struct StencilPass<'r, 'a, A: Lanes> {
     open: Buffer<i8>,
     stepper: Stepper<A>,
     modulus: Option<u64>,
-    budget: &'r Budget,
 }
 
 /// The layers that meet after some number of steps.
@@ -43,11 +42,11 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
         lengths: Lengths,
         context: &'r Context<'_>,
     ) -> Result<Self> {
-        let (modulus, budget) = (context.modulus(), context.budget());
-        let open = plan.entries.flags(Kind::Open, None, budget)?;
-        let stencil = plan.entries.stencil(false, budget)?;
-        let stepper = Stepper::new(Level::new(), lanes, open.len(), stencil.reach, budget);
-        Ok(Self { plan, lengths, stencil, open, stepper, modulus, budget })
+        let modulus = context.modulus();
+        let open = plan.entries.flags(Kind::Open, None)?;
+        let stencil = plan.entries.stencil(false)?;
+        let stepper = Stepper::new(Level::new(), lanes, open.len(), stencil.reach);
+        Ok(Self { plan, lengths, stencil, open, stepper, modulus })
     }
 
     pub(super) fn solve<'s>(&self, answer: Answer) -> Result<Solution<'s>> {
@@ -66,7 +65,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     }
 
     fn by_length(&self) -> Result<Numbers<u64>> {
-        let (ends, mut words, mut counts) = (self.ends()?, Vec::new(), Numbers::new(self.budget));
+        let (ends, mut words, mut counts) = (self.ends()?, Vec::new(), Numbers::new());
         let mut steps = 0;
         self.walk(0, 1, &mut |layer| {
             if self.lengths.contains(steps) {
@@ -81,8 +80,8 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
 
     fn by_end(&self) -> Result<Numbers<Pos>> {
         let (layer, mut words) = (self.all_lengths()?, Vec::new());
-        let mut counts = Numbers::new(self.budget);
-        self.plan.entries.each(Kind::Ends, self.budget, &mut |entry, pos| {
+        let mut counts = Numbers::new();
+        self.plan.entries.each(Kind::Ends, &mut |entry, pos| {
             let is_reached = self.stepper.read(&layer, entry, &mut words);
             if is_reached { counts.push(pos, &words) } else { Ok(()) }
         })?;
@@ -91,28 +90,28 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
 
     fn by_state(&self) -> Result<Numbers<u64>> {
         let ((graph, entries), layer) = (self.nodes(Answer::ByState)?, self.all_lengths()?);
-        let (mut counts, mut words, mut pace) = (self.counts(0)?, Vec::new(), self.budget.pace());
+        let (mut counts, mut words) = (self.counts(0)?, Vec::new());
         for node in graph.end_nodes() {
             if self.stepper.read(&layer, entries[node as usize] as usize, &mut words) {
                 counts.add_at_any(graph.key(node).unwrap_or(0) as usize, &words)?;
             }
-            pace.tick(4 + words.len())?;
+            tick(4 + words.len())?;
         }
         counts.to_numbers(|key| key as u64)
     }
 
     /// Sums, over each number of steps, the ways to arrive times the ways to finish.
     fn visits(&self) -> Result<Numbers<Pos>> {
-        let (len, mut pace) = (self.open.len(), self.budget.pace());
+        let len = self.open.len();
         let (mut visits, mut before, mut after) = (self.counts(len)?, Vec::new(), Vec::new());
         self.meet(&mut |Meeting { arrivals, onward, .. }| {
             (0..len).try_for_each(|entry| {
                 if !self.stepper.read(arrivals, entry, &mut before)
                     || !self.stepper.read(onward, entry, &mut after)
                 {
-                    return pace.tick(1);
+                    return tick(1);
                 }
-                pace.tick(8 + before.len() * after.len())?;
+                tick(8 + before.len() * after.len())?;
                 visits.add_product(entry, &before, &after)
             })
         })?;
@@ -121,16 +120,16 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
 
     /// As the visits, with a step between the arrival and the ways to finish.
     fn step_uses(&self) -> Result<Numbers<(Pos, Pos)>> {
-        let ((graph, entries), mut pace) = (self.nodes(Answer::StepUses)?, self.budget.pace());
+        let (graph, entries) = self.nodes(Answer::StepUses)?;
         let mut uses = self.counts(graph.steps().count())?;
         let (mut before, mut after) = (Vec::new(), self.counts(0)?);
         self.meet(&mut |Meeting { arrivals, later, .. }| {
             self.stepper.read_all(later, &mut after)?;
             for from in graph.nodes() {
-                pace.tick(2)?;
+                tick(2)?;
                 if self.stepper.read(arrivals, entries[from as usize] as usize, &mut before) {
                     for (step, &to) in graph.steps().numbers(from).zip(graph.successors(from)) {
-                        pace.tick(4 + before.len() * after.width())?;
+                        tick(4 + before.len() * after.width())?;
                         let after = after.words(entries[to as usize] as usize);
                         uses.add_product(step, &before, after)?;
                     }
@@ -138,7 +137,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
             }
             Ok(())
         })?;
-        by_step(graph, &uses, self.budget)
+        by_step(graph, &uses)
     }
 
     /// For each entry, the walks of any allowed length that stop there.
@@ -164,7 +163,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
             done += self.advance(&self.stencil, done + 1, feed, &layer, &mut next, most)?;
             std::mem::swap(&mut layer, &mut next);
             note(&layer)?;
-            self.budget.progress(done as f64 / steps as f64)?;
+            limits::progress(done as f64 / steps as f64)?;
         }
         Ok(layer)
     }
@@ -173,7 +172,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     fn meet(&self, note: &mut dyn FnMut(Meeting<'_, A>) -> Result<()>) -> Result<()> {
         let (stepper, most) = (&self.stepper, self.lengths.limit());
         let (starts, ends) = (self.flags(Kind::Starts, 0)?, self.flags(Kind::Ends, most)?);
-        let backward = self.plan.entries.stencil(true, self.budget)?;
+        let backward = self.plan.entries.stencil(true)?;
         let (mut onward, mut later) = (stepper.layer(&ends)?, stepper.layer(&[])?);
         let step = |taken, from: &Layer<A>, to: &mut Layer<A>| {
             self.advance(&self.stencil, taken, None, from, to, 1).map(drop)
@@ -185,7 +184,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
                 self.advance(&backward, sooner, feed, &onward, &mut later, 1)?;
                 std::mem::swap(&mut onward, &mut later);
             }
-            self.budget.progress(1.0 - taken as f64 / (most as f64 + 1.0))
+            limits::progress(1.0 - taken as f64 / (most as f64 + 1.0))
         };
         rewind(stepper.layer(&starts)?, most, || stepper.layer(&[]), step, visit)
     }
@@ -207,13 +206,13 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     }
 
     fn flags(&self, kind: Kind, letter: u64) -> Result<Buffer<i8>> {
-        self.plan.entries.flags(kind, self.plan.spells.then_some(letter), self.budget)
+        self.plan.entries.flags(kind, self.plan.spells.then_some(letter))
     }
 
     /// The runs of entries that hold the ends, and no other open entry.
     fn ends(&self) -> Result<Buffer<Range<usize>>> {
-        let ends = self.plan.entries.flags(Kind::Ends, None, self.budget)?;
-        let (mut runs, mut done) = (Buffer::new(self.budget), 0);
+        let ends = self.plan.entries.flags(Kind::Ends, None)?;
+        let (mut runs, mut done) = (Buffer::new(), 0);
         while let Some(skipped) = ends[done..].iter().position(|&is_end| is_end != 0) {
             let first = done + skipped;
             let mut rest = ends[first..].iter().zip(&self.open[first..]);
@@ -224,8 +223,8 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     }
 
     fn by_cell<'w>(&self, words: &dyn Fn(usize) -> &'w [u64]) -> Result<Numbers<Pos>> {
-        let (entries, mut counts) = (&self.plan.entries, Numbers::new(self.budget));
-        entries.each(Kind::Open, self.budget, &mut |entry, pos| counts.push(pos, words(entry)))?;
+        let (entries, mut counts) = (&self.plan.entries, Numbers::new());
+        entries.each(Kind::Open, &mut |entry, pos| counts.push(pos, words(entry)))?;
         Ok(counts)
     }
 
@@ -235,14 +234,14 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     }
 
     fn counts(&self, len: usize) -> Result<Counts> {
-        Counts::new(len, self.modulus, self.budget)
+        Counts::new(len, self.modulus)
     }
 }
 
 impl<A: Residues> StencilPass<'_, '_, A> {
     /// The [`visits`](Self::visits), with the products in vectors too.
     pub(super) fn residue_visits(&self) -> Result<Numbers<Pos>> {
-        let mut sums = Buffer::filled(self.open.len(), 0, self.budget)?;
+        let mut sums = Buffer::filled(self.open.len(), 0)?;
         self.meet(&mut |Meeting { arrivals, onward, .. }| {
             self.stepper.add_products(&mut sums, arrivals, onward);
             Ok(())

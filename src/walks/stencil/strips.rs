@@ -18,7 +18,7 @@ use crate::error::{Decline, Result};
 use crate::geometry::Pos;
 use crate::graph::Graph;
 use crate::kernels::{ALIGNMENT, BLOCK, Diagonal, Single, Stencil, Strip};
-use crate::limits::{Budget, Buffer, Interner};
+use crate::limits::{Buffer, Interner, tick};
 use crate::problem::Problem;
 
 /// The empty entries after a strip's last node. They catch short moves that leave the board.
@@ -55,12 +55,12 @@ impl<'p, 'a> Strips<'p, 'a> {
     const COUNTED_LANES: usize = 16;
     pub(super) const WEIGHTED_LANES: usize = 4;
 
-    pub(super) fn of(problem: &'p Problem<'a>, graph: &'p Graph, budget: &Budget) -> Result<Self> {
+    pub(super) fn of(problem: &'p Problem<'a>, graph: &'p Graph) -> Result<Self> {
         // Each line and state, with the places of its first and last node.
-        let (mut names, mut extents) = (Interner::new(budget), Buffer::new(budget));
-        let (mut entries, mut pace) = (Buffer::with_capacity(graph.len(), budget)?, budget.pace());
+        let (mut names, mut extents) = (Interner::new(), Buffer::new());
+        let mut entries = Buffer::with_capacity(graph.len())?;
         for node in graph.nodes() {
-            pace.tick(4)?;
+            tick(4)?;
             let (line, place) = locate(problem, graph.pos(node));
             let (name, is_new) = names.intern((line, graph.state(node).unwrap_or(0)))?;
             if is_new {
@@ -71,12 +71,12 @@ impl<'p, 'a> Strips<'p, 'a> {
             entries.push(name)?;
         }
 
-        let mut order = Buffer::collect(0..extents.len(), budget)?;
+        let mut order = Buffer::collect(0..extents.len())?;
         order.sort_unstable_by_key(|&name| names.keys()[name]);
         let most = graph.len().saturating_mul(SPARSEST).min(i32::MAX as usize / 2);
-        let (mut strips, mut len) = (Buffer::with_capacity(order.len(), budget)?, 0);
+        let (mut strips, mut len) = (Buffer::with_capacity(order.len())?, 0);
         // For each name, the entry that place 0 would have. It may have wrapped around.
-        let mut origins = Buffer::filled(order.len(), 0usize, budget)?;
+        let mut origins = Buffer::filled(order.len(), 0usize)?;
         for &name in order.iter() {
             let (first, last) = extents[name];
             let first = first - first % ALIGNMENT;
@@ -90,9 +90,9 @@ impl<'p, 'a> Strips<'p, 'a> {
         let padded = len.next_multiple_of(BLOCK);
         strips.push(len..padded)?;
 
-        let mut open = Buffer::filled(padded, 0, budget)?;
+        let mut open = Buffer::filled(padded, 0)?;
         for (node, entry) in graph.nodes().zip(entries.iter_mut()) {
-            pace.tick(2)?;
+            tick(2)?;
             let at = origins[*entry as usize].wrapping_add(locate(problem, graph.pos(node)).1);
             if std::mem::replace(&mut open[at], -1) != 0 {
                 return Err(UNALIGNED.into());
@@ -102,26 +102,21 @@ impl<'p, 'a> Strips<'p, 'a> {
         let owned = |(strip, index): (&Range<usize>, u32)| {
             std::iter::repeat_n(index, strip.len() / ALIGNMENT)
         };
-        let owners = Buffer::collect(strips.iter().zip(0..).flat_map(owned), budget)?;
+        let owners = Buffer::collect(strips.iter().zip(0..).flat_map(owned))?;
         Ok(Self { problem, graph, strips, owners, entries, open })
     }
 
     /// The stencil in which each diagonal has a gate, and for each of the graph's steps its place
     /// among the gates. A diagonal must have a step for every so many `lanes`.
-    pub(super) fn gated(
-        &self,
-        backward: bool,
-        lanes: usize,
-        budget: &Budget,
-    ) -> Result<(Stencil, Buffer<u32>)> {
-        let (bundles, mut places) = self.bundles(self.graph.nodes(), backward, budget)?;
+    pub(super) fn gated(&self, backward: bool, lanes: usize) -> Result<(Stencil, Buffer<u32>)> {
+        let (bundles, mut places) = self.bundles(self.graph.nodes(), backward)?;
         let is_full = |bundle: Bundle| bundle.steps * lanes >= self.strips[bundle.strip].len();
         let full = (0..bundles.len()).filter(|&index| is_full(bundles[index]));
-        let mut full = Buffer::collect(full, budget)?;
+        let mut full = Buffer::collect(full)?;
         full.sort_unstable_by_key(|&index| (bundles[index].strip, bundles[index].shift));
 
-        let (mut strips, mut diagonals) = (Buffer::new(budget), Buffer::new(budget));
-        let mut gate_of = Buffer::filled(bundles.len(), None, budget)?;
+        let (mut strips, mut diagonals) = (Buffer::new(), Buffer::new());
+        let mut gate_of = Buffer::filled(bundles.len(), None)?;
         let (mut full, mut gates) = (full.iter().peekable(), 0);
         for (strip, entries) in self.strips.iter().cloned().enumerate() {
             let first = diagonals.len();
@@ -133,10 +128,10 @@ impl<'p, 'a> Strips<'p, 'a> {
             strips.push(Strip { entries, diagonals: first..diagonals.len(), whole: 0 })?;
         }
 
-        let (mut gates, mut singles) = (Buffer::filled(gates, 0, budget)?, Buffer::new(budget));
-        let (mut degrees, mut pace) = (Buffer::filled(self.open.len(), 0, budget)?, budget.pace());
+        let (mut gates, mut singles) = (Buffer::filled(gates, 0)?, Buffer::new());
+        let mut degrees = Buffer::filled(self.open.len(), 0)?;
         for (step, place) in self.graph.steps().pairs().zip(places.iter_mut()) {
-            pace.tick(2)?;
+            tick(2)?;
             let ((from, to), index) = (self.ends(step, backward), *place as usize);
             degrees[to as usize] += 1u32;
             if let Some(gate) = gate_of[index] {
@@ -160,13 +155,12 @@ impl<'p, 'a> Strips<'p, 'a> {
         &self,
         nodes: impl Iterator<Item = u32>,
         backward: bool,
-        budget: &Budget,
     ) -> Result<(Buffer<Bundle>, Buffer<u32>)> {
-        let (mut names, mut bundles) = (Interner::new(budget), Buffer::<Bundle>::new(budget));
-        let (mut numbers, mut pace) = (Buffer::new(budget), budget.pace());
+        let (mut names, mut bundles) = (Interner::new(), Buffer::<Bundle>::new());
+        let mut numbers = Buffer::new();
         for node in nodes {
             for &next in self.graph.successors(node) {
-                pace.tick(2)?;
+                tick(2)?;
                 let (from, to) = self.ends((node, next), backward);
                 let (strip, shift) = (self.owner(to), from as i32 - to as i32);
                 let (number, is_new) = names.intern((strip, shift))?;
@@ -231,14 +225,13 @@ fn locate(problem: &Problem<'_>, pos: Pos) -> (usize, usize) {
 }
 
 impl Arrangement for Strips<'_, '_> {
-    fn load(&self, budget: &Budget) -> Result<Load> {
+    fn load(&self) -> Result<Load> {
         /// The steps from about so many strips stand for all.
         const SAMPLE: usize = 32;
         let every = (self.strips.len() / SAMPLE) as u32 | 1;
         let is_sampled =
             |&node: &u32| self.owner(self.entries[node as usize]).is_multiple_of(every);
-        let (bundles, sampled) =
-            self.bundles(self.graph.nodes().filter(is_sampled), false, budget)?;
+        let (bundles, sampled) = self.bundles(self.graph.nodes().filter(is_sampled), false)?;
         let (mut terms, mut singles) = (0.0, 0.0);
         for bundle in bundles.iter() {
             // A diagonal that is nearly full seldom needs its gate. Each has a cost of its own too.
@@ -267,16 +260,15 @@ impl Arrangement for Strips<'_, '_> {
         })
     }
 
-    fn stencil(&self, backward: bool, budget: &Budget) -> Result<Stencil> {
-        let (mut stencil, _) = self.gated(backward, Self::COUNTED_LANES, budget)?;
+    fn stencil(&self, backward: bool) -> Result<Stencil> {
+        let (mut stencil, _) = self.gated(backward, Self::COUNTED_LANES)?;
         if stencil.degree > MOST_TERMS {
             return Err(Decline::Moves("fewer moves").into());
         }
-        let mut pace = budget.pace();
         for strip in stencil.strips.iter_mut() {
             let diagonals = &mut stencil.diagonals[strip.diagonals.clone()];
             for index in 0..diagonals.len() {
-                pace.tick(1 + strip.entries.len() / BLOCK)?;
+                tick(1 + strip.entries.len() / BLOCK)?;
                 let Diagonal { shift, gate } = diagonals[index];
                 if self.is_idle(&stencil.gates[gate..], &strip.entries, shift) {
                     diagonals.swap(strip.whole, index);
@@ -287,13 +279,19 @@ impl Arrangement for Strips<'_, '_> {
         Ok(stencil)
     }
 
-    fn flags(&self, kind: Kind, letter: Option<u64>, budget: &Budget) -> Result<Buffer<i8>> {
-        let (mut flags, words) =
-            (Buffer::filled(self.open.len(), 0, budget)?, &self.problem.spec().words);
-        self.each(kind, budget, &mut |entry, pos| {
+    fn flags(&self, kind: Kind, letter: Option<u64>) -> Result<Buffer<i8>> {
+        let (mut flags, words) = (
+            Buffer::filled(self.open.len(), 0)?,
+            Vec::from_iter(self.problem.spec().rules.forms()),
+        );
+        self.each(kind, &mut |entry, pos| {
             let mut flag = [true];
             if let Some(letter) = letter {
-                words.iter().for_each(|word| (word.test)(letter as usize, pos, &mut flag));
+                for form in &words {
+                    if let crate::rules::Form::Letters(test) = form {
+                        test(letter as usize, pos, &mut flag);
+                    }
+                }
             }
             flags[entry] = -i8::from(flag[0]);
             Ok(())
@@ -301,10 +299,9 @@ impl Arrangement for Strips<'_, '_> {
         Ok(flags)
     }
 
-    fn each(&self, kind: Kind, budget: &Budget, visit: Visit<'_>) -> Result<()> {
-        let mut pace = budget.pace();
+    fn each(&self, kind: Kind, visit: Visit<'_>) -> Result<()> {
         self.nodes_of(kind).try_for_each(|node| {
-            pace.tick(2)?;
+            tick(2)?;
             visit(self.entries[node as usize] as usize, self.graph.pos(node))
         })
     }

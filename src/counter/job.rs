@@ -1,0 +1,223 @@
+//! A counter's work on one problem, and what can be read from it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::answer::Answer;
+use crate::error::{Decline, Result};
+use crate::generating_function::GeneratingFunction;
+use crate::geometry::Pos;
+use crate::graph::Walks;
+use crate::limits;
+use crate::numbers::Numbers;
+use crate::transfer::System;
+
+/// The work on one problem, for one [`Context`](crate::Context).
+///
+/// There is a method for each answer, which has that answer's type. A job implements those that its
+/// counter gives, and the rest decline or are derived. Counts need not be reduced by the modulus.
+pub(crate) trait Job<'a> {
+    /// Whether a call that ran out of its allowance goes on where it stopped, when it is made again.
+    /// The planner then keeps the job while a rival has its turn. Otherwise it starts a new one.
+    fn keeps_progress(&self) -> bool {
+        false
+    }
+
+    /// If the context has a cap, any number from there up stands for a greater count.
+    fn count(&mut self) -> Result<BigUint> {
+        Err(Decline::Answer(Answer::Total).into())
+    }
+
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
+        Err(Decline::Answer(Answer::ByLength).into())
+    }
+
+    fn by_width(&mut self) -> Result<Numbers<u64>> {
+        Err(Decline::Answer(Answer::ByWidth).into())
+    }
+
+    /// By the number of the [key](crate::rules::Dfa::key) of the last state.
+    fn by_state(&mut self) -> Result<Numbers<u64>> {
+        Err(Decline::Answer(Answer::ByState).into())
+    }
+
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        Err(Decline::Answer(Answer::ByEnd).into())
+    }
+
+    fn visits(&mut self) -> Result<Numbers<Pos>> {
+        Err(Decline::Answer(Answer::Visits).into())
+    }
+
+    fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
+        Err(Decline::Answer(Answer::StepUses).into())
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        Err(Decline::Answer(Answer::Optimum).into())
+    }
+
+    /// The counts by end, each keyed by the optimum there too.
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+        Err(Decline::Answer(Answer::OptimaByEnd).into())
+    }
+
+    /// By default the paths are finitely many, so that it is the polynomial of their counts by length.
+    fn generating_function(&mut self) -> Result<GeneratingFunction> {
+        let mut counts = self.by_length()?;
+        GeneratingFunction::polynomial(counts.drain().map(|(steps, count)| (steps, count.into())))
+    }
+
+    /// The paths by number, in dictionary order if the answer is [`Answer::Numbered`] or
+    /// [`Answer::Paths`]. Samples need this. A single number can also be looked up in the list.
+    fn numbering(&mut self) -> Result<Option<Box<dyn Numbering + 'a>>> {
+        Ok(None)
+    }
+
+    /// The paths in dictionary order. By default, number by number.
+    fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
+        let numbering = self.numbering()?.ok_or(Decline::Answer(Answer::Paths))?;
+        let total = numbering.total();
+        Ok(Box::new(ByNumber { numbering, total, next: BigUint::ZERO, path: Vec::new() }))
+    }
+
+    /// By default, the first of the list.
+    fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {
+        self.list()?.nth(&BigUint::ZERO)
+    }
+
+    /// What the caller needs to sum weights of its own type. By default, the list.
+    fn weighable(&mut self) -> Result<Weighable<'a>> {
+        self.list().map(Weighable::Paths)
+    }
+}
+
+/// The paths of a problem, in a form over which any number type can be summed.
+pub(crate) enum Weighable<'a> {
+    Paths(Box<dyn Listing + 'a>),
+    Transfer(Box<dyn Transfer + 'a>),
+    /// To be stepped as a stencil.
+    Walks(Arc<Walks>),
+}
+
+/// Goes through paths, one after another.
+pub(crate) trait Listing: Send {
+    /// Moves on to the next path, and says whether there is one.
+    fn advance(&mut self) -> Result<bool>;
+
+    /// The cells of the current path.
+    fn path(&self) -> &[Pos];
+}
+
+impl dyn Listing + '_ {
+    /// The path that is so many after the next one.
+    pub(crate) fn nth(&mut self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+        // No search gets as far as the greatest `u128`.
+        for _ in 0..=u128::try_from(number).unwrap_or(u128::MAX) {
+            if !self.advance()? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.path().to_vec()))
+    }
+}
+
+/// Matches the numbers below a total with the paths. Finding a number's path is called unranking.
+pub(crate) trait Numbering: Send + Sync {
+    fn total(&self) -> BigUint;
+
+    /// The path with this number, which is less than the total.
+    fn path(&self, number: &BigUint) -> Result<Vec<Pos>>;
+}
+
+/// A system whose paths are a problem's, with what its arcs and ends mean on the grid.
+pub(crate) trait Transfer {
+    /// The system, before its first stage.
+    fn system(&self) -> Result<Box<dyn System + '_>>;
+
+    /// Shows `visit` the cells that each arc passes, in the order of the arcs' numbers. An arc that
+    /// is no step has fewer than two.
+    fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()>;
+
+    /// The cell on which paths stop at a [place](crate::transfer::End::place) of the system.
+    fn end_cell(&self, place: u32) -> Pos;
+}
+
+struct ByNumber<'a> {
+    numbering: Box<dyn Numbering + 'a>,
+    total: BigUint,
+    next: BigUint,
+    path: Vec<Pos>,
+}
+
+impl Listing for ByNumber<'_> {
+    fn advance(&mut self) -> Result<bool> {
+        let is_left = self.next < self.total;
+        if is_left {
+            limits::check()?;
+            self.path = self.numbering.path(&self.next)?;
+            self.next += 1u32;
+        }
+        Ok(is_left)
+    }
+
+    fn path(&self) -> &[Pos] {
+        &self.path
+    }
+}
+
+/// The job for a problem that no path fits. It gives every answer.
+pub(crate) struct NoPaths;
+
+impl<'a> Job<'a> for NoPaths {
+    fn count(&mut self) -> Result<BigUint> {
+        Ok(BigUint::ZERO)
+    }
+
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
+        Ok(Numbers::new())
+    }
+
+    fn by_width(&mut self) -> Result<Numbers<u64>> {
+        Ok(Numbers::new())
+    }
+
+    fn by_state(&mut self) -> Result<Numbers<u64>> {
+        Ok(Numbers::new())
+    }
+
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        Ok(Numbers::new())
+    }
+
+    fn visits(&mut self) -> Result<Numbers<Pos>> {
+        Ok(Numbers::new())
+    }
+
+    fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
+        Ok(Numbers::new())
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        Ok(None)
+    }
+
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+        Ok(Numbers::new())
+    }
+
+    fn numbering(&mut self) -> Result<Option<Box<dyn Numbering + 'a>>> {
+        Ok(Some(Box::new(Self)))
+    }
+}
+
+impl Numbering for NoPaths {
+    fn total(&self) -> BigUint {
+        BigUint::ZERO
+    }
+
+    fn path(&self, _: &BigUint) -> Result<Vec<Pos>> {
+        unreachable!("no number is less than 0")
+    }
+}

@@ -1,0 +1,19 @@
+//! What passes between the planner and a method.
+//!
+//! A [`Counter`] says what it takes and what that would cost. The one that is chosen starts a
+//! [`Job`], from which the answer is read.
+
+mod context;
+mod estimate;
+mod interface;
+mod job;
+mod judge;
+mod legacy;
+
+pub use context::Context;
+pub(crate) use context::{Reader, Solver};
+pub use estimate::Estimate;
+pub use interface::Counter;
+pub(crate) use job::{Job, Listing, NoPaths, Numbering, Transfer, Weighable};
+pub use judge::Rules;
+pub(crate) use legacy::{Engine, Solution};

@@ -1,0 +1,136 @@
+//! Formulas for paths between two cells of an open board of any size.
+//!
+//! **When, and why it is right.** There is one start and one end, and the moves are:
+//!
+//! - right and down, or a mirror image. A path is an order of its steps, which gives a binomial.
+//! - the same within a band of diagonals. Paths that touch a diagonal beside the band cancel against
+//!   those to the end's mirror images (the reflection principle, named for André).
+//! - right, down and diagonal, which gives a Delannoy number.
+//! - orthogonal, for walks of one length that cannot leave the board. Turned by 45°, they are two
+//!   independent walks on a line, which gives a product of two binomials.
+//!
+//! **Cost.** No cell is looked at. An exact count takes time nearly linear in its digits. A residue
+//! takes at most time linear in the shorter side, and far less if the modulus has only small primes.
+
+use num_bigint::BigUint;
+
+use crate::arith::{Cost, Demand, binomial, delannoy, delannoy_cost, product};
+use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::error::{Decline, Result};
+use crate::feature::{Feature, Features, set_of};
+use crate::formulas::staircase::{Quadrant, Staircase};
+use crate::geometry::Pos;
+use crate::limits;
+use crate::problem::Problem;
+
+pub(crate) struct ClosedForm;
+
+impl Engine for ClosedForm {
+    fn name(&self) -> &str {
+        "closed-form"
+    }
+
+    fn features(&self) -> Features {
+        set_of!(Starts, Ends, Band, Length)
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let modulus = context.modulus();
+        let (cost, method) = match Shape::of(problem)? {
+            Shape::Unreachable => (Cost::default(), "no path fits"),
+            Shape::Staircase(paths) if paths.is_free() => (paths.cost(modulus), "a binomial"),
+            Shape::Staircase(paths) => (paths.cost(modulus), "reflections"),
+            Shape::Delannoy(a, b) => (delannoy_cost(a, b, modulus), "a Delannoy number"),
+            Shape::FreeWalk { steps, forwards } => {
+                let [a, b] = forwards.map(|k| Demand::single(steps, k).cost(modulus));
+                (a.beside(b), "two binomials")
+            }
+        };
+        Ok(Estimate::new(20.0 + cost.nanoseconds).with_memory(cost.bytes).with_method(method))
+    }
+
+    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
+        count(problem, context).map(Solution::Count)
+    }
+}
+
+fn count(problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+    let modulus = context.modulus();
+    match Shape::of(problem)? {
+        Shape::Unreachable => Ok(BigUint::ZERO),
+        Shape::Staircase(paths) => paths.count(modulus),
+        Shape::Delannoy(a, b) => delannoy(a, b, modulus),
+        Shape::FreeWalk { steps, forwards: [a, b] } => {
+            let factors = vec![
+                limits::stage(0.0, 0.4, || binomial(steps, a, modulus))?,
+                limits::stage(0.4, 0.8, || binomial(steps, b, modulus))?,
+            ];
+            limits::stage(0.8, 1.0, || product(factors, modulus))
+        }
+    }
+}
+
+/// A problem that has a formula.
+enum Shape {
+    Unreachable,
+    Staircase(Staircase),
+    Delannoy(u64, u64),
+    /// Two walks on a line, each with so many of its steps forwards.
+    FreeWalk {
+        steps: u128,
+        forwards: [u128; 2],
+    },
+}
+
+const IN_A_BAND: Decline = Decline::Moves("plain right/down moves where there is a band");
+
+impl Shape {
+    fn of(problem: &Problem<'_>) -> Result<Self, Decline> {
+        const MOVES: Decline =
+            Decline::Moves("right/down, right/down/diagonal or orthogonal moves");
+        let (start, end) = problem.only_ends()?;
+        if problem.is_orthogonal() {
+            return Self::free_walk(problem, start, end);
+        }
+        let quadrant = Quadrant::of(problem, start).ok_or(MOVES)?;
+        let Some(end) = quadrant.place(end) else {
+            return Ok(Self::Unreachable);
+        };
+        let paths = quadrant.staircase(Pos::default(), end);
+        if problem.is_right_down() {
+            let fits = problem.lengths().holds(paths.steps());
+            Ok(if fits { Self::Staircase(paths) } else { Self::Unreachable })
+        } else if !paths.is_free() {
+            Err(IN_A_BAND)
+        } else if problem.lengths().holds(end.row.max(end.col) as u128)
+            && problem.lengths().holds(paths.steps())
+        {
+            Ok(Self::Delannoy(end.row as u64, end.col as u64))
+        } else {
+            Err(Decline::Length("every length to be allowed where there is a diagonal move"))
+        }
+    }
+
+    fn free_walk(problem: &Problem<'_>, start: Pos, end: Pos) -> Result<Self, Decline> {
+        if problem.has(Feature::Band) {
+            return Err(IN_A_BAND);
+        }
+        let steps = problem.lengths().exact();
+        let steps = u128::from(steps.ok_or(Decline::Length("one length for orthogonal walks"))?);
+        let [rows, cols] =
+            [start.row.abs_diff(end.row), start.col.abs_diff(end.col)].map(|gap| gap as u128);
+        let Some(spare) = steps.checked_sub(rows + cols).filter(|spare| spare % 2 == 0) else {
+            return Ok(Self::Unreachable);
+        };
+        // Leaving the box between the ends by one cell costs two of the spare steps.
+        let margin = |pos: Pos| {
+            let far = (problem.rows() - 1 - pos.row).min(problem.cols() - 1 - pos.col);
+            far.min(pos.row).min(pos.col) as u128
+        };
+        if spare / 2 > margin(start).min(margin(end)) {
+            return Err(Decline::Board("walks that could not leave the board"));
+        }
+        let forwards = [spare / 2, spare / 2 + rows];
+        Ok(Self::FreeWalk { steps, forwards })
+    }
+}

@@ -1,0 +1,176 @@
+//! Right/down paths on a board of any size, round a list of walls.
+//!
+//! **When.** There is one start and one end, the moves are right and down or a mirror image, and the
+//! only other constraints are avoided cells, a band and the length.
+//!
+//! **Why it is right.** A path that meets a wall has a first one. So the paths that reach a cell and
+//! meet no wall before it are all the paths there, less those that reach some earlier wall in this
+//! way and go on freely. The walls are taken in order, and the end last.
+//!
+//! **Cost.** One binomial for each pair of walls that a path could join; no cell is looked at. With
+//! a modulus the binomials come from a table of factorials, where one fits and pays.
+
+use num_bigint::BigUint;
+
+use crate::arith::{
+    Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, multiply,
+    multiply_nanoseconds, prime_powers,
+};
+use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::error::{Decline, Result};
+use crate::feature::{Feature, Features, set_of};
+use crate::formulas::staircase::{Quadrant, Staircase};
+use crate::geometry::Pos;
+use crate::limits::{self, Buffer, Reservation};
+use crate::numbers::difference;
+use crate::problem::Problem;
+
+pub(crate) struct SparseWalls;
+
+impl Engine for SparseWalls {
+    fn name(&self) -> &str {
+        "sparse-walls"
+    }
+
+    fn features(&self) -> Features {
+        set_of!(Starts, Ends, Avoid, Band, Length)
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let Some(rectangle) = Rectangle::of(problem)? else {
+            return Ok(Estimate::new(20.0).with_method("no path fits"));
+        };
+        let modulus = context.modulus();
+        let stops = rectangle.walls().count() + 1;
+        let demand = rectangle.demand(stops);
+        let binomials = demand.cost(modulus);
+        let (nanoseconds, bytes_each, method) = match modulus {
+            Some(_) if rectangle.whole.is_free() => {
+                (binomials.nanoseconds, 0.0, "first walls, in words")
+            }
+            Some(_) => {
+                (binomials.nanoseconds + 150.0 * demand.calls, 0.0, "first walls, by reflection")
+            }
+            None => {
+                // Two walls are about a third of the way apart.
+                let bits = binomial_bits(demand.n, demand.k);
+                let products = pairs(stops) * (60.0 + multiply_nanoseconds(bits / 3.0));
+                (binomials.nanoseconds / 2.5 + products, bits / 16.0, "first walls, exactly")
+            }
+        };
+        Ok(Estimate::new(500.0 + 100.0 * stops as f64 + nanoseconds)
+            .with_memory(binomials.bytes + stops as f64 * (56.0 + bytes_each))
+            .with_method(method))
+    }
+
+    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
+        count(problem, context).map(Solution::Count)
+    }
+}
+
+fn count(problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+    let Some(rectangle) = Rectangle::of(problem)? else {
+        return Ok(BigUint::ZERO);
+    };
+    let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.end]))?;
+    stops.sort_unstable();
+    match context.modulus() {
+        Some(modulus) if rectangle.whole.is_free() => {
+            by_prime_powers(&prime_powers(modulus), |part| rectangle.count_in_words(&stops, part))
+        }
+        modulus => rectangle.count_by_staircases(&stops, modulus),
+    }
+}
+
+/// The box between the start and the end. Its positions count from the start.
+struct Rectangle<'a> {
+    quadrant: Quadrant,
+    end: Pos,
+    whole: Staircase,
+    /// The avoided cells in the box's rows, at their places on the board.
+    avoided: &'a [Pos],
+}
+
+impl<'a> Rectangle<'a> {
+    /// `None` if no path fits.
+    fn of(problem: &'a Problem<'_>) -> Result<Option<Self>, Decline> {
+        problem.require(Feature::Avoid)?;
+        let (start, end) = problem.only_ends()?;
+        let quadrant = Quadrant::of(problem, start)
+            .filter(|_| problem.is_right_down())
+            .ok_or(Decline::Moves("right/down moves, or a mirror image"))?;
+        let avoided = problem.avoided();
+        let first = avoided.partition_point(|wall| wall.row < start.row.min(end.row));
+        let last = avoided.partition_point(|wall| wall.row <= start.row.max(end.row));
+        let rectangle = quadrant.place(end).map(|end| Self {
+            whole: quadrant.staircase(Pos::default(), end),
+            avoided: &avoided[first..last],
+            quadrant,
+            end,
+        });
+        Ok(rectangle.filter(|rectangle| problem.lengths().holds(rectangle.whole.steps())))
+    }
+
+    fn walls(&self) -> impl Iterator<Item = Pos> {
+        let ahead = self.avoided.iter().filter_map(|&wall| self.quadrant.place(wall));
+        ahead.filter(|wall| wall.col <= self.end.col)
+    }
+
+    fn demand(&self, stops: usize) -> Demand {
+        let whole = self.whole.demand();
+        Demand { n: self.whole.steps(), calls: whole.calls * pairs(stops), ..whole }
+    }
+
+    /// The count modulo one prime power, where there is no band to mind.
+    fn count_in_words(&self, stops: &[Pos], part: PrimePower) -> Result<u64> {
+        let binomials = LocalBinomials::new(self.demand(stops.len()), part)?;
+        first_arrivals(stops, |to, earlier| {
+            let all = binomials.weighted_sum([(1, to.row, to.col)].into_iter())?;
+            let onward =
+                earlier.iter().map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
+            Ok(part.modulus.sub(all, binomials.weighted_sum(onward)?))
+        })
+    }
+
+    fn count_by_staircases(&self, stops: &[Pos], modulus: Option<u64>) -> Result<BigUint> {
+        let binomials = Binomials::new(self.demand(stops.len()), modulus)?;
+        let mut held = Reservation::new();
+        let between = |from, to| {
+            limits::stage(0.0, 0.0, || self.quadrant.staircase(from, to).count_with(&binomials))
+        };
+        first_arrivals(stops, |to, earlier| {
+            let mut blocked = BigUint::ZERO;
+            for (wall, paths) in earlier {
+                limits::check()?;
+                blocked += multiply(paths, &between(*wall, to)?)?;
+            }
+            let paths = difference(between(Pos::default(), to)?, blocked, modulus);
+            held.grow(8 * paths.iter_u64_digits().len())?;
+            Ok(paths)
+        })
+    }
+}
+
+/// About how many pairs among the start and scattered stops a path could join.
+fn pairs(stops: usize) -> f64 {
+    stops as f64 * (stops as f64 + 3.0) / 4.0
+}
+
+/// The paths that reach the last of the sorted `stops` and meet none of the others.
+///
+/// `arrivals` gives that number for one stop, from those of the stops that can come before it.
+fn first_arrivals<T: Default>(
+    stops: &[Pos],
+    mut arrivals: impl FnMut(Pos, &[(Pos, T)]) -> Result<T>,
+) -> Result<T> {
+    // Stops come by row and are kept by column, so those that can come before one are a prefix.
+    let mut by_column: Buffer<(Pos, T)> = Buffer::with_capacity(stops.len())?;
+    for (done, &stop) in stops.iter().enumerate() {
+        let before = by_column.partition_point(|(wall, _)| wall.col <= stop.col);
+        let paths = arrivals(stop, &by_column[..before])?;
+        by_column.push((stop, paths))?;
+        by_column[before..].rotate_right(1);
+        limits::progress((done as f64 / stops.len() as f64).powi(2))?;
+    }
+    Ok(by_column.pop().map(|(_, paths)| paths).unwrap_or_default())
+}

@@ -1,0 +1,80 @@
+//! What can be said of a problem before any counter runs: no paths, or infinitely many.
+
+use crate::analysis::{cell_order, check_cycle_rules, check_steps, has_nearby_cycle, walks};
+use crate::error::Result;
+use crate::feature::{Feature, set_of};
+use crate::geometry::Pos;
+use crate::limits;
+use crate::problem::parity_allows;
+use crate::problem::{CellSet, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// No path fits, for this reason.
+    NoPaths(&'static str),
+    Infinite,
+    /// A counter must find out. The count is finite, unless a test on the path decides that.
+    Open,
+}
+
+/// It fails if a rule tells the two ways round a cycle apart, or if an objective grows without end.
+pub(crate) fn verdict(problem: &Problem<'_>) -> Result<Verdict> {
+    limits::check()?;
+    if problem.has(Feature::Cycles) {
+        check_steps(problem)?;
+    }
+    if let Some(reason) = obstacle(problem)? {
+        return Ok(Verdict::NoPaths(reason));
+    }
+    check_cycle_rules(problem)?;
+    Ok(if is_infinite(problem)? { Verdict::Infinite } else { Verdict::Open })
+}
+
+fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
+    let (spec, limit) = (problem.spec(), problem.lengths().limit());
+    let all_blocked = |cells: &[Pos]| !cells.iter().any(|&pos| problem.is_passable(pos));
+    let most_steps = limit.saturating_add(problem.jumps());
+    let is_blocked = |pos: Pos| !problem.is_passable(pos) || !problem.window().contains(pos);
+    Ok(Some(if problem.lengths().is_empty() {
+        "no length is allowed"
+    } else if let Some(reason) = spec.rules.iter().find_map(|rule| rule.obstacle(most_steps)) {
+        reason
+    } else if spec.terrain.sealed || problem.band().is_empty() {
+        "no cell is passable"
+    } else if problem.listed_starts().is_some_and(all_blocked) {
+        "no start is passable"
+    } else if problem.listed_ends().is_some_and(all_blocked) {
+        "no end is passable"
+    } else if problem.window().area() == 0.0 {
+        "the ends are out of reach"
+    } else if spec.rules.required_cells().any(is_blocked) {
+        "a cell that must be visited is blocked or out of reach"
+    } else if !parity_allows(problem)? {
+        "the cells do not add up, by number or by their colours on a chessboard"
+    } else {
+        return Ok(None);
+    }))
+}
+
+fn is_infinite(problem: &Problem<'_>) -> Result<bool> {
+    // Whether a test on the path lets infinitely many through cannot be decided.
+    if problem.lengths().max().is_some()
+        || problem.has_any(set_of!(SelfAvoiding, PathTest))
+        || problem.is_acyclic()
+        || problem.is_shortest_first()
+    {
+        return Ok(false);
+    }
+
+    // On an open board, orthogonal moves lead from any cell to any other, and back.
+    let named = |set: &CellSet<'_>| set.is_all() || !set.named().is_empty();
+    let is_open = problem
+        .has_only(set_of!(Starts, Ends, Length, Waypoints, Visiting, Wrap, Cylinder))
+        && problem.window().area() > 1.0;
+    let spec = problem.spec();
+    if is_open && problem.has_orthogonal_moves() && named(&spec.starts) && named(&spec.ends) {
+        return Ok(true);
+    }
+    Ok(has_nearby_cycle(problem)?
+        || cell_order(problem)?.is_none() && walks(problem)?.lengths().max().is_none())
+}

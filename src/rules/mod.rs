@@ -1,0 +1,29 @@
+//! The rules along a path, each in a file of its own. They know nothing of methods.
+//!
+//! Every [`Rule`] has an automaton, so walks and search take every rule. A rule may also have a
+//! [`Form`], which says the same as plain data. That is what the other methods read.
+
+pub(crate) mod legs;
+pub(crate) mod passing;
+#[cfg(feature = "regex")]
+pub(crate) mod pattern;
+pub(crate) mod quota;
+pub(crate) mod schedule;
+pub(crate) mod word;
+
+// What the rules are made of, and how they are put together.
+mod dfa;
+mod form;
+mod objective;
+mod product;
+mod rule;
+mod set;
+mod states;
+
+pub(crate) use dfa::{DEAD, Dfa};
+pub(crate) use form::{Edge, Form, Quota, edge};
+pub(crate) use objective::{Measure, Objective};
+pub(crate) use product::Automata;
+pub(crate) use rule::{Board, Rule};
+pub(crate) use set::RuleSet;
+pub(crate) use states::StateTable;

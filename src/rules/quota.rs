@@ -1,0 +1,286 @@
+//! Bounds on how often something happens: `quota`, `visiting` and `turns`.
+//!
+//! Each is a list of quotas, and a quota is a range for the number of times that a path meets one of
+//! its *marks*. They differ only in the marks: edges, one cell, or every turn.
+
+use std::sync::Arc;
+
+use super::{Board, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
+use crate::error::Result;
+use crate::feature::Feature;
+use crate::geometry::{Offset, Pos, Step};
+use crate::lengths::Lengths;
+use crate::limits::{Buffer, ListInterner, tick};
+use crate::sorted::SortedList;
+
+/// Some quotas, numbered from 0.
+pub(crate) trait Quotas: Send + Sync {
+    const FEATURE: Feature;
+
+    fn len(&self) -> usize;
+
+    fn allowed(&self, quota: usize) -> Lengths;
+
+    /// The quotas of which `step` meets a mark. `is_turn` is known only to the quota on turns.
+    fn met_by(&self, step: Step, is_turn: bool) -> impl Iterator<Item = usize>;
+
+    fn as_form(&self) -> Form<'_>;
+
+    fn check_marks(&self, board: &dyn Board) -> Result<()>;
+}
+
+/// Quotas whose marks are edges.
+#[derive(Clone, Default)]
+pub(crate) struct EdgeQuotas {
+    quotas: Vec<Quota>,
+    /// Each edge with the index of a quota that has it.
+    members: SortedList<(Edge, usize)>,
+}
+
+impl EdgeQuotas {
+    pub(crate) fn push(&mut self, edges: impl IntoIterator<Item = Edge>, uses: Lengths) {
+        let edges = SortedList::from_iter(edges).to_vec();
+        self.members.extend(edges.iter().map(|&edge| (edge, self.quotas.len())));
+        self.quotas.push(Quota { edges, uses });
+    }
+
+    /// Removes the quotas that allow no use, if there are any, and gives their edges.
+    pub(crate) fn take_closed(&mut self) -> Option<Vec<Edge>> {
+        let is_closed = |quota: &Quota| quota.uses.exact() == Some(0);
+        self.quotas.iter().any(is_closed).then(|| {
+            let mut closed = Vec::new();
+            for quota in std::mem::take(self).quotas {
+                match is_closed(&quota) {
+                    true => closed.extend(quota.edges),
+                    false => self.push(quota.edges, quota.uses),
+                }
+            }
+            closed
+        })
+    }
+}
+
+impl Quotas for EdgeQuotas {
+    const FEATURE: Feature = Feature::Quota;
+
+    fn len(&self) -> usize {
+        self.quotas.len()
+    }
+
+    fn allowed(&self, quota: usize) -> Lengths {
+        self.quotas[quota].uses
+    }
+
+    fn met_by(&self, step: Step, _: bool) -> impl Iterator<Item = usize> {
+        let quotas = self.members.values_of(edge(step.from, step.to)).copied();
+        quotas.filter(move |_| step.direction.is_some())
+    }
+
+    fn as_form(&self) -> Form<'_> {
+        Form::EdgeCounts(&self.quotas)
+    }
+
+    fn check_marks(&self, board: &dyn Board) -> Result<()> {
+        board.check_edges(&mut self.quotas.iter().flat_map(|quota| &quota.edges).copied())
+    }
+}
+
+/// For each of these cells, a quota of at least one visit.
+#[derive(Clone, Default)]
+pub(crate) struct Visiting(pub(crate) SortedList<Pos>);
+
+impl Quotas for Visiting {
+    const FEATURE: Feature = Feature::Visiting;
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn allowed(&self, _: usize) -> Lengths {
+        (1..).into()
+    }
+
+    fn met_by(&self, step: Step, _: bool) -> impl Iterator<Item = usize> {
+        self.0.binary_search(&step.to).into_iter()
+    }
+
+    fn as_form(&self) -> Form<'_> {
+        Form::Visits(&self.0)
+    }
+
+    fn check_marks(&self, board: &dyn Board) -> Result<()> {
+        board.check_cells("cell to visit", &self.0)
+    }
+}
+
+/// One quota on all turns.
+#[derive(Clone)]
+pub(crate) struct Turns(pub(crate) Lengths);
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self(Lengths::ANY)
+    }
+}
+
+impl Quotas for Turns {
+    const FEATURE: Feature = Feature::Turns;
+
+    fn len(&self) -> usize {
+        usize::from(self.0 != Lengths::ANY)
+    }
+
+    fn allowed(&self, _: usize) -> Lengths {
+        self.0
+    }
+
+    fn met_by(&self, _: Step, is_turn: bool) -> impl Iterator<Item = usize> {
+        0..usize::from(is_turn)
+    }
+
+    fn as_form(&self) -> Form<'_> {
+        Form::TurnCount(self.0)
+    }
+
+    fn check_marks(&self, _: &dyn Board) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<Q: Quotas> Rule for Q {
+    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>>
+    where
+        Self: 'r,
+    {
+        let demanding = (0..self.len()).filter(|&quota| self.allowed(quota).min() > 0).count();
+        let (mut lists, latest) = (ListInterner::new(), Buffer::filled(1, (usize::MAX, None))?);
+        lists.intern(&[])?;
+        let tallies = Tallies { quotas: self, demanding, lists, latest };
+        if Q::FEATURE != Feature::Turns {
+            return Ok(Box::new(tallies));
+        }
+        Ok(Box::new(WithDirection { tallies, states: StateTable::new() }))
+    }
+
+    fn form(&self) -> Option<Form<'_>> {
+        Some(self.as_form())
+    }
+
+    fn feature(&self) -> Feature {
+        Q::FEATURE
+    }
+
+    fn needs_first_cell(&self) -> bool {
+        false
+    }
+
+    fn check(&self, board: &dyn Board) -> Result<()> {
+        self.check_marks(board)
+    }
+
+    fn is_idle(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn obstacle(&self, most_steps: u64) -> Option<&'static str> {
+        if Q::FEATURE == Feature::Visiting && self.len() as u64 > most_steps.saturating_add(1) {
+            return Some("there are more cells to visit than a path has");
+        }
+        let is_empty = (0..self.len()).any(|quota| self.allowed(quota).is_empty());
+        is_empty.then_some("a range of turns or uses is empty")
+    }
+}
+
+/// The state is the sorted list of the quotas that have been met, each followed by how often.
+struct Tallies<Q> {
+    quotas: Arc<Q>,
+    /// How many quotas need more than 0.
+    demanding: usize,
+    lists: ListInterner,
+    /// For each state, the quota that was last added to and the result. Mostly the same is next.
+    latest: Buffer<(usize, Option<u32>)>,
+}
+
+impl<Q: Quotas> Tallies<Q> {
+    #[inline]
+    fn after(&mut self, mut state: u32, step: Step, is_turn: bool) -> Result<Option<u32>> {
+        let Self { quotas, lists, latest, .. } = self;
+        for quota in quotas.met_by(step, is_turn) {
+            if latest[state as usize].0 != quota {
+                let next = add_one(lists, state, quota, quotas.allowed(quota))?;
+                latest.resize(lists.len(), (usize::MAX, None))?;
+                latest[state as usize] = (quota, next);
+            }
+            let Some(next) = latest[state as usize].1 else { return Ok(None) };
+            state = next;
+        }
+        Ok(Some(state))
+    }
+}
+
+/// The state in which `quota` has been met once more, unless that is too often.
+fn add_one(
+    lists: &mut ListInterner,
+    state: u32,
+    quota: usize,
+    allowed: Lengths,
+) -> Result<Option<u32>> {
+    let (quota, (pairs, _)) = (Buffer::<Quota>::number(quota)?, lists.get(state).as_chunks::<2>());
+    let (before, rest) = pairs.split_at(pairs.partition_point(|pair| pair[0] < quota));
+    let (count, after) = match rest {
+        [[first, count], after @ ..] if *first == quota => (*count, after),
+        _ => (0, rest),
+    };
+    // Each count has a state, so the states' numbers run out before a count overflows.
+    match allowed.tally(u64::from(count) + 1).map(|more| more as u32) {
+        Some(more) if more != count => {
+            let list = [before, &[[quota, more]], after].concat();
+            tick(8 + list.len())?;
+            Ok(Some(lists.intern(list.as_flattened())?.0))
+        }
+        unchanged => Ok(unchanged.map(|_| state)),
+    }
+}
+
+impl<Q: Quotas> Dfa for Tallies<Q> {
+    fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
+        self.after(state, step, false)
+    }
+
+    fn accepts(&mut self, state: u32) -> Result<bool> {
+        let (pairs, _) = self.lists.get(state).as_chunks::<2>();
+        let is_reached = |&&[quota, count]: &&[u32; 2]| {
+            (1..=count.into()).contains(&self.quotas.allowed(quota as usize).min())
+        };
+        Ok(pairs.len() >= self.demanding
+            && pairs.iter().filter(is_reached).count() == self.demanding)
+    }
+}
+
+/// The state is that of the tallies, and the last direction, by which a turn is told.
+struct WithDirection<Q> {
+    tallies: Tallies<Q>,
+    states: StateTable<(u32, Option<Offset>)>,
+}
+
+impl<Q: Quotas> Dfa for WithDirection<Q> {
+    fn start(&mut self, _: Pos) -> Result<Option<u32>> {
+        self.states.number(Some((0, None)))
+    }
+
+    #[inline]
+    fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
+        let (tallies, last) = self.states[state];
+        let is_turn = last.zip(step.direction).is_some_and(|(last, next)| last != next);
+        let tallies = self.tallies.after(tallies, step, is_turn)?;
+        self.states.number(tallies.map(|tallies| (tallies, step.direction)))
+    }
+
+    fn accepts(&mut self, state: u32) -> Result<bool> {
+        self.tallies.accepts(self.states[state].0)
+    }
+
+    fn closes(&mut self, state: u32, first: Step) -> Result<bool> {
+        self.step(state, first)?.map_or(Ok(false), |state| self.accepts(state))
+    }
+}

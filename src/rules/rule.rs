@@ -1,0 +1,60 @@
+//! What a rule must say of itself.
+
+use std::sync::Arc;
+
+use super::dfa::Dfa;
+use super::form::{Edge, Form};
+use crate::error::Result;
+use crate::feature::Feature;
+use crate::geometry::{Offset, Pos};
+
+/// A condition on a whole path. Only the automaton is required, and every default is safe.
+pub(crate) trait Rule: Send + Sync {
+    /// An automaton that accepts just the paths that keep the rule. Each thread makes its own.
+    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>>
+    where
+        Self: 'r;
+
+    /// The same condition as data, if one of the forms says exactly that.
+    fn form(&self) -> Option<Form<'_>> {
+        None
+    }
+
+    /// What users' counters, and messages, call it. A counter that names a feature may rely on its
+    /// meaning, so give a rule the name of no other.
+    fn feature(&self) -> Feature {
+        Feature::Automaton
+    }
+
+    /// Whether it reads one path from its first cell, and so has no meaning for cycles or families.
+    fn needs_first_cell(&self) -> bool {
+        true
+    }
+
+    /// Fails if it names something that the board does not have.
+    fn check(&self, _board: &dyn Board) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether every path keeps it, so that it can be dropped.
+    fn is_idle(&self) -> bool {
+        false
+    }
+
+    /// Why no path of at most so many steps keeps it, if that is plain. A family's jumps are steps here.
+    fn obstacle(&self, _most_steps: u64) -> Option<&'static str> {
+        None
+    }
+}
+
+/// What a rule can be checked against. Each method fails with an error that names the mistake.
+pub(crate) trait Board {
+    /// That the `cells`, which the user gave as `role`, are on the grid.
+    fn check_cells(&self, role: &'static str, cells: &[Pos]) -> Result<()>;
+
+    /// That a move could join the two cells of each edge.
+    fn check_edges(&self, edges: &mut dyn Iterator<Item = Edge>) -> Result<()>;
+
+    /// That some move has each of these directions.
+    fn check_directions(&self, directions: Vec<Offset>) -> Result<()>;
+}

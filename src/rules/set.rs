@@ -1,0 +1,98 @@
+//! The rules of one query.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use super::form::Form;
+use super::rule::Rule;
+use crate::error::Result;
+use crate::feature::Features;
+use crate::geometry::{Pos, Step};
+
+/// A rule that borrows nothing, so that it can be found by its type.
+trait OwnedRule: Rule + Any {}
+
+impl<R: Rule + Any> OwnedRule for R {}
+
+/// Clones share the rules.
+#[derive(Clone, Default)]
+pub(crate) struct RuleSet<'a> {
+    /// One for each call of the builder, in order.
+    added: Vec<Arc<dyn Rule + 'a>>,
+    /// One of each type, which gathers what all the calls have said.
+    gathered: Vec<(TypeId, Arc<dyn OwnedRule>)>,
+}
+
+impl<'a> RuleSet<'a> {
+    pub(crate) fn add(&mut self, rule: impl Rule + 'a) {
+        self.added.push(Arc::new(rule));
+    }
+
+    /// Changes the one rule of type `R`, which begins as its default.
+    pub(crate) fn edit<R: Rule + Any + Clone + Default>(&mut self, change: impl FnOnce(&mut R)) {
+        let place = self.gathered.iter().position(|(id, _)| *id == TypeId::of::<R>());
+        let old = place.map(|place| self.gathered.remove(place).1 as Arc<dyn Any + Send + Sync>);
+        let mut rule: Arc<R> = old.and_then(|old| old.downcast().ok()).unwrap_or_default();
+        change(Arc::make_mut(&mut rule));
+        self.gathered.push((TypeId::of::<R>(), rule));
+    }
+
+    /// The rule of type `R`, if it has been [edited](Self::edit).
+    #[inline]
+    pub(crate) fn get<R: Rule + Any>(&self) -> Option<&R> {
+        let (_, rule) = self.gathered.iter().find(|(id, _)| *id == TypeId::of::<R>())?;
+        (&**rule as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn retain(&mut self, mut keeps: impl FnMut(&dyn Rule) -> bool) {
+        self.added.retain(|rule| keeps(&**rule));
+        self.gathered.retain(|(_, rule)| keeps(&**rule));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.gathered.is_empty()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(dyn Rule + 'a)> {
+        let gathered = self.gathered.iter().map(|(_, rule)| &**rule as &(dyn Rule + 'a));
+        self.added.iter().map(|rule| &**rule).chain(gathered)
+    }
+
+    /// As [`iter`](Self::iter), to keep.
+    pub(super) fn shared(&self) -> impl Iterator<Item = Arc<dyn Rule + 'a>> {
+        let gathered = self.gathered.iter().map(|(_, rule)| rule.clone() as Arc<dyn Rule + 'a>);
+        self.added.iter().cloned().chain(gathered)
+    }
+
+    pub(crate) fn features(&self) -> Features {
+        self.iter().map(Rule::feature).collect()
+    }
+
+    /// The forms of the rules that have one. That is enough to learn facts from. To count by forms,
+    /// use [`Problem::read_forms`](crate::Problem::read_forms), which misses no rule.
+    pub(crate) fn forms(&self) -> impl Iterator<Item = Form<'_>> {
+        self.iter().filter_map(Rule::form)
+    }
+
+    /// Sets of cells, such that every path has a cell of each.
+    pub(crate) fn landmarks(&self) -> impl Iterator<Item = &[Pos]> {
+        self.forms().flat_map(Form::landmarks)
+    }
+
+    /// The cells that every path visits.
+    pub(crate) fn required_cells(&self) -> impl Iterator<Item = Pos> {
+        self.landmarks().filter(|cells| cells.len() == 1).map(|cells| cells[0])
+    }
+
+    /// Whether the tests on passing let a path enter a cell by one step and leave it by the next.
+    pub(crate) fn allows_passing(&self, into: Step, out: Step) -> Result<bool> {
+        for form in self.forms() {
+            if let Form::Passing(test) = form
+                && !test(into, out)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
