@@ -6,7 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::geometry::{Offset, Pos};
 
-/// A cell of a path, as rules see it. Cells are equal if their positions and values are.
+/// A cell of a path, as rules see it.
+///
+/// Cells are equal if their positions and values are. The [`direction`](Self::direction) belongs to a
+/// step and is left out, so that `before == after` in [`pass_if`](crate::Query::pass_if) finds a path
+/// that turns back.
 pub struct Cell<'g, T> {
     pub(crate) pos: Pos,
     pub(crate) value: &'g T,

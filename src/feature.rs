@@ -82,7 +82,8 @@ features! {
     Longest: "longest paths",
     /// Only the greatest score: [`Rules::judge`](crate::Rules::judge).
     Highest: "highest scores",
-    /// One pair of opposite edges is joined: [`Rules::steps_from`](crate::Rules::steps_from).
+    /// One pair of opposite edges is joined: [`Rules::steps_from`](crate::Rules::steps_from). It never
+    /// comes with [`Wrap`](Self::Wrap), so a counter for the torus alone need not check the board.
     Cylinder: "a cylinder",
     /// The number of turns is bounded: [`Rules::judge`](crate::Rules::judge).
     Turns: "a number of turns",

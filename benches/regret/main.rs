@@ -93,7 +93,7 @@ fn show(seed: u64, outcome: &Outcome) {
 }
 
 fn plan(case: &Case) -> Result<Plan> {
-    case.plan(&case.query().limits(race::limits(race::PATIENCE)))
+    case.plan(&case.query().limits(race::limits(race::LONGEST_RUN)))
 }
 
 fn times(regret: f64) -> String {

@@ -11,7 +11,7 @@ use crate::stopwatch;
 pub const MEDIUM: Duration = Duration::from_millis(50);
 /// How long the planner's choice may take once a counter is known to answer. It is over 20 times
 /// [`MEDIUM`], so a run that is cut off has a regret above 20.
-pub const PATIENCE: Duration = Duration::from_millis(1200);
+pub const LONGEST_RUN: Duration = Duration::from_millis(1200);
 /// Every forced counter gets at least this long.
 const LEAST_LIMIT: Duration = Duration::from_micros(200);
 /// A case whose regret seems to be above this is timed again.
@@ -61,7 +61,7 @@ pub fn race(seed: u64, case: &Case, counters: &[String], verbose: bool) -> Optio
         let best = rival.as_ref().map(|(_, time)| *time);
         let to_beat = best.into_iter().chain(chosen.clone()).min().unwrap_or(MEDIUM);
         // The margin lets close seconds finish, so that their answers are compared too.
-        let limit = if verbose { PATIENCE } else { to_beat.mul_f64(1.2) + LEAST_LIMIT };
+        let limit = if verbose { LONGEST_RUN } else { to_beat.mul_f64(1.2) + LEAST_LIMIT };
         if let Ok(time) = race.run(Some(counter), limit)
             && best.is_none_or(|best| time < best)
         {
@@ -70,7 +70,7 @@ pub fn race(seed: u64, case: &Case, counters: &[String], verbose: bool) -> Optio
     }
     let is_zero = race.reply.as_ref()?.is_zero();
     if chosen.is_err() {
-        chosen = race.run(None, PATIENCE);
+        chosen = race.run(None, LONGEST_RUN);
     }
 
     let mut outcome = Outcome { chosen, rival, is_zero };

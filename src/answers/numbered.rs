@@ -18,7 +18,8 @@ use crate::problem::Problem;
 ///
 /// For walks it holds every layer of the DP, and a look-up takes one pass along the path.
 /// Self-avoiding paths are enumerated up to a small number. For a large one it holds every layer of
-/// a frontier, and a look-up takes a pass over them for each fork on the path.
+/// a frontier, and a look-up takes a pass over them for each fork on the path. So the counter depends on
+/// the number, and [`Query::explain_for`](crate::Query::explain_for) shows that for a large one.
 ///
 /// ```
 /// use gridpaths::{Grid, King};

@@ -36,13 +36,14 @@ pub enum Decline {
     /// The board's size or shape does not suit it.
     #[error("needs {0}")]
     Board(&'static str),
-    /// The modulus, or the lack of one, does not suit it.
+    /// The modulus, or the lack of one, does not suit it. This is for a counter of your own: the
+    /// built-in ones take any.
     #[error("needs {0}")]
     Modulus(&'static str),
     /// It meets a path's steps out of order, and the weights are not known to commute.
     #[error("needs weights that commute; if these do, use `weighted_sum_commutative`")]
     WeightOrder,
-    /// It was tried on a guess, and took long enough that a rival has its turn. The planner never
+    /// It has used up the time that the planner allowed it, before another counter is tried. The planner never
     /// passes this on. A counter that gets it from [`Context`](crate::Context) should return it.
     #[error("has done the work that it was allowed")]
     Spent,

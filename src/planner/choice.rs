@@ -259,3 +259,83 @@ impl<'p, 'a> Choice<'p, 'a> {
 fn tolerable_beside(nanoseconds: f64) -> f64 {
     TOLERABLE_TIME.max(TOLERABLE_FACTOR * nanoseconds)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use num_bigint::BigUint;
+
+    use super::*;
+    use crate::limits::Reservation;
+    use crate::{Context, Grid, Limits, Orthogonal};
+
+    /// It guesses that it is quick, but takes this many rounds of a millisecond's ticks.
+    #[derive(Clone)]
+    struct Slow {
+        rounds: usize,
+        keeps_progress: bool,
+        bytes: u128,
+        rounds_done: Arc<AtomicUsize>,
+    }
+
+    impl Counter for Slow {
+        fn name(&self) -> &str {
+            "slow"
+        }
+
+        fn takes(&self) -> crate::feature::Features {
+            crate::feature::Features::WALKS
+        }
+
+        fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+            Ok(Estimate::new(1e9).guessed(1e5))
+        }
+
+        fn start<'p, 'a>(
+            &'p self,
+            _: &'p Problem<'a>,
+            _: &'p Context<'_>,
+        ) -> Result<Box<dyn Job<'a> + 'p>> {
+            Ok(Box::new((self.clone(), limits::reserve(self.bytes)?)))
+        }
+    }
+
+    impl Job<'_> for (Slow, Reservation) {
+        fn keeps_progress(&self) -> bool {
+            self.0.keeps_progress
+        }
+
+        fn count(&mut self) -> Result<BigUint> {
+            while self.0.rounds > 0 {
+                self.0.rounds -= 1;
+                self.0.rounds_done.fetch_add(1, Relaxed);
+                limits::tick(400_000)?;
+            }
+            Ok(BigUint::ZERO)
+        }
+    }
+
+    /// The rounds that the quicker of two such counters has done, by the time that it wins.
+    fn rounds_to_win(keeps_progress: bool, bytes: u128) -> usize {
+        let slow = |rounds| Slow { rounds, keeps_progress, bytes, rounds_done: Arc::default() };
+        let (winner, loser, board) = (slow(50), slow(usize::MAX), Grid::open(3000, 3000));
+        let query = board.paths(Orthogonal).steps(1 << 40).limits(Limits::new().memory(1 << 20));
+        let query = query.with_counter(winner.clone()).with_counter(loser.clone());
+        assert_eq!(query.count(), Ok(BigUint::ZERO));
+        assert!(loser.rounds_done.load(Relaxed) > 0);
+        winner.rounds_done.load(Relaxed)
+    }
+
+    #[test]
+    fn a_job_that_keeps_its_progress_is_resumed_and_any_other_starts_again() {
+        assert_eq!(rounds_to_win(true, 0), 50);
+        assert!(rounds_to_win(false, 0) > 50);
+    }
+
+    #[test]
+    fn a_paused_job_gives_way_if_its_memory_is_needed() {
+        assert!(rounds_to_win(true, 600_000) > 50);
+    }
+}

@@ -39,7 +39,7 @@ use cache::Cache;
 /// [`rules`](Self::rules) judges steps and paths by the rest, and [`walks`](Self::walks) folds nearly
 /// all of them into one graph.
 ///
-/// The planner may first reword the query as an easier one with the same paths, so the moves,
+/// The planner may first rewrite the query as an easier one with the same paths, so the moves,
 /// lengths, avoided cells and waypoints may differ from those given. A counter of your own that
 /// declines is then offered the query as it was stated.
 pub struct Problem<'a> {

@@ -241,3 +241,86 @@ impl Query<'_, char> {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::error::{Error, Result};
+    use crate::geometry::Step;
+    use crate::rules::{Dfa, Form, Rule};
+    use crate::{ErrorKind, Grid, Orthogonal, RightDown};
+
+    /// A rule that no method has heard of: a visit to each of two cells. It may have a form.
+    struct Both {
+        cells: [Pos; 2],
+        has_form: bool,
+    }
+
+    impl Rule for Both {
+        fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>> {
+            Ok(Box::new(self))
+        }
+
+        fn form(&self) -> Option<Form<'_>> {
+            self.has_form.then_some(Form::Visits(&self.cells))
+        }
+
+        fn needs_first_cell(&self) -> bool {
+            false
+        }
+    }
+
+    impl Dfa for Arc<Both> {
+        fn step(&mut self, met: u32, step: Step) -> Result<Option<u32>> {
+            let [one, other] = self.cells.map(|cell| u32::from(cell == step.to));
+            Ok(Some(met | one | other << 1))
+        }
+
+        fn accepts(&mut self, met: u32) -> Result<bool> {
+            Ok(met == 3)
+        }
+    }
+
+    #[test]
+    fn every_counter_keeps_a_new_rule_or_declines() {
+        let (board, cells) = (Grid::open(4, 4), [Pos::new(1, 1), Pos::new(2, 3)]);
+        let simple = || board.paths(Orthogonal).self_avoiding();
+        let queries = [
+            board.paths(RightDown).corner_to_corner(),
+            board.paths(RightDown).corner_to_corner().via((0, 1)),
+            board.paths(Orthogonal).start((0, 0)).steps(..=7),
+            simple().corner_to_corner(),
+            simple().corner_to_corner().visiting([(3, 0)]),
+            simple().start((0, 0)).steps(7).through([(0, 1), (2, 2)]),
+            simple().cycles().turns(..=6),
+            simple().joining([((0, 0), (0, 3)), ((3, 0), (3, 3))]),
+        ];
+        let Err(Error::UnknownCounter { known, .. }) = simple().using("").count() else {
+            panic!("no counter has an empty name")
+        };
+        for has_form in [false, true] {
+            let mut takers = BTreeSet::new();
+            for mut query in queries.clone() {
+                let all = Vec::from_iter(query.iter().unwrap().map(Result::unwrap));
+                let kept = all.iter().filter(|path| cells.iter().all(|cell| path.contains(cell)));
+                let kept = kept.count();
+                assert!(0 < kept && kept < all.len(), "{query:?}");
+                query.spec.rules.add(Both { cells, has_form });
+                assert_eq!(query.count_as(), Ok(kept), "{query:?}");
+                for name in &known {
+                    match query.clone().using(name).count_as::<usize>() {
+                        Ok(count) => {
+                            assert_eq!(count, kept, "{name}: {query:?}");
+                            takers.insert(&name[..]);
+                        }
+                        Err(error) => assert_eq!(error.kind(), ErrorKind::Unsupported, "{name}"),
+                    }
+                }
+            }
+            assert!(takers.contains("layered") && takers.contains("enumerate"), "{takers:?}");
+            assert_eq!(takers.contains("hashed-frontier"), has_form);
+        }
+    }
+}

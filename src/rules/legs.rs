@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::rule::too_many_cells;
 use super::{Board, Dfa, Form, Rule};
 use crate::error::Result;
 use crate::feature::Feature;
@@ -47,8 +48,7 @@ impl Rule for Waypoints {
     }
 
     fn obstacle(&self, most_steps: u64) -> Option<&'static str> {
-        let is_too_many = self.0.len() as u64 > most_steps.saturating_add(1);
-        is_too_many.then_some("there are more cells to visit than a path has")
+        too_many_cells(&self.0, most_steps)
     }
 }
 

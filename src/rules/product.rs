@@ -10,8 +10,8 @@ use crate::limits::{ListInterner, tick};
 /// All the automata of a query, run side by side. With none, every path is in state 0.
 pub(crate) struct Automata<'a> {
     /// Those of the rules with no form come first, as [`Measure::StateCost`] counts them.
-    runs: Vec<Box<dyn Dfa + 'a>>,
-    /// Each joint state's parts. A single run keeps its own numbers.
+    dfas: Vec<Box<dyn Dfa + 'a>>,
+    /// Each joint state's parts. A single automaton keeps its own numbers.
     joint: ListInterner,
     parts: Vec<u32>,
 }
@@ -20,27 +20,27 @@ impl<'a> Automata<'a> {
     pub(crate) fn new(rules: &RuleSet<'a>) -> Result<Self> {
         let mut rules = Vec::from_iter(rules.shared());
         rules.sort_by_key(|rule| rule.form().is_some());
-        let runs = rules.into_iter().map(|rule| rule.automaton()).collect::<Result<_>>()?;
-        Ok(Self { runs, joint: ListInterner::new(), parts: Vec::new() })
+        let dfas = rules.into_iter().map(|rule| rule.automaton()).collect::<Result<_>>()?;
+        Ok(Self { dfas, joint: ListInterner::new(), parts: Vec::new() })
     }
 
     pub(crate) fn start(&mut self, pos: Pos) -> Result<Option<u32>> {
-        self.join(|automata, index| automata.runs[index].start(pos))
+        self.join(|automata, index| automata.dfas[index].start(pos))
     }
 
     #[inline]
     pub(crate) fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         self.join(|automata, index| {
             let part = automata.part(state, index);
-            automata.runs[index].step(part, step)
+            automata.dfas[index].step(part, step)
         })
     }
 
     /// See [`Dfa::step_all`].
     #[inline]
     pub(crate) fn step_all(&mut self, states: &[u32], step: Step, next: &mut [u32]) -> Result<()> {
-        if let [run] = &mut self.runs[..] {
-            return run.step_all(states, step, next);
+        if let [dfa] = &mut self.dfas[..] {
+            return dfa.step_all(states, step, next);
         }
         for (&state, next) in states.iter().zip(next) {
             *next = self.step(state, step)?.unwrap_or(DEAD);
@@ -58,8 +58,8 @@ impl<'a> Automata<'a> {
         outcomes: &mut [(u32, u64)],
     ) -> Result<()> {
         let measure = objective.map(|objective| &objective.measure);
-        if let ([run], Some(Measure::StateCost(_))) = (&mut self.runs[..], measure) {
-            return run.fan_out(state, steps, outcomes);
+        if let ([dfa], Some(Measure::StateCost(_))) = (&mut self.dfas[..], measure) {
+            return dfa.fan_out(state, steps, outcomes);
         }
         for (&step, outcome) in steps.iter().zip(outcomes) {
             let cost = |this: &Self| objective.map_or(0, |it| this.cost(it, state, step));
@@ -69,12 +69,12 @@ impl<'a> Automata<'a> {
     }
 
     pub(crate) fn accepts(&mut self, state: u32) -> Result<bool> {
-        self.all(state, |run, part| run.accepts(part))
+        self.all(state, |dfa, part| dfa.accepts(part))
     }
 
     /// See [`Dfa::closes`].
     pub(crate) fn closes(&mut self, state: u32, first: Step) -> Result<bool> {
-        self.all(state, |run, part| run.closes(part, first))
+        self.all(state, |dfa, part| dfa.closes(part, first))
     }
 
     /// What a step adds to an objective, in the state before it.
@@ -84,24 +84,22 @@ impl<'a> Automata<'a> {
             _ if step.direction.is_none() => 0,
             Measure::Steps => 1,
             Measure::Cost(cost) => cost(step),
-            &Measure::StateCost(machine) => {
-                self.runs[machine].cost(self.part(state, machine), step)
-            }
+            &Measure::StateCost(index) => self.dfas[index].cost(self.part(state, index), step),
         }
     }
 
     /// See [`Dfa::key`].
     pub(crate) fn key(&mut self, state: u32) -> Result<Option<u32>> {
         let mut key = None;
-        self.all(state, |run, part| {
-            key = run.key(part)?;
+        self.all(state, |dfa, part| {
+            key = dfa.key(part)?;
             Ok(key.is_none())
         })?;
         Ok(key)
     }
 
     fn part(&self, state: u32, index: usize) -> u32 {
-        if self.runs.len() == 1 { state } else { self.joint.get(state)[index] }
+        if self.dfas.len() == 1 { state } else { self.joint.get(state)[index] }
     }
 
     fn all(
@@ -109,28 +107,28 @@ impl<'a> Automata<'a> {
         state: u32,
         mut test: impl FnMut(&mut dyn Dfa, u32) -> Result<bool>,
     ) -> Result<bool> {
-        for index in 0..self.runs.len() {
+        for index in 0..self.dfas.len() {
             let part = self.part(state, index);
-            if !test(&mut *self.runs[index], part)? {
+            if !test(&mut *self.dfas[index], part)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// The joint state of the parts that `part_of` gives for each run.
+    /// The joint state of the parts that `part_of` gives for each automaton.
     #[inline]
     fn join(
         &mut self,
         part_of: impl Fn(&mut Self, usize) -> Result<Option<u32>>,
     ) -> Result<Option<u32>> {
-        match self.runs.len() {
+        match self.dfas.len() {
             0 => return Ok(Some(0)),
             1 => return part_of(self, 0),
-            runs => tick(8 * runs)?,
+            dfas => tick(8 * dfas)?,
         }
         self.parts.clear();
-        for index in 0..self.runs.len() {
+        for index in 0..self.dfas.len() {
             let Some(part) = part_of(self, index)? else {
                 return Ok(None);
             };

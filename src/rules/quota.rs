@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::rule::too_many_cells;
 use super::{Board, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
 use crate::error::Result;
 use crate::feature::Feature;
@@ -13,21 +14,17 @@ use crate::lengths::Lengths;
 use crate::limits::{Buffer, ListInterner, tick};
 use crate::sorted::SortedList;
 
-/// Some quotas, numbered from 0.
-pub(crate) trait Quotas: Send + Sync {
-    const FEATURE: Feature;
-
+/// Some quotas, numbered from 0, as their automaton sees them.
+trait Quotas: Send + Sync {
     fn len(&self) -> usize;
 
     fn allowed(&self, quota: usize) -> Lengths;
 
-    /// The quotas of which `step` meets a mark. `is_turn` is known only to the quota on turns.
-    fn met_by(&self, step: Step, is_turn: bool) -> impl Iterator<Item = usize>;
-
-    fn as_form(&self) -> Form<'_>;
-
-    fn check_marks(&self, board: &dyn Board) -> Result<()>;
+    /// The quotas of which `step` meets a mark, if the step before it had the direction `last`.
+    fn met_by(&self, last: Option<Offset>, step: Step) -> impl Iterator<Item = usize>;
 }
+
+const EMPTY_RANGE: &str = "a range of turns or uses is empty";
 
 /// Quotas whose marks are edges.
 #[derive(Clone, Default)]
@@ -61,8 +58,6 @@ impl EdgeQuotas {
 }
 
 impl Quotas for EdgeQuotas {
-    const FEATURE: Feature = Feature::Quota;
-
     fn len(&self) -> usize {
         self.quotas.len()
     }
@@ -71,17 +66,39 @@ impl Quotas for EdgeQuotas {
         self.quotas[quota].uses
     }
 
-    fn met_by(&self, step: Step, _: bool) -> impl Iterator<Item = usize> {
+    fn met_by(&self, _: Option<Offset>, step: Step) -> impl Iterator<Item = usize> {
         let quotas = self.members.values_of(edge(step.from, step.to)).copied();
         quotas.filter(move |_| step.direction.is_some())
     }
+}
 
-    fn as_form(&self) -> Form<'_> {
-        Form::EdgeCounts(&self.quotas)
+impl Rule for EdgeQuotas {
+    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>> {
+        Ok(Box::new(Tallies::new(self)?))
     }
 
-    fn check_marks(&self, board: &dyn Board) -> Result<()> {
+    fn form(&self) -> Option<Form<'_>> {
+        Some(Form::EdgeCounts(&self.quotas))
+    }
+
+    fn feature(&self) -> Feature {
+        Feature::Quota
+    }
+
+    fn needs_first_cell(&self) -> bool {
+        false
+    }
+
+    fn check(&self, board: &dyn Board) -> Result<()> {
         board.check_edges(&mut self.quotas.iter().flat_map(|quota| &quota.edges).copied())
+    }
+
+    fn is_idle(&self) -> bool {
+        self.quotas.is_empty()
+    }
+
+    fn obstacle(&self, _: u64) -> Option<&'static str> {
+        self.quotas.iter().any(|quota| quota.uses.is_empty()).then_some(EMPTY_RANGE)
     }
 }
 
@@ -90,8 +107,6 @@ impl Quotas for EdgeQuotas {
 pub(crate) struct Visiting(pub(crate) SortedList<Pos>);
 
 impl Quotas for Visiting {
-    const FEATURE: Feature = Feature::Visiting;
-
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -100,74 +115,22 @@ impl Quotas for Visiting {
         (1..).into()
     }
 
-    fn met_by(&self, step: Step, _: bool) -> impl Iterator<Item = usize> {
+    fn met_by(&self, _: Option<Offset>, step: Step) -> impl Iterator<Item = usize> {
         self.0.binary_search(&step.to).into_iter()
     }
-
-    fn as_form(&self) -> Form<'_> {
-        Form::Visits(&self.0)
-    }
-
-    fn check_marks(&self, board: &dyn Board) -> Result<()> {
-        board.check_cells("cell to visit", &self.0)
-    }
 }
 
-/// One quota on all turns.
-#[derive(Clone)]
-pub(crate) struct Turns(pub(crate) Lengths);
-
-impl Default for Turns {
-    fn default() -> Self {
-        Self(Lengths::ANY)
-    }
-}
-
-impl Quotas for Turns {
-    const FEATURE: Feature = Feature::Turns;
-
-    fn len(&self) -> usize {
-        usize::from(self.0 != Lengths::ANY)
-    }
-
-    fn allowed(&self, _: usize) -> Lengths {
-        self.0
-    }
-
-    fn met_by(&self, _: Step, is_turn: bool) -> impl Iterator<Item = usize> {
-        0..usize::from(is_turn)
-    }
-
-    fn as_form(&self) -> Form<'_> {
-        Form::TurnCount(self.0)
-    }
-
-    fn check_marks(&self, _: &dyn Board) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl<Q: Quotas> Rule for Q {
-    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>>
-    where
-        Self: 'r,
-    {
-        let demanding = (0..self.len()).filter(|&quota| self.allowed(quota).min() > 0).count();
-        let (mut lists, latest) = (ListInterner::new(), Buffer::filled(1, (usize::MAX, None))?);
-        lists.intern(&[])?;
-        let tallies = Tallies { quotas: self, demanding, lists, latest };
-        if Q::FEATURE != Feature::Turns {
-            return Ok(Box::new(tallies));
-        }
-        Ok(Box::new(WithDirection { tallies, states: StateTable::new() }))
+impl Rule for Visiting {
+    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>> {
+        Ok(Box::new(Tallies::new(self)?))
     }
 
     fn form(&self) -> Option<Form<'_>> {
-        Some(self.as_form())
+        Some(Form::Visits(&self.0))
     }
 
     fn feature(&self) -> Feature {
-        Q::FEATURE
+        Feature::Visiting
     }
 
     fn needs_first_cell(&self) -> bool {
@@ -175,19 +138,59 @@ impl<Q: Quotas> Rule for Q {
     }
 
     fn check(&self, board: &dyn Board) -> Result<()> {
-        self.check_marks(board)
+        board.check_cells("cell to visit", &self.0)
     }
 
     fn is_idle(&self) -> bool {
-        self.len() == 0
+        self.0.is_empty()
     }
 
     fn obstacle(&self, most_steps: u64) -> Option<&'static str> {
-        if Q::FEATURE == Feature::Visiting && self.len() as u64 > most_steps.saturating_add(1) {
-            return Some("there are more cells to visit than a path has");
-        }
-        let is_empty = (0..self.len()).any(|quota| self.allowed(quota).is_empty());
-        is_empty.then_some("a range of turns or uses is empty")
+        too_many_cells(&self.0, most_steps)
+    }
+}
+
+/// One quota, of which every turn is a mark.
+#[derive(Clone, Default)]
+pub(crate) struct Turns(pub(crate) Lengths);
+
+impl Quotas for Turns {
+    fn len(&self) -> usize {
+        1
+    }
+
+    fn allowed(&self, _: usize) -> Lengths {
+        self.0
+    }
+
+    fn met_by(&self, last: Option<Offset>, step: Step) -> impl Iterator<Item = usize> {
+        0..usize::from(last.zip(step.direction).is_some_and(|(last, next)| last != next))
+    }
+}
+
+impl Rule for Turns {
+    fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>> {
+        Ok(Box::new(WithDirection { tallies: Tallies::new(self)?, states: StateTable::new() }))
+    }
+
+    fn form(&self) -> Option<Form<'_>> {
+        Some(Form::TurnCount(self.0))
+    }
+
+    fn feature(&self) -> Feature {
+        Feature::Turns
+    }
+
+    fn needs_first_cell(&self) -> bool {
+        false
+    }
+
+    fn is_idle(&self) -> bool {
+        self.0 == Lengths::ANY
+    }
+
+    fn obstacle(&self, _: u64) -> Option<&'static str> {
+        self.0.is_empty().then_some(EMPTY_RANGE)
     }
 }
 
@@ -197,18 +200,28 @@ struct Tallies<Q> {
     /// How many quotas need more than 0.
     demanding: usize,
     lists: ListInterner,
-    /// For each state, the quota that was last added to and the result. Mostly the same is next.
+    /// For each state, the quota that was last added to and the result, which saves most look-ups.
     latest: Buffer<(usize, Option<u32>)>,
 }
 
 impl<Q: Quotas> Tallies<Q> {
+    const NOTHING_ADDED: (usize, Option<u32>) = (usize::MAX, None);
+
+    /// In state 0, no mark has been met.
+    fn new(quotas: Arc<Q>) -> Result<Self> {
+        let demanding = (0..quotas.len()).filter(|&quota| quotas.allowed(quota).min() > 0).count();
+        let mut lists = ListInterner::new();
+        lists.intern(&[])?;
+        Ok(Self { quotas, demanding, lists, latest: Buffer::filled(1, Self::NOTHING_ADDED)? })
+    }
+
     #[inline]
-    fn after(&mut self, mut state: u32, step: Step, is_turn: bool) -> Result<Option<u32>> {
+    fn after(&mut self, mut state: u32, last: Option<Offset>, step: Step) -> Result<Option<u32>> {
         let Self { quotas, lists, latest, .. } = self;
-        for quota in quotas.met_by(step, is_turn) {
+        for quota in quotas.met_by(last, step) {
             if latest[state as usize].0 != quota {
                 let next = add_one(lists, state, quota, quotas.allowed(quota))?;
-                latest.resize(lists.len(), (usize::MAX, None))?;
+                latest.resize(lists.len(), Self::NOTHING_ADDED)?;
                 latest[state as usize] = (quota, next);
             }
             let Some(next) = latest[state as usize].1 else { return Ok(None) };
@@ -244,7 +257,7 @@ fn add_one(
 
 impl<Q: Quotas> Dfa for Tallies<Q> {
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
-        self.after(state, step, false)
+        self.after(state, None, step)
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
@@ -271,8 +284,7 @@ impl<Q: Quotas> Dfa for WithDirection<Q> {
     #[inline]
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         let (tallies, last) = self.states[state];
-        let is_turn = last.zip(step.direction).is_some_and(|(last, next)| last != next);
-        let tallies = self.tallies.after(tallies, step, is_turn)?;
+        let tallies = self.tallies.after(tallies, last, step)?;
         self.states.number(tallies.map(|tallies| (tallies, step.direction)))
     }
 

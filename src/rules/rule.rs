@@ -47,6 +47,12 @@ pub(crate) trait Rule: Send + Sync {
     }
 }
 
+/// The [obstacle](Rule::obstacle) of a rule that needs a visit to each of `cells`.
+pub(super) fn too_many_cells(cells: &[Pos], most_steps: u64) -> Option<&'static str> {
+    (cells.len() as u64 > most_steps.saturating_add(1))
+        .then_some("there are more cells to visit than a path has")
+}
+
 /// What a rule can be checked against. Each method fails with an error that names the mistake.
 pub(crate) trait Board {
     /// That the `cells`, which the user gave as `role`, are on the grid.

@@ -107,7 +107,7 @@ fn a_counter_from_outside_can_ask_about_single_cells() {
     assert_eq!(paths.clone().with_counter(Pairs).using("pairs").count(), paths.count());
 }
 
-/// Bids as it is told, and then counts as it is told.
+/// Estimates as it is told, and then counts as it is told.
 struct Scripted(&'static str, Result<Estimate>, Result<u32>);
 
 impl Counter for Scripted {
@@ -432,4 +432,45 @@ fn a_counter_from_outside_can_read_each_rule_that_it_names() {
     use feature::Feature::{Cycles, Hamiltonian, Joining};
     met.extend([Cycles, Hamiltonian, Joining]);
     assert_eq!(met, BTreeSet::from_iter(feature::all()));
+}
+
+/// Does all that a counter can do with its context, on a thread of its own.
+struct OnAnotherThread;
+
+impl Counter for OnAnotherThread {
+    fn name(&self) -> &str {
+        "threaded"
+    }
+
+    fn features(&self) -> &[Feature] {
+        &[Feature::Length, Feature::Waypoints]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        problem.waypoints().first().ok_or(Decline::Missing(Feature::Waypoints))?;
+        Ok(Estimate::new(1.0))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let work = || {
+            let is_refused = |error: Error| matches!(error, Error::Memory { limit: 100_000, .. });
+            assert!(context.reserve(200_000).is_err_and(is_refused));
+            assert!(problem.walks(context).is_err_and(is_refused));
+            assert!(context.count(&problem.leg(None, None)?).is_err_and(is_refused));
+            let mut rules = problem.rules(context)?;
+            loop {
+                rules.judge(&[Pos::new(0, 0), Pos::new(0, 1), Pos::new(0, 0)])?;
+            }
+        };
+        std::thread::scope(|scope| scope.spawn(work).join().unwrap())
+    }
+}
+
+#[test]
+fn the_limits_hold_on_a_counters_own_threads() {
+    let limits = Limits::new().memory(100_000).time(std::time::Duration::from_secs(1));
+    let board = Grid::open(1000, 1000);
+    let paths = board.paths(King).steps(2000).via((5, 5)).limits(limits);
+    let outcome = paths.with_counter(OnAnotherThread).using("threaded").count();
+    assert!(matches!(outcome, Err(Error::Time { .. })), "{outcome:?}");
 }

@@ -135,9 +135,9 @@ fn a_quota_needs_edges_that_a_move_joins() {
         assert!(matches!(with_edge(query, to), Err(Error::NoSuchEdge { .. })), "{to:?}");
     }
     let vast = Grid::open(1 << 30, 1 << 30);
-    let fenced =
+    let enclosed =
         vast.paths(Sliding(Orthogonal)).avoid([(0, 1), (0, 3), (1, 0), (1, 2)]).start((0, 0));
-    assert_eq!(count(fenced.steps(0).quota([((0, 0), (0, 2))], 0)), Ok(1));
+    assert_eq!(count(enclosed.steps(0).quota([((0, 0), (0, 2))], 0)), Ok(1));
     // A wall in the way is no mistake, and nor is a move that leads only one way.
     assert_eq!(with_edge(board.paths(Orthogonal), (0, 1)), Ok(0));
     assert_eq!(with_edge(board.paths(Sliding(Orthogonal)), (0, 2)), Ok(0));

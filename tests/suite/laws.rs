@@ -1,4 +1,4 @@
-//! Laws that hold on boards too large for the oracle, and that tie the DP's engines together.
+//! Laws that hold on boards too large for the oracle, and that tie the DP's forms together.
 
 use std::collections::BTreeSet;
 

@@ -224,8 +224,8 @@ fn a_long_chain_of_objectives_stops_when_told() {
 fn a_fenced_corner_of_a_huge_board_takes_the_memory_of_the_corner() {
     // The corner is large enough to raise the question of whether the rest would fit.
     let (huge, side) = (Grid::open(1_000_000, 1_000_000), 300);
-    let fence = (0..=side).flat_map(|index| [(side, index), (index, side)]);
-    let across = huge.paths(King).start((0, 0)).end((side - 1, side - 1)).avoid(fence);
+    let walls = (0..=side).flat_map(|index| [(side, index), (index, side)]);
+    let across = huge.paths(King).start((0, 0)).end((side - 1, side - 1)).avoid(walls);
     let across = across.limits(Limits::new().memory(256 << 20));
     assert_eq!(across.clone().cheapest(|_, _| 1).count_as(), Ok(1));
     assert_eq!(across.shortest().count_as(), Ok(1));
@@ -275,4 +275,19 @@ fn many_short_steps_are_checked_as_often_as_a_few_long_ones() {
         assert_eq!(ask(&long.clone().limits(limits)), Some(Error::Cancelled));
         assert!(*latest.lock().unwrap() < 0.003, "{latest:?}");
     }
+}
+
+#[test]
+fn a_query_inside_a_closure_has_limits_of_its_own() {
+    let (outer, inner) = (Grid::open(3, 3), Grid::open(100, 100));
+    let walks = |bytes| inner.paths(King).steps(20).limits(Limits::new().memory(bytes)).count();
+    let is_open = |_| {
+        let panicking = inner.paths(King).passable_at(|_| panic!("a test")).steps(1);
+        assert!(catch_unwind(AssertUnwindSafe(|| panicking.count())).is_err());
+        walks(1 << 30).is_ok() && walks(1000).is_err()
+    };
+    let paths = outer.paths(RightDown).corner_to_corner().passable_at(is_open);
+    assert_eq!(paths.clone().limits(Limits::new().memory(50_000)).count_as(), Ok(6));
+    let error = paths.limits(Limits::new().memory(1)).by_end().unwrap_err();
+    assert!(matches!(error, Error::Memory { limit: 1, .. }), "{error}");
 }

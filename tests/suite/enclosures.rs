@@ -31,7 +31,7 @@ fn count(paths: Query<'_, ()>) -> Result<u64, Error> {
     paths.limits(Limits::new().time(Duration::from_secs(30)).memory(64 << 20)).count_mod(MODULUS)
 }
 
-/// Checks every rule with every kind of fence, and gives the number of rules that several paths fit.
+/// Checks every rule with every kind of enclosure, and gives the number of rules that several paths fit.
 fn check_rooms(moves: impl Moves<()> + Copy) -> usize {
     let (room, huge) = (Grid::open(ROWS, COLS), Grid::open(HUGE, HUGE));
     let mut with_several = 0;
@@ -46,15 +46,15 @@ fn check_rooms(moves: impl Moves<()> + Copy) -> usize {
                     && (left..left + COLS + 2 * margin).contains(&(pos.col + margin))
             };
             // It is two cells thick, to stop a knight.
-            let is_fence = move |pos| is_near(pos, 2) && !is_near(pos, 0);
+            let is_wall = move |pos| is_near(pos, 2) && !is_near(pos, 0);
             let around = |first: usize, len| first.saturating_sub(2)..HUGE.min(first + len + 2);
             let cells = around(top, ROWS)
                 .flat_map(|row| around(left, COLS).map(move |col| Pos::new(row, col)));
-            for fenced in [
-                huge.paths(moves).avoid(cells.filter(|&pos| is_fence(pos))),
-                huge.paths(moves).passable_at(move |pos| !is_fence(pos)),
+            for enclosed in [
+                huge.paths(moves).avoid(cells.filter(|&pos| is_wall(pos))),
+                huge.paths(moves).passable_at(move |pos| !is_wall(pos)),
             ] {
-                let paths = rule(fenced, &at);
+                let paths = rule(enclosed, &at);
                 assert_eq!(count(paths.clone()), Ok(expected), "{paths:?} at {top}, {left}");
             }
         }
@@ -72,13 +72,13 @@ fn a_room_on_a_huge_board_counts_as_the_room_alone() {
 }
 
 #[test]
-fn a_rule_on_steps_is_a_fence_only_if_it_bars_the_way_in_too() {
+fn a_rule_on_steps_encloses_only_if_it_bars_the_way_in_too() {
     let (huge, board) = (Grid::open(HUGE, HUGE), Grid::open(ROWS + 1, COLS + 1));
     let is_inside = |pos: Pos| pos.row < ROWS && pos.col < COLS;
     let is_on_board = |pos: Pos| pos.row <= ROWS && pos.col <= COLS;
     // Paths may enter the room from the rest of the board, and may not leave it.
     let inwards = |from, to| is_inside(to) || !is_inside(from);
-    let [alone, fenced] = [&board, &huge].map(|grid| {
+    let [alone, enclosed] = [&board, &huge].map(|grid| {
         let paths = grid.paths(Orthogonal).self_avoiding().end((0, 0));
         count(paths.step_if(move |from, to| {
             is_on_board(from.pos()) == is_on_board(to.pos()) && inwards(from.pos(), to.pos())
@@ -88,7 +88,7 @@ fn a_rule_on_steps_is_a_fence_only_if_it_bars_the_way_in_too() {
     assert!(
         alone.clone().unwrap() > count(room.paths(Orthogonal).self_avoiding().end((0, 0))).unwrap()
     );
-    assert_eq!(fenced, alone);
+    assert_eq!(enclosed, alone);
 }
 
 #[test]
