@@ -15,7 +15,7 @@
 use num_bigint::BigUint;
 
 use crate::arith::{Cost, Demand, binomial, delannoy, delannoy_cost, product};
-use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::formulas::staircase::{Quadrant, Staircase};
@@ -25,12 +25,12 @@ use crate::problem::Problem;
 
 pub(crate) struct ClosedForm;
 
-impl Engine for ClosedForm {
+impl Counter for ClosedForm {
     fn name(&self) -> &str {
         "closed-form"
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         set_of!(Starts, Ends, Band, Length)
     }
 
@@ -49,23 +49,19 @@ impl Engine for ClosedForm {
         Ok(Estimate::new(20.0 + cost.nanoseconds).with_memory(cost.bytes).with_method(method))
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-        count(problem, context).map(Solution::Count)
-    }
-}
-
-fn count(problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-    let modulus = context.modulus();
-    match Shape::of(problem)? {
-        Shape::Unreachable => Ok(BigUint::ZERO),
-        Shape::Staircase(paths) => paths.count(modulus),
-        Shape::Delannoy(a, b) => delannoy(a, b, modulus),
-        Shape::FreeWalk { steps, forwards: [a, b] } => {
-            let factors = vec![
-                limits::stage(0.0, 0.4, || binomial(steps, a, modulus))?,
-                limits::stage(0.4, 0.8, || binomial(steps, b, modulus))?,
-            ];
-            limits::stage(0.8, 1.0, || product(factors, modulus))
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let modulus = context.modulus();
+        match Shape::of(problem)? {
+            Shape::Unreachable => Ok(BigUint::ZERO),
+            Shape::Staircase(paths) => paths.count(modulus),
+            Shape::Delannoy(a, b) => delannoy(a, b, modulus),
+            Shape::FreeWalk { steps, forwards: [a, b] } => {
+                let factors = vec![
+                    limits::stage(0.0, 0.4, || binomial(steps, a, modulus))?,
+                    limits::stage(0.4, 0.8, || binomial(steps, b, modulus))?,
+                ];
+                limits::stage(0.8, 1.0, || product(factors, modulus))
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::arith::{
     Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, multiply,
     multiply_nanoseconds, prime_powers,
 };
-use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::formulas::staircase::{Quadrant, Staircase};
@@ -27,12 +27,12 @@ use crate::problem::Problem;
 
 pub(crate) struct SparseWalls;
 
-impl Engine for SparseWalls {
+impl Counter for SparseWalls {
     fn name(&self) -> &str {
         "sparse-walls"
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         set_of!(Starts, Ends, Avoid, Band, Length)
     }
 
@@ -63,22 +63,20 @@ impl Engine for SparseWalls {
             .with_method(method))
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-        count(problem, context).map(Solution::Count)
-    }
-}
-
-fn count(problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-    let Some(rectangle) = Rectangle::of(problem)? else {
-        return Ok(BigUint::ZERO);
-    };
-    let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.end]))?;
-    stops.sort_unstable();
-    match context.modulus() {
-        Some(modulus) if rectangle.whole.is_free() => {
-            by_prime_powers(&prime_powers(modulus), |part| rectangle.count_in_words(&stops, part))
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let Some(rectangle) = Rectangle::of(problem)? else {
+            return Ok(BigUint::ZERO);
+        };
+        let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.end]))?;
+        stops.sort_unstable();
+        match context.modulus() {
+            Some(modulus) if rectangle.whole.is_free() => {
+                by_prime_powers(&prime_powers(modulus), |part| {
+                    rectangle.count_in_words(&stops, part)
+                })
+            }
+            modulus => rectangle.count_by_staircases(&stops, modulus),
         }
-        modulus => rectangle.count_by_staircases(&stops, modulus),
     }
 }
 

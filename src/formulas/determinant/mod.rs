@@ -20,7 +20,7 @@ use num_bigint::BigUint;
 use crate::analysis::most_bits;
 use crate::answer::Answer;
 use crate::arith::{determinant, determinant_cost, determinant_mod};
-use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate};
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
@@ -29,12 +29,12 @@ use crate::problem::Problem;
 
 pub(super) struct Determinant;
 
-impl Engine for Determinant {
+impl Counter for Determinant {
     fn name(&self) -> &str {
         "determinant"
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         set_of!(Walls, Avoid, Band, StepRule, SelfAvoiding, Family)
     }
 
@@ -46,7 +46,7 @@ impl Engine for Determinant {
         Ok(MatrixPlan::new(problem, context)?.estimate)
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         let (plan, pairs) = (MatrixPlan::new(problem, context)?, problem.pairs());
         let (mut matrix, mut held) = (Vec::new(), Reservation::new());
         for &(start, _) in pairs {
@@ -55,10 +55,10 @@ impl Engine for Determinant {
             held.grow(row.iter().map(|entry| 40 + (entry.bits() / 8) as usize).sum())?;
             matrix.push(row);
         }
-        Ok(Solution::Count(match context.modulus() {
+        Ok(match context.modulus() {
             Some(modulus) => determinant_mod(&matrix, modulus)?.into(),
             None => determinant(&matrix)?.into_parts().1,
-        }))
+        })
     }
 }
 
