@@ -201,7 +201,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
 
     /// The graph of the noted steps that lead to `ends`, which are distinct nodes.
     pub(super) fn graph_to(&mut self, ends: impl Iterator<Item = u32>) -> Result<Graph> {
-        let mut builder = Builder::new(0, u64::MAX);
+        let mut builder = Builder::new(0, u64::MAX)?;
         let mut renumbered = Buffer::filled(self.nodes.len(), NONE)?;
         let mut kept = Buffer::new();
         let mut keep = |old: u32, is_end: bool, builder: &mut Builder, kept: &mut Buffer<u32>| {

@@ -53,7 +53,7 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     let outermost = outermost.map(|(first, last)| [first.0, last.1].map(CellSet::of));
     let [starts, ends] = outermost.as_ref().map_or([&spec.starts, &spec.ends], <[_; 2]>::each_ref);
 
-    let mut builder = Builder::new(0, limit(problem));
+    let mut builder = Builder::new(0, limit(problem))?;
     let mut index = CellIndex::new(problem);
     let node_on = |pos: Pos, mark: &mut u32, builder: &mut Builder| -> Result<u32> {
         if *mark == UNSEEN {
@@ -141,5 +141,5 @@ pub(super) fn unless_missing_cells(problem: &Problem<'_>, graph: Graph) -> Resul
         })?;
         whole = passable == graph.len();
     }
-    if whole { Ok(graph) } else { Builder::new(0, 0).finish() }
+    if whole { Ok(graph) } else { Builder::new(0, 0)?.finish() }
 }

@@ -227,6 +227,8 @@ fn never_revisit(graph: &Graph, lengths: Lengths) -> Result<bool> {
     if lengths.limit() <= 1 {
         return Ok(graph.steps().pairs().all(|(from, to)| cell(from) != cell(to)));
     }
-    let between_cells = graph.steps().reversed_onto(cells.keys().len(), cell)?;
+    let between_cells = crate::graph::Csr::grouped(cells.keys().len(), || {
+        graph.steps().pairs().map(|(from, to)| (cell(from), cell(to)))
+    })?;
     Ok(between_cells.topological_order()?.is_some())
 }

@@ -11,7 +11,7 @@ use crate::geometry::Pos;
 use crate::graph::Walks;
 use crate::limits;
 use crate::numbers::Numbers;
-use crate::transfer::System;
+use crate::transfer::{Diagram, System};
 
 /// The work on one problem, for one [`Context`](crate::Context).
 ///
@@ -140,8 +140,47 @@ pub(crate) trait Transfer {
     /// is no step has fewer than two.
     fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()>;
 
-    /// The cell on which paths stop at a [place](crate::transfer::End::place) of the system.
-    fn end_cell(&self, place: u32) -> Pos;
+    /// The cell on which paths stop at a [place](crate::transfer::End::place), if the system knows it.
+    fn last_cell(&self, _place: u32) -> Option<Pos> {
+        None
+    }
+
+    #[allow(dead_code)]
+    fn end_cell(&self, _place: u32) -> Pos {
+        Pos::default()
+    }
+
+    /// What the system's costs have been multiplied by.
+    fn cost_scale(&self) -> u128 {
+        1
+    }
+
+    /// All the paths, for the answers that need a backward pass.
+    fn diagram(&self) -> Result<Diagram> {
+        limits::stage(0.0, 0.5, || Diagram::of(&mut *self.system()?))
+    }
+
+    // These answers depend on what the system's states and ends stand for. See `Job`.
+
+    fn by_end(&self, _modulus: Option<u64>) -> Result<Numbers<Pos>> {
+        Err(Decline::Answer(Answer::ByEnd).into())
+    }
+
+    fn by_state(&self, _modulus: Option<u64>) -> Result<Numbers<u64>> {
+        Err(Decline::Answer(Answer::ByState).into())
+    }
+
+    fn optima_by_end(&self, _modulus: Option<u64>) -> Result<Numbers<(Pos, u128)>> {
+        Err(Decline::Answer(Answer::OptimaByEnd).into())
+    }
+
+    fn visits(&self, _modulus: Option<u64>) -> Result<Numbers<Pos>> {
+        Err(Decline::Answer(Answer::Visits).into())
+    }
+
+    fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {
+        Err(Decline::Answer(Answer::Numbered).into())
+    }
 }
 
 struct ByNumber<'a> {

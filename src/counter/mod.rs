@@ -9,6 +9,7 @@ mod interface;
 mod job;
 mod judge;
 mod legacy;
+mod transfer;
 
 pub use context::Context;
 pub(crate) use context::{Reader, Solver};
@@ -17,3 +18,4 @@ pub use interface::Counter;
 pub(crate) use job::{Job, Listing, NoPaths, Numbering, Transfer, Weighable};
 pub use judge::Rules;
 pub(crate) use legacy::{Engine, Solution};
+pub(crate) use transfer::TransferJob;

@@ -13,21 +13,22 @@ pub(crate) struct Builder {
     steps_left: u64,
     /// The first node that is one step further from the starts than the node at hand.
     next_depth_from: Option<usize>,
+    next: usize,
 }
 
 impl Builder {
     /// For walks of at most `limit` steps, each of which has `costs` costs.
-    pub(crate) fn new(costs: usize, limit: u64) -> Self {
+    pub(crate) fn new(costs: usize, limit: u64) -> Result<Self> {
         let graph = Graph {
             positions: Buffer::new(),
-            steps: Steps { firsts: Buffer::new(), targets: Buffer::new() },
+            steps: Steps::new()?,
             starts: Buffer::new(),
             ends: Buffer::new(),
             costs: (0..costs).map(|_| Buffer::new()).collect(),
             keys: Buffer::new(),
             states: Buffer::new(),
         };
-        Self { graph, steps_left: limit, next_depth_from: None }
+        Ok(Self { graph, steps_left: limit, next_depth_from: None, next: 0 })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -66,7 +67,7 @@ impl Builder {
     /// Moves on to the next node whose steps are still to be added.
     #[inline]
     pub(crate) fn next_node(&mut self) -> Result<Option<u32>> {
-        let (node, len) = (self.graph.steps.firsts.len(), self.len());
+        let (node, len) = (self.next, self.len());
         if node == len {
             return Ok(None);
         }
@@ -91,11 +92,11 @@ impl Builder {
             list.push(cost)?;
         }
         tick(1 + 2 * self.graph.costs.len())?;
-        self.graph.steps.targets.push(to)
+        self.graph.steps.push(to)
     }
 
     pub(crate) fn finish(mut self) -> Result<Graph> {
-        while self.graph.steps.firsts.len() <= self.len() {
+        while self.next <= self.len() {
             self.begin_steps()?;
         }
         Ok(self.graph)
@@ -111,13 +112,13 @@ impl Builder {
         for node in 0..positions.len() as u32 {
             let steps = graph.steps.numbers(node);
             tick(2 * steps.len())?;
-            graph.steps.targets[steps].sort_unstable_by_key(|&node| positions[node as usize]);
+            graph.steps.row_mut(node).sort_unstable_by_key(|&node| positions[node as usize]);
         }
         Ok(graph)
     }
 
     fn begin_steps(&mut self) -> Result<()> {
-        let steps = &mut self.graph.steps;
-        steps.firsts.push(Buffer::<u32>::number(steps.targets.len())?)
+        self.next += 1;
+        if self.next > 1 { self.graph.steps.end_row() } else { Ok(()) }
     }
 }

@@ -1,28 +1,30 @@
 //! Directed graphs whose nodes stand on cells, and the ways to derive one from another.
 
 mod any_walk;
+mod bfs;
 mod builder;
 mod capped;
 mod cell_order;
 mod components;
+mod csr;
 mod dead_ends;
 mod growth;
 mod lengths;
 mod optimal;
 mod product;
-mod steps;
 mod trim;
 mod walks;
 mod words;
 
 use std::fmt;
 
+pub(crate) use bfs::{FAR, breadth_first, distances};
 pub(crate) use builder::Builder;
 pub(crate) use cell_order::{CellOrder, sources};
+pub(crate) use csr::{Csr, Steps};
 pub(crate) use growth::Growth;
 pub(crate) use optimal::{Goal, Optimal};
 pub(crate) use product::GraphAutomaton;
-pub(crate) use steps::{FAR, Steps};
 pub use walks::Walks;
 
 use crate::error::Result;
@@ -164,7 +166,7 @@ impl Graph {
         keeps_node: impl Fn(u32) -> bool,
         keeps_step: impl Fn(u32, usize, u32) -> bool,
     ) -> Result<Self> {
-        let mut builder = Builder::new(self.costs.len(), u64::MAX);
+        let mut builder = Builder::new(self.costs.len(), u64::MAX)?;
         let mut renumbered = Buffer::filled(self.len(), FAR)?;
         for node in self.nodes().filter(|&node| keeps_node(node)) {
             renumbered[node as usize] = builder.add_node(self.pos(node), self.is_end(node))?;

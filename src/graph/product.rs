@@ -41,7 +41,7 @@ impl Graph {
         limit: u64,
         most_nodes: usize,
     ) -> Result<Self> {
-        let mut builder = Builder::new(automaton.costs(), limit);
+        let mut builder = Builder::new(automaton.costs(), limit)?;
         let mut pairs = Pairs::new(self.len());
         let find = |(node, state): (u32, u32),
                     pairs: &mut Pairs,

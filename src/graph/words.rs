@@ -20,7 +20,7 @@ impl Graph {
             tick(8)?;
             letters.push(alphabet(self.pos(node))?)?;
         }
-        let mut builder = Builder::new(0, limit);
+        let mut builder = Builder::new(0, limit)?;
         let mut sets = ListInterner::new();
         let mut reached = Buffer::collect(self.starts().iter().copied())?;
         let mut is_reached = Buffer::filled(self.len(), false)?;

@@ -1,178 +1,280 @@
-//! A system with every stage kept, so that it can be read backwards too.
+//! All the paths of a system, kept so that they can be read backwards too.
+//!
+//! The *arrivals* of a state are the ways to reach it from a start, and its *completions* are the ways
+//! to go on from it to an end. Their product is the number of paths through it.
 
 use num_bigint::BigUint;
 
-use super::{End, Label, Link, Semiring, StageBuffer, System};
+use super::rewind::rewind;
+use super::semiring::Semiring;
+use super::system::{Label, Link, Stage, System};
 use crate::error::Result;
-use crate::limits::{Buffer, tick};
+use crate::graph::{Csr, FAR};
+use crate::lengths::Lengths;
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::Counts;
 
-/// All the paths of a system, as one stage: a decision diagram. Every link lies on a path.
+/// One layer of states with links between them: a decision diagram, which for a frontier is a ZDD.
+///
+/// Or else the layer is repeated, once for each step, and every link leads into the next copy. Its
+/// `to` then counts on from the states of its own. So walks of any length store their links once.
 #[derive(Debug)]
 pub(crate) struct Diagram {
-    /// Its links are sorted by the states that they lead to.
-    whole: StageBuffer,
+    pub(super) starts: Buffer<u32>,
+    /// A row for each state, of the links from it. Each leads to a greater number.
+    pub(super) links: Csr<Link>,
+    /// For each state, its [place](super::End::place) if it is an end, and else [`FAR`].
+    ends: Buffer<u32>,
+    /// The layers in which paths may stop.
+    pub(super) lengths: Lengths,
+    labels: Buffer<Label>,
     /// Where the labels of each of the system's stages begin.
     first_labels: Buffer<u32>,
 }
 
+/// The completions of a layer, and of the next if there is one.
+#[derive(Clone, Copy)]
+pub(super) struct Completions<'c>(pub(super) &'c Counts, pub(super) Option<&'c Counts>);
+
+impl<'c> Completions<'c> {
+    /// Those of the state to which `link` leads, in a diagram of so many `states`.
+    #[inline]
+    pub(super) fn after(self, link: &Link, states: usize) -> Option<&'c [u64]> {
+        match (link.to as usize).checked_sub(states) {
+            None => Some(self.0.words(link.to as usize)),
+            Some(to) => self.1.map(|later| later.words(to)),
+        }
+    }
+}
+
 impl Diagram {
-    /// Runs `system` to its end.
+    /// The diagram with these parts, in which each link's label is the number of its arc.
+    pub(crate) fn new(
+        starts: Buffer<u32>,
+        links: Csr<Link>,
+        ends: Buffer<u32>,
+        lengths: Lengths,
+    ) -> Self {
+        Self { starts, links, ends, lengths, labels: Buffer::new(), first_labels: Buffer::new() }
+    }
+
+    /// Runs `system` to its end, and keeps the states and links that lie on a path.
     pub(crate) fn of(system: &mut dyn System) -> Result<Self> {
-        let (mut whole, mut firsts) = (StageBuffer::new(), Buffer::new());
-        let mut first_labels = Buffer::new();
+        let (mut starts, mut links, mut ends) = (Buffer::new(), Buffer::new(), Buffer::new());
+        let (mut labels, mut first_labels, mut superseded) = (Buffer::new(), Buffer::new(), 0);
         while system.advance()? {
             let stage = system.stage();
-            let base = whole.add_states(stage.added)? - stage.held as u32;
-            let first_label = Buffer::<Label>::number(whole.labels.len())?;
-            first_labels.push(first_label)?;
-            whole.labels.extend_from_slice(stage.labels)?;
-            stage.starts.iter().try_for_each(|start| whole.starts.push(base + start))?;
+            let (base, label) = (ends.len() - stage.held, Buffer::<Label>::number(labels.len())?);
             if stage.supersedes {
-                whole.ends.clear();
+                ends[superseded..].fill(FAR);
+                superseded = base;
             }
-            for end in stage.ends {
-                whole.ends.push(End { state: base + end.state, ..*end })?;
-            }
-
-            // A counting sort.
-            firsts.refill(stage.added + 1, 0usize)?;
-            stage.each_link().for_each(|link| firsts[link.to as usize - stage.held + 1] += 1);
-            firsts[0] = whole.links.len();
-            (0..stage.added).for_each(|state| firsts[state + 1] += firsts[state]);
-            whole.links.fill_up(firsts[stage.added], Link::default())?;
-            stage.each_link().try_for_each(|Link { from, to, label }| {
-                let place = &mut firsts[to as usize - stage.held];
-                whole.links[*place] =
-                    Link { from: base + from, to: base + to, label: first_label + label };
-                *place += 1;
-                tick(3)
+            ends.fill_up(Buffer::<u32>::number(ends.len() + stage.added)? as usize, FAR)?;
+            stage.ends.iter().for_each(|end| ends[base + end.state as usize] = end.place);
+            let base = base as u32;
+            stage.starts.iter().try_for_each(|start| starts.push(base + start))?;
+            stage.each_link().try_for_each(|it| {
+                tick(2)?;
+                links.push(Link { from: base + it.from, to: base + it.to, label: label + it.label })
             })?;
+            first_labels.push(label)?;
+            labels.extend_from_slice(stage.labels)?;
         }
-        Self { whole, first_labels }.filtered(|_| true)
+        Ok(Self { labels, first_labels, ..Self::trimmed(&starts, &links, &ends, |_| true)? })
     }
 
     /// A measure of its memory, and of the time for a pass.
     pub(crate) fn size(&self) -> usize {
-        self.whole.links.len()
+        self.links.items().len()
     }
 
     /// The diagram of the paths that take one of `arcs`, or of those that take none. The arcs must
     /// be among the labels of just one stage, which every path passes.
     pub(crate) fn taking(&self, arcs: &[u32], is_taken: bool) -> Result<Self> {
-        let labels = &self.whole.labels;
         let takes = |label: &Label| label.arcs.iter().any(|arc| arcs.contains(arc));
-        let example = labels.iter().position(takes).unwrap_or(0) as u32;
+        let example = self.labels.iter().position(takes).unwrap_or(0) as u32;
         let next = self.first_labels.partition_point(|&first| first <= example);
-        let stage =
-            self.first_labels[next - 1]..self.first_labels.get(next).copied().unwrap_or(u32::MAX);
-        self.filtered(|link| {
-            !stage.contains(&link.label) || takes(&labels[link.label as usize]) == is_taken
-        })
+        let stage = self.first_labels[next - 1]..*self.first_labels.get(next).unwrap_or(&u32::MAX);
+        let keeps = |link: &Link| {
+            !stage.contains(&link.label) || takes(&self.labels[link.label as usize]) == is_taken
+        };
+        let mut kept = Self::trimmed(&self.starts, self.links.items(), &self.ends, keeps)?;
+        kept.labels.extend_from_slice(&self.labels)?;
+        kept.first_labels.extend_from_slice(&self.first_labels)?;
+        Ok(kept)
     }
 
-    /// The diagram of the paths whose links all pass `keeps`.
-    fn filtered(&self, keeps: impl Fn(&Link) -> bool) -> Result<Self> {
-        const REACHED: u32 = u32::MAX - 1;
-        const USED: u32 = u32::MAX;
-        let old = &self.whole;
-        let mut marks = Buffer::filled(old.added, 0)?;
-        old.starts.iter().for_each(|&start| marks[start as usize] = REACHED);
-        for link in old.links.iter().filter(|link| keeps(link)) {
-            marks[link.to as usize] |= marks[link.from as usize];
+    /// The paths whose links all pass `keeps`. A link from a state comes after every link to it.
+    fn trimmed(
+        starts: &[u32],
+        links: &[Link],
+        ends: &[u32],
+        keeps: impl Fn(&Link) -> bool,
+    ) -> Result<Self> {
+        let mut is_reached = Buffer::filled(ends.len(), false)?;
+        starts.iter().for_each(|&start| is_reached[start as usize] = true);
+        for link in links.iter().filter(|link| keeps(link)) {
+            is_reached[link.to as usize] |= is_reached[link.from as usize];
             tick(3)?;
         }
-        let mut new = StageBuffer::new();
-        for end in old.ends.iter() {
-            if marks[end.state as usize] != 0 {
-                marks[end.state as usize] = USED;
-                new.ends.push(*end)?;
-            }
-        }
-        for link in old.links.iter().rev() {
-            if marks[link.to as usize] == USED && marks[link.from as usize] != 0 && keeps(link) {
-                marks[link.from as usize] = USED;
-                new.links.push(*link)?;
+        // The states on a path are first marked by anything but `FAR`, and then get new numbers.
+        let marks = ends.iter().zip(&*is_reached).map(|(&end, &it)| if it { end } else { FAR });
+        let mut numbers = Buffer::collect(marks)?;
+        for link in links.iter().rev() {
+            if numbers[link.to as usize] != FAR && is_reached[link.from as usize] && keeps(link) {
+                numbers[link.from as usize] = 0;
             }
             tick(1)?;
         }
-        new.links.reverse();
-        for &start in old.starts.iter().filter(|&&start| marks[start as usize] == USED) {
-            new.starts.push(start)?;
+        let mut kept_ends = Buffer::new();
+        for (number, &end) in numbers.iter_mut().zip(ends).filter(|(number, _)| **number != FAR) {
+            *number = kept_ends.len() as u32;
+            kept_ends.push(end)?;
         }
 
-        for mark in marks.iter_mut().filter(|mark| **mark == USED) {
-            *mark = new.add_states(1)?;
-        }
-        let ends = new.ends.iter_mut().map(|end| &mut end.state);
-        let linked = new.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]);
-        for state in new.starts.iter_mut().chain(ends).chain(linked) {
-            *state = marks[*state as usize];
-        }
-        new.labels.extend_from_slice(&old.labels)?;
-        Ok(Self { whole: new, first_labels: Buffer::collect(self.first_labels.iter().copied())? })
+        let number = |&state: &u32| Some(numbers[state as usize]).filter(|&number| number != FAR);
+        let renumbered = |link: &Link| {
+            let (from, to) = (number(&link.from)?, number(&link.to)?);
+            keeps(link).then_some((from, Link { from, to, ..*link }))
+        };
+        let links = Csr::grouped(kept_ends.len(), || links.iter().filter_map(renumbered))?;
+        Ok(Self::new(
+            Buffer::collect(starts.iter().filter_map(number))?,
+            links,
+            kept_ends,
+            0.into(),
+        ))
     }
 
-    /// The number of paths to each state.
+    /// The states in a layer.
+    pub(crate) fn states(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The place of a state, if it is an end.
+    pub(crate) fn end(&self, state: u32) -> Option<u32> {
+        Some(self.ends[state as usize]).filter(|&place| place != FAR)
+    }
+
+    pub(crate) fn links(&self) -> &Csr<Link> {
+        &self.links
+    }
+
+    pub(super) fn arcs(&self, link: &Link) -> impl Iterator<Item = usize> {
+        Stage { labels: &self.labels, ..Stage::default() }.label(link).arcs()
+    }
+
+    /// How many paths take each of the system's `arcs`, and how many paths there are.
+    pub(crate) fn arc_uses(&self, arcs: usize, modulus: Option<u64>) -> Result<(Counts, BigUint)> {
+        let mut uses = Counts::new(arcs, modulus)?;
+        let total = self.meet(modulus, |state, before, completions| {
+            for link in &self.links[state] {
+                let Some(after) = completions.after(link, self.states()) else { break };
+                self.arcs(link).try_for_each(|arc| uses.add_product(arc, before, after))?;
+                tick(4 + before.len() * after.len())?;
+            }
+            Ok(())
+        })?;
+        Ok((uses, total))
+    }
+
+    /// How often paths pass a state, summed under the number that `key` gives to each.
+    pub(crate) fn state_uses(&self, key: &[u32], modulus: Option<u64>) -> Result<Counts> {
+        let keys = key.iter().max().map_or(0, |&greatest| greatest as usize + 1);
+        let mut uses = Counts::new(keys, modulus)?;
+        self.meet(modulus, |state, before, Completions(after, _)| {
+            tick(4 + before.len() * after.width())?;
+            uses.add_product(key[state as usize] as usize, before, after.words(state as usize))
+        })?;
+        Ok(uses)
+    }
+
+    /// Shows `visit` each state that paths reach, in each layer, with its arrivals and the completions.
+    /// Gives the number of paths.
+    fn meet(
+        &self,
+        modulus: Option<u64>,
+        mut visit: impl FnMut(u32, &[u64], Completions<'_>) -> Result<()>,
+    ) -> Result<BigUint> {
+        let (added, links, last) = (self.states(), self.links.items(), self.lengths.limit());
+        limits::afford(16 * u128::from(last.isqrt()) * added as u128)?;
+        let blank = || Counts::new(0, modulus);
+        let (mut first, mut both) = (blank()?, blank()?);
+        let within = if links.iter().take(1).any(|it| it.to < added as u32) { links } else { &[] };
+        first.extend(&Stage { added, starts: &self.starts, links: within, ..Stage::default() })?;
+        let step = |_, before: &Counts, after: &mut Counts| {
+            both.copy_from(before)?;
+            both.extend(&Stage { held: added, added, links, ..Stage::default() })?;
+            both.retire(added);
+            after.copy_from(&both)
+        };
+        let (mut here, mut later) = (blank()?, blank()?);
+        rewind(first, last, blank, step, |layer, arrivals| {
+            std::mem::swap(&mut here, &mut later);
+            let later = (layer < last).then_some(&later);
+            self.complete(layer, later, &mut here)?;
+            let mut reached = (0..added).filter(|&state| !arrivals.is_zero(state));
+            reached
+                .try_for_each(|it| visit(it as u32, arrivals.words(it), Completions(&here, later)))
+        })?;
+        Ok(self.starts.iter().map(|&start| here.get(start as usize)).sum())
+    }
+
+    /// The backward pass: sets `ways` to the completions of a layer, given those of the next.
+    pub(super) fn complete(
+        &self,
+        layer: u64,
+        later: Option<&Counts>,
+        ways: &mut Counts,
+    ) -> Result<()> {
+        let (states, may_stop) = (self.states(), self.lengths.contains(layer));
+        ways.reset_from(0, states)?;
+        for state in (0..states).rev() {
+            let links = &self.links[state as u32];
+            tick((1 + links.len()) * ways.width())?;
+            if may_stop && self.ends[state] != FAR {
+                ways.add_one(state)?;
+            }
+            for link in links {
+                match ((link.to as usize).checked_sub(states), later) {
+                    (None, _) => ways.add_within(state, link.to as usize)?,
+                    (Some(to), Some(later)) => ways.add(state, later.words(to))?,
+                    (Some(_), None) => {}
+                }
+            }
+        }
+        limits::progress(1.0 - (layer as f64 + 1.0) / (self.lengths.limit() as f64 + 1.0))
+    }
+}
+
+// The former interface, until its last user has moved.
+#[allow(dead_code)]
+impl Diagram {
     pub(crate) fn arrivals(&self, modulus: Option<u64>) -> Result<Counts> {
-        let mut counts = Counts::new(0, modulus)?;
-        counts.extend(&self.whole.stage()).map(|()| counts)
+        let mut ways = Counts::new(0, modulus)?;
+        self.complete(0, None, &mut ways).map(|()| ways)
     }
-
-    /// The number of paths, given the exact [`arrivals`](Self::arrivals).
-    pub(crate) fn total(&self, arrivals: &Counts) -> BigUint {
-        self.whole.ends.iter().map(|end| arrivals.get(end.state as usize)).sum()
+    pub(crate) fn total(&self, ways: &Counts) -> BigUint {
+        self.starts.iter().map(|&start| ways.get(start as usize)).sum()
     }
-
-    /// How many paths take each of the system's `arcs`, and how many stop at each end.
-    ///
-    /// The paths through a link are the ways to reach it times the ways to go on from it.
     pub(crate) fn uses(
         &self,
         arcs: usize,
         modulus: Option<u64>,
-        mut note_end: impl FnMut(&End, &[u64]) -> Result<()>,
+        mut note_end: impl FnMut(&super::End, &[u64]) -> Result<()>,
     ) -> Result<Counts> {
-        let (stage, arrivals) = (self.whole.stage(), self.arrivals(modulus)?);
-        let mut onward = Counts::new(stage.added, modulus)?;
-        for end in stage.ends {
-            onward.add_one(end.state as usize)?;
-            note_end(end, arrivals.words(end.state as usize))?;
-        }
-        let mut uses = Counts::new(arcs, modulus)?;
-        for link in stage.links.iter().rev() {
-            let (from, to) = (link.from as usize, link.to as usize);
-            onward.add_within(from, to)?;
-            for arc in stage.label(link).arcs() {
-                uses.add_product(arc, arrivals.words(from), onward.words(to))?;
-            }
-            tick(4 + arrivals.width() * onward.width())?;
-        }
-        Ok(uses)
+        let (uses, total) = self.arc_uses(arcs, modulus)?;
+        let words = [crate::numbers::reduced(total, modulus).to_u64_digits(), vec![0]].concat();
+        note_end(&Default::default(), &words).map(|()| uses)
     }
-
-    /// The arcs of the path with this number, in an order of the paths that has no other use.
-    /// `arrivals` are exact, and the number is less than the total.
-    ///
-    /// Each count is a sum of earlier ones, so the number picks one term, and what is left of it
-    /// picks among that term's terms.
-    pub(crate) fn arcs_of(&self, mut number: BigUint, arrivals: &Counts) -> Vec<usize> {
-        let (stage, mut arcs) = (self.whole.stage(), Vec::new());
-        let mut falls_in = |state: u32| {
-            let count = arrivals.get(state as usize);
-            let inside = number < count;
-            if !inside {
-                number -= count;
-            }
-            inside
-        };
-        let mut at = stage.ends.iter().map(|end| end.state).find(|&state| falls_in(state));
-        while let Some(state) = at {
-            let links = &stage.links[stage.links.partition_point(|link| link.to < state)..];
-            let mut into = links.iter().take_while(|link| link.to == state);
-            let link = into.find(|link| falls_in(link.from));
-            arcs.extend(link.into_iter().flat_map(|link| stage.label(link).arcs()));
-            at = link.map(|link| link.from);
+    pub(crate) fn arcs_of(&self, mut number: BigUint, ways: &Counts) -> Vec<usize> {
+        let mut falls_in = |count: BigUint| number < count || (number -= count, false).1;
+        let mut at = *self.starts.iter().find(|&&it| falls_in(ways.get(it as usize))).unwrap();
+        let mut arcs = Vec::new();
+        while !(self.end(at).is_some() && falls_in(1u8.into())) {
+            let link = self.links[at].iter().find(|it| falls_in(ways.get(it.to as usize))).unwrap();
+            arcs.extend(self.arcs(link));
+            at = link.to;
         }
         arcs
     }

@@ -20,6 +20,7 @@ mod graded;
 mod rewind;
 mod semiring;
 mod system;
+mod unrank;
 
 pub(crate) use best::cheapest;
 pub(crate) use diagram::Diagram;
@@ -27,6 +28,7 @@ pub(crate) use graded::Grading;
 pub(crate) use rewind::rewind;
 pub(crate) use semiring::{Semiring, Weighted};
 pub(crate) use system::{End, Label, Link, Stage, StageBuffer, System};
+pub(crate) use unrank::Unranker;
 
 use crate::error::Result;
 use crate::limits::tick;

@@ -117,7 +117,7 @@ impl<'s> Stage<'s> {
 }
 
 /// Room in which to make stages, one after another.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct StageBuffer {
     pub(crate) held: usize,
     pub(crate) added: usize,
@@ -131,16 +131,7 @@ pub(crate) struct StageBuffer {
 
 impl StageBuffer {
     pub(crate) fn new() -> Self {
-        Self {
-            held: 0,
-            added: 0,
-            retired: 0,
-            starts: Buffer::new(),
-            links: Buffer::new(),
-            runs: Buffer::new(),
-            labels: Buffer::new(),
-            ends: Buffer::new(),
-        }
+        Self::default()
     }
 
     /// Begins the next stage, which holds what this one has not retired.

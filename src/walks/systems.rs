@@ -39,8 +39,8 @@ impl Transfer for OnGraph {
         graph.steps().pairs().try_for_each(|(from, to)| visit(&[graph.pos(from), graph.pos(to)]))
     }
 
-    fn end_cell(&self, place: u32) -> Pos {
-        self.0.graph().pos(place)
+    fn last_cell(&self, place: u32) -> Option<Pos> {
+        Some(self.0.graph().pos(place))
     }
 }
 

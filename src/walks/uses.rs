@@ -23,16 +23,17 @@ pub(super) fn uses(walks: &Walks, used: Used, context: &Context<'_>) -> Result<C
     if walks.order().is_some() {
         let diagram =
             Diagram::of(&mut *limits::stage(0.0, 0.5, || system(walks, lengths, false))?)?;
-        let mut visits = blank()?;
-        let steps = diagram.uses(graph.steps().count(), modulus, |end, count| {
-            visits.add(end.place as usize, count)
-        })?;
         if used == Used::Steps {
-            return Ok(steps);
+            return Ok(diagram.arc_uses(graph.steps().count(), modulus)?.0);
         }
-        for (step, (from, _)) in graph.steps().pairs().enumerate() {
-            visits.add(from as usize, steps.words(step))?;
-        }
+        let tails = crate::limits::Buffer::collect(graph.steps().pairs().map(|it| it.0))?;
+        let node = |state| {
+            diagram.end(state).unwrap_or_else(|| tails[diagram.links()[state][0].label as usize])
+        };
+        let visits = diagram.state_uses(
+            &crate::limits::Buffer::collect((0..diagram.states() as u32).map(node))?,
+            modulus,
+        )?;
         return Ok(visits);
     }
 

@@ -106,7 +106,7 @@ impl Weighing<'_, '_> {
                 forward(&mut *transfer.system()?, &mut sums, |stage, sums| {
                     for end in stage.ends {
                         if let Some(sum) = sums.get(end.state) {
-                            note(transfer.end_cell(end.place), sum.clone());
+                            note(transfer.last_cell(end.place).unwrap_or_default(), sum.clone());
                         }
                     }
                     Ok(())
