@@ -19,15 +19,20 @@ const TICKS_BETWEEN_CHECKS: usize = 1 << 14;
 
 thread_local! {
     /// It is `None` between calls, so there is nothing to drop when the thread ends.
-    static CURRENT: ManuallyDrop<RefCell<Option<Budget>>> =
+    static CURRENT: ManuallyDrop<RefCell<Option<State>>> =
         const { ManuallyDrop::new(RefCell::new(None)) };
     /// The ticks since the limits were last checked.
     static TICKS: Cell<usize> = const { Cell::new(0) };
 }
 
 /// What a piece of work may use. Clones share one account.
+///
+/// While it [runs](Self::run), it has changed places with what the thread had before.
 #[derive(Clone, Debug)]
-pub(crate) struct Budget {
+pub(crate) struct Budget(Option<State>);
+
+#[derive(Clone, Debug)]
+pub(super) struct State {
     pub(super) account: Arc<Account>,
     deadline: Option<Instant>,
     allowance: Option<Arc<Allowance>>,
@@ -61,10 +66,53 @@ impl Budget {
         if limits.time.is_some() && !HAS_CLOCK {
             return Err(Error::NoClock);
         }
-        Ok(Self::open(limits.clone()))
+        Ok(Self(Some(State::new(limits.clone()))).restarted())
     }
 
-    fn open(limits: Limits) -> Self {
+    /// This thread's budget, for work on another thread.
+    pub(crate) fn current() -> Self {
+        Self(Some(with_current(|state| State { ticks: 0, ..state.clone() })))
+    }
+
+    /// The same account with no allowance, for an answer that goes on working after its call.
+    pub(crate) fn detached(self) -> Self {
+        Self(self.0.map(|state| State { allowance: None, ..state }))
+    }
+
+    /// The same account, with the whole time limit still to run.
+    pub(crate) fn restarted(self) -> Self {
+        Self(self.0.map(|state| {
+            let limit = state.account.limits.time;
+            State { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..state }
+        }))
+    }
+
+    /// Charges `work` to this budget. The ticks of short runs add up, so a loop of them is checked too.
+    #[inline]
+    pub(crate) fn run<R>(&mut self, work: impl FnOnce() -> R) -> R {
+        /// Gives the thread its former budget and ticks back, even after a panic.
+        struct Restore<'b>(&'b mut Option<State>, usize);
+        impl Drop for Restore<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                CURRENT.with(|current| std::mem::swap(self.0, &mut current.borrow_mut()));
+                self.0.iter_mut().for_each(|state| _ = state.charge());
+                TICKS.set(self.1);
+            }
+        }
+        let account = |state: &Option<State>| state.as_ref().map(|it| Arc::as_ptr(&it.account));
+        if CURRENT.with(|current| account(&current.borrow())) == account(&self.0) {
+            return work();
+        }
+        let ticks = TICKS.replace(self.0.as_ref().map_or(0, |state| state.ticks));
+        CURRENT.with(|current| std::mem::swap(&mut self.0, &mut current.borrow_mut()));
+        let _restore = Restore(&mut self.0, ticks);
+        work()
+    }
+}
+
+impl State {
+    fn new(limits: Limits) -> Self {
         let account = Arc::new(Account {
             limits,
             bytes_held: AtomicUsize::new(0),
@@ -73,47 +121,11 @@ impl Budget {
             #[cfg(feature = "threads")]
             pool: Default::default(),
         });
-        Self { account, deadline: None, allowance: None, stage: (0.0, 1.0), ticks: 0 }.restarted()
-    }
-
-    /// This thread's budget, for work on another thread.
-    pub(crate) fn current() -> Self {
-        with_current(|budget| Self { ticks: 0, ..budget.clone() })
-    }
-
-    /// The same account with no allowance, for an answer that goes on working after its call.
-    pub(crate) fn detached(self) -> Self {
-        Self { allowance: None, ..self }
-    }
-
-    /// The same account, with the whole time limit still to run.
-    pub(crate) fn restarted(self) -> Self {
-        let deadline = self.account.limits.time.and_then(|limit| Instant::now().checked_add(limit));
-        Self { deadline, ..self }
-    }
-
-    /// Charges `work` to this budget. The ticks of short runs add up, so a loop of them is checked too.
-    pub(crate) fn run<R>(&mut self, work: impl FnOnce() -> R) -> R {
-        /// Gives the thread its former budget back, even after a panic.
-        struct Restore(Option<Budget>, usize);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                TICKS.set(self.1);
-                CURRENT.with(|current| current.replace(self.0.take()));
-            }
-        }
-        let is_ours = |current: &Self| Arc::ptr_eq(&current.account, &self.account);
-        if CURRENT.with(|current| current.borrow().as_ref().is_some_and(is_ours)) {
-            return work();
-        }
-        let former = CURRENT.with(|current| current.replace(Some(self.clone())));
-        let _restore = Restore(former, TICKS.replace(self.ticks));
-        let result = work();
-        self.ticks = with_current(|budget| (budget.charge(), budget.ticks).1);
-        result
+        Self { account, deadline: None, allowance: None, stage: (0.0, 1.0), ticks: 0 }
     }
 
     /// Takes the ticks so far from the allowances, and says whether they all had that much.
+    #[inline]
     fn charge(&mut self) -> bool {
         let ticks = TICKS.get() - std::mem::replace(&mut self.ticks, TICKS.get());
         let allowances = std::iter::successors(self.allowance.as_deref(), |it| it.outer.as_deref());
@@ -126,12 +138,12 @@ impl Budget {
 }
 
 /// Shows `look` this thread's budget. It must call none of the user's code, which might start a query.
-pub(super) fn with_current<R>(look: impl FnOnce(&mut Budget) -> R) -> R {
+pub(super) fn with_current<R>(look: impl FnOnce(&mut State) -> R) -> R {
     CURRENT.with(|current| match &mut *current.borrow_mut() {
         Some(budget) => look(budget),
         None => {
             debug_assert!(cfg!(test), "only a unit test may work outside `Budget::run`");
-            look(&mut Budget::open(Limits::new()))
+            look(&mut State::new(Limits::new()))
         }
     })
 }
@@ -169,7 +181,7 @@ pub(crate) fn allowing<R>(nanoseconds: f64, work: impl FnOnce() -> R) -> R {
     if nanoseconds.is_infinite() {
         return work();
     }
-    let change = |budget: &mut Budget| {
+    let change = |budget: &mut State| {
         let (left, outer) = (Mutex::new(nanoseconds), budget.allowance.take());
         budget.allowance = Some(Arc::new(Allowance { left, outer }));
     };
@@ -183,7 +195,7 @@ pub(crate) fn has_allowance() -> bool {
 
 /// Runs `work` as the part of the work at hand that takes its progress from `from` to `to`.
 pub(crate) fn stage<R>(from: f64, to: f64, work: impl FnOnce() -> R) -> R {
-    let change = |budget: &mut Budget| {
+    let change = |budget: &mut State| {
         let (start, length) = budget.stage;
         budget.stage = (start + length * from, length * (to - from));
     };
@@ -196,7 +208,7 @@ pub(crate) fn part<R>(index: usize, parts: usize, work: impl FnOnce() -> R) -> R
 }
 
 /// Runs `work` with another allowance or stage.
-fn changed<R>(change: impl FnOnce(&mut Budget), work: impl FnOnce() -> R) -> R {
+fn changed<R>(change: impl FnOnce(&mut State), work: impl FnOnce() -> R) -> R {
     struct Restore(Option<Arc<Allowance>>, (f64, f64));
     impl Drop for Restore {
         fn drop(&mut self) {

@@ -49,6 +49,7 @@ fn map_on_threads<J: Send, R: Send>(
     use crate::error::Error;
 
     let (budget, workers) = (Budget::current(), threads().min(jobs.len()));
+    let account = with_current(|budget| budget.account.clone());
     let queue = Mutex::new(jobs.into_iter().enumerate());
     let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let drain = || {
@@ -57,14 +58,14 @@ fn map_on_threads<J: Send, R: Send>(
             .collect::<Result<Vec<_>>>()
     };
     let outcomes = Mutex::new(Vec::new());
-    budget.account.pool.run(workers - 1, &|| {
+    account.pool.run(workers - 1, &|| {
         let outcome = catch_unwind(AssertUnwindSafe(|| budget.clone().run(drain)));
-        budget.account.failures.fetch_add(usize::from(!matches!(outcome, Ok(Ok(_)))), Relaxed);
+        account.failures.fetch_add(usize::from(!matches!(outcome, Ok(Ok(_)))), Relaxed);
         outcomes.lock().unwrap_or_else(PoisonError::into_inner).push(outcome);
     });
     let outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
     let failures = outcomes.iter().filter(|outcome| !matches!(outcome, Ok(Ok(_)))).count();
-    budget.account.failures.fetch_sub(failures, Relaxed);
+    account.failures.fetch_sub(failures, Relaxed);
 
     let (mut results, mut failure) = (Vec::new(), None);
     for outcome in outcomes {

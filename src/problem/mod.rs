@@ -12,9 +12,10 @@ mod spec;
 mod stepper;
 mod window;
 
+use std::any::Any;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
 pub(crate) use moves::steps_into;
@@ -52,6 +53,8 @@ pub struct Problem<'a> {
     pub(crate) cell_graph: Cache<Graph>,
     pub(crate) walk_graph: Cache<Walks>,
     pub(crate) cell_order: Cache<CellOrder>,
+    /// Where a counter may leave what it has worked out for its estimate, to take it back when it starts.
+    pub(crate) kept_plan: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl<'a> Problem<'a> {
@@ -67,9 +70,18 @@ impl<'a> Problem<'a> {
         let (features, window) = (spec.features(), reach::window_of(&spec, spec.lengths.limit()));
         // A family's jumps are steps too, which a counter must know of.
         let rules = spec.rules.features().with(Feature::Family, false);
-        let (cell_graph, walk_graph, cell_order) = Default::default();
-        Self { spec: Arc::new(spec), features, rules, window, cell_graph, walk_graph, cell_order }
-            .without_idle_constraints()
+        let (cell_graph, walk_graph, cell_order, kept_plan) = Default::default();
+        Self {
+            spec: Arc::new(spec),
+            features,
+            rules,
+            window,
+            cell_graph,
+            walk_graph,
+            cell_order,
+            kept_plan,
+        }
+        .without_idle_constraints()
     }
 
     /// The same problem with a change to its spec.

@@ -29,6 +29,7 @@ pub(crate) struct Stepper<'a> {
     spec: Arc<Spec<'a>>,
     /// Whether the moves are the same offsets everywhere, and no edge wraps.
     is_plain: bool,
+    has_jumps: bool,
     offsets: Vec<Offset>,
     directions: Vec<Offset>,
     /// The cell that was last asked about, and where its moves land, sorted.
@@ -41,6 +42,7 @@ impl<'a> Stepper<'a> {
         Self {
             spec: Arc::clone(spec),
             is_plain: matches!(spec.moves, MoveSet::Uniform(_)) && spec.terrain.wraps == [false; 2],
+            has_jumps: spec.family().is_some(),
             offsets: Vec::new(),
             directions: Vec::new(),
             origin: None,
@@ -59,7 +61,7 @@ impl<'a> Stepper<'a> {
     #[inline(always)]
     pub(crate) fn step(&mut self, from: Pos, to: Pos) -> Result<Step> {
         let jump = Step::new(from, to, None);
-        Ok(if self.spec.ends_a_pair(from) {
+        Ok(if self.has_jumps && self.spec.ends_a_pair(from) {
             jump
         } else if self.is_plain {
             Step::new(from, to, Some(to - from))

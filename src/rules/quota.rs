@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::rule::too_many_cells;
-use super::{Board, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
+use super::{Board, DEAD, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos, Step};
@@ -258,6 +258,16 @@ fn add_one(
 impl<Q: Quotas> Dfa for Tallies<Q> {
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         self.after(state, None, step)
+    }
+
+    fn step_all(&mut self, states: &[u32], step: Step, next: &mut [u32]) -> Result<()> {
+        next.copy_from_slice(states);
+        if self.quotas.met_by(None, step).next().is_some() {
+            for state in next {
+                *state = self.step(*state, step)?.unwrap_or(DEAD);
+            }
+        }
+        Ok(())
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
