@@ -6,7 +6,8 @@
 //! the frontier need not know which way its fragments run.
 
 use super::network::{Network, Way};
-use crate::error::Result;
+use crate::error::{Decline, Result};
+use crate::graph::breadth_first;
 use crate::limits::{Buffer, tick};
 use crate::problem::Stepper;
 use crate::rules::{Measure, Objective};
@@ -23,14 +24,12 @@ pub(super) fn directed(
     let mut costs = Buffer::with_capacity(network.arcs().len())?;
     for arc in network.arcs() {
         tick(4 + 4 * network.length(arc) as usize)?;
+        let steps = network.steps_of(arc).map(|(from, to)| stepper.step(from, to));
         let cost = match &objective.measure {
-            Measure::Cost(cost) if network.way(arc) == Way::Open => {
-                let mut steps = network.steps_of(arc);
-                steps.try_fold(0, |sum, (from, to)| {
-                    stepper.step(from, to).map(|step| sum + i128::from(cost(step)))
-                })?
-            }
-            _ => network.length(arc).into(),
+            Measure::Cost(_) if network.way(arc) != Way::Open => 0,
+            Measure::Cost(cost) => steps.map(|it| Ok(i128::from(cost(it?)))).sum::<Result<_>>()?,
+            Measure::Steps => network.length(arc).into(),
+            Measure::StateCost(_) => return Err(Decline::Feature(objective.feature()).into()),
         };
         costs.push(SCALE as i128 * if objective.maximises { -cost } else { cost })?;
     }
@@ -40,31 +39,26 @@ pub(super) fn directed(
 /// Costs that are the same for both arcs of each edge, and give each solution the same sum, if there
 /// are any. No arc may be closed.
 pub(super) fn undirected(network: &Network, costs: &[i128]) -> Result<Option<Buffer<i128>>> {
-    let is_two_way = |arc: u32| network.way(arc) == network.way(arc ^ 1);
-    let mut potentials = Buffer::filled(network.nodes(), None)?;
-    let mut open = Buffer::new();
+    let (head, cost) = (|arc| network.head(arc) as usize, |arc| costs[arc as usize]);
+    let is_two_way = |&arc: &u32| network.way(arc) == network.way(arc ^ 1);
+    let onward = |arc| network.arcs_from[network.head(arc)].iter().copied().filter(is_two_way);
     // Each component of two-way edges starts at 0. Terminals and the ends of legs have only one-way
-    // edges, so they stay at 0.
-    for root in 0..network.nodes() as u32 {
-        let first = potentials[root as usize].unwrap_or(0);
-        open.push((root, first))?;
-        while let Some((node, potential)) = open.pop() {
-            tick(4)?;
-            match potentials[node as usize].replace(potential) {
-                Some(known) if known != potential => return Ok(None),
-                Some(_) => continue,
-                None => {}
-            }
-            for &arc in network.arcs_from(node).iter().filter(|&&arc| is_two_way(arc)) {
-                let rise = (costs[arc as usize] - costs[arc as usize ^ 1]) / 2;
-                open.push((network.head(arc), potential + rise))?;
-            }
+    // edges, so they stay at 0. The search holds each node as the arc by which it was reached.
+    let (mut potentials, mut queue) = (Buffer::filled(network.nodes().len(), None)?, Buffer::new());
+    for root in network.arcs() {
+        if potentials[head(root)].is_none() {
+            potentials[head(root)] = Some(0);
+            queue.refill(1, root)?;
+            breadth_first(&mut queue, onward, |from, arc| {
+                let reached = potentials[head(from)].map(|it| it + (cost(arc) - cost(arc ^ 1)) / 2);
+                let is_new = potentials[head(arc)].is_none();
+                potentials[head(arc)] = potentials[head(arc)].or(reached);
+                is_new
+            })?;
         }
     }
-    let potential = |node: u32| potentials[node as usize].unwrap_or(0);
-    let symmetric_cost = |arc: u32| {
-        let arc = if network.way(arc) == Way::Open { arc } else { arc ^ 1 };
-        costs[arc as usize] - potential(network.head(arc)) + potential(network.tail(arc))
-    };
-    Buffer::collect(network.arcs().map(symmetric_cost)).map(Some)
+    let potential = |arc| potentials[head(arc)].unwrap_or(0);
+    let open = network.arcs().map(|arc| arc ^ u32::from(network.way(arc) != Way::Open));
+    let even = Buffer::collect(open.map(|arc| cost(arc) - potential(arc) + potential(arc ^ 1)))?;
+    Ok(Some(even).filter(|even| even.chunks(2).all(|arcs| arcs[0] == arcs[1])))
 }

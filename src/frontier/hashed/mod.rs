@@ -1,8 +1,11 @@
-//! Self-avoiding paths, cycles and families by frontier-based search.
+//! Self-avoiding paths, cycles and families under any moves, by frontier-based search.
 //!
-//! A sweep passes the cells one at a time. At each *level* it decides the edges from one cell to
-//! later ones. The edges taken so far form *fragments*, whose open ends lie on the *frontier*: the
-//! cells still to come that have a neighbour behind. Here a sweep by rows has passed two rows:
+//! **When.** Each rule has one of the [forms] that a sweep can keep. Weights must commute, since a
+//! sweep meets the steps out of order.
+//!
+//! **Why it is right.** A sweep passes the cells of a [network] one at a time. At each [level] it
+//! decides the edges from one cell to later ones. The edges taken so far form *fragments*, whose open
+//! ends lie on the *frontier*: the cells still to come that have a neighbour behind.
 //!
 //! ```text
 //!   S───o   o───o───o   ·      behind: every edge is decided
@@ -10,47 +13,118 @@
 //!   ·   o   o   ·   o   ·
 //!       │   │       │
 //!   a   b   c   d   e   f      the frontier
-//!
-//!   ·   ·   ·   ·   ·   ·      ahead
 //! ```
 //!
 //! What can still happen depends only on each frontier cell's *mate*: `c` and `e` are the two ends of
-//! one fragment, `b` leads to the start, and `a`, `d` and `f` have no edge. That is the *state*. All
-//! ways to reach one state are counted together, and that is the whole saving.
+//! one fragment, `b` leads to the start, and `a`, `d` and `f` have no edge. The mates, and any
+//! [registers] that the rules need, are the *state*. Each path is one sequence of states, so the
+//! layers of states form a zero-suppressed decision diagram (ZDD), with several edges to a level.
 //!
-//! | Rule | Becomes | In |
-//! |---|---|---|
-//! | walls, moves, starts and ends | the network | [`model`], [`corridors`] |
-//! | waypoints, pairs | leg marks as mates | [`key`], [`transition`] |
-//! | one-way steps, turns, tests on passing, quotas | notes beside the mates | [`passes`], [`notes`] |
-//! | lengths | a polynomial as the value, and states that are dropped | [`distance`] |
-//! | costs and scores | the least cost as the value | [`costs`] |
+//! **Cost.** Linear in the cells, and exponential in the width `w` of the frontier: about `3^w`
+//! states for orthogonal moves, and more where fragments can cross or belong to different legs.
+//! Totals, optima and weights keep two layers; other answers keep the whole ZDD.
+//!
+//! **Credit.** The mates are those of Knuth's Simpath, which Kawahara, Inoue, Iwashita and Minato
+//! made general as frontier-based search. Legs and quotas are after Yoshinaka, Saitoh, Kawahara,
+//! Tsuruma, Iwashita and Minato. Pruning by the steps still needed is Jensen's.
 
-mod answers;
+mod build;
 mod corridors;
 mod costs;
-pub(super) mod counter;
-mod distance;
-mod forecast;
-mod groups;
-mod key;
-mod level;
-mod model;
-mod network;
-mod notes;
+pub(super) mod forecast;
+mod forms;
+pub(super) mod key;
+pub(super) mod layer;
+pub(super) mod level;
+pub(super) mod network;
 mod order;
 mod passes;
-mod paths;
 mod plan;
-mod states;
+mod pruning;
+mod registers;
 mod sweep;
-mod table;
 mod transition;
+mod unrank;
 
-pub(crate) use answers::{estimate, solve};
-pub(crate) use forecast::Forecast;
-pub(crate) use key::{FULL, MOST_SLOTS, Mates, UNTOUCHED};
-pub(crate) use level::{Level, Levels};
-pub(crate) use network::{Cell, Network};
-pub(crate) use states::{States, states};
-pub(crate) use transition::CLOSED;
+use crate::analysis::graph_cost;
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
+use crate::error::{Decline, Error, Result};
+use crate::feature::{Features, set_of};
+use crate::problem::Problem;
+use forms::Forms;
+use key::MOST_SLOTS;
+use plan::Plan;
+
+pub(super) struct HashedFrontier;
+
+impl Counter for HashedFrontier {
+    fn name(&self) -> &str {
+        "hashed-frontier"
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Length; Features::STEPS, Features::DISJOINT, Features::RULES, Features::OBJECTIVES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        use Answer::*;
+        &[
+            Total, ByLength, ByEnd, Visits, StepUses, Optimum, Weights, Paths, Numbered, Samples,
+            AnyPath,
+        ]
+    }
+
+    fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
+        if Forms::of(problem).is_err() || is_plainly_too_wide(problem) {
+            return 0.0;
+        }
+        // Planning a sweep takes many times as long as making the graph. If a few paths will do,
+        // a search mostly has them before a sweep is even planned.
+        let wants_few = context.cap().is_some() || context.answer() == Answer::Paths;
+        graph_cost(problem) * if wants_few { 500.0 } else { 20.0 }
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        Forms::of(problem)?;
+        if context.weights.keep_order {
+            return Err(Decline::WeightOrder.into());
+        }
+        // With no bound on the length, a frontier too wide for a key has too many states for any memory.
+        let states = 2f64.powi(MOST_SLOTS as i32);
+        let vast = Estimate::new(states).with_memory(states).with_method("a very wide frontier");
+        if is_plainly_too_wide(problem) {
+            return Ok(vast);
+        }
+        match Plan::new(problem, context.answer()) {
+            Ok(Some(plan)) => Ok(plan.estimate(context.modulus())),
+            Ok(None) => Ok(Estimate::new(0.0).with_method("no path fits")),
+            Err(Error::Declined(Decline::TOO_WIDE)) if problem.lengths().max().is_none() => {
+                Ok(vast)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        Ok(match Plan::new(problem, context.answer())? {
+            Some(plan) => Box::new(TransferJob::new(plan, problem, context)),
+            None => Box::new(NoPaths),
+        })
+    }
+}
+
+/// Whether paths range over an open board that has a wide frontier in any order.
+fn is_plainly_too_wide(problem: &Problem<'_>) -> bool {
+    let is_a_point = problem.only_ends().is_ok_and(|(start, end)| start == end);
+    let open = set_of!(Starts, Ends, Wrap, Cylinder, Waypoints, Visiting; Features::DISJOINT);
+    problem.rows().min(problem.cols()) > MOST_SLOTS
+        && problem.has_only(open.union(Features::OBJECTIVES))
+        && problem.has_symmetric_offsets()
+        && problem.has_orthogonal_moves()
+        && !is_a_point
+}

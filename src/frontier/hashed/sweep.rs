@@ -1,77 +1,70 @@
-//! The frontier as a system: a stage for each level, after one that holds the first state.
+//! The frontier as a [`System`], and what its arcs mean on the grid.
 
 use std::ops::RangeInclusive;
 
-use super::distance::StepBound;
+use num_bigint::BigUint;
+
+use super::costs;
+use super::layer::{Layer, new_layer};
 use super::level::Levels;
-use super::notes::Annotator;
-use super::plan::SweepPlan;
-use super::states::States;
+use super::network::{Role, Terminals, Way};
+use super::plan::Plan;
+use super::pruning::Profile;
+use super::registers::Registers;
 use super::transition::CLOSED;
+use super::unrank::{Paths, edge_uses};
+use crate::counter::{Numbering, Transfer};
 use crate::error::Result;
+use crate::geometry::Pos;
 use crate::limits::{self, Buffer};
-use crate::transfer::{End, Label, Stage, StageBuffer, System};
+use crate::numbers::Numbers;
+use crate::sorted::SortedList;
+use crate::transfer::{End, Stage, StageBuffer, System, cheapest};
 
 /// Bounding a state's steps costs about as much as carrying it, so it is done only every so many cells.
 const CELLS_PER_BOUND: usize = 3;
 
-pub(super) struct FrontierSystem<'a> {
-    plan: &'a SweepPlan,
+/// A stage for each level, after one that holds the first state.
+struct Sweep<'a> {
+    plan: &'a Plan,
     levels: Levels<'a>,
-    annotator: Option<Annotator<'a>>,
-    states: Box<dyn States>,
-    doomed: Buffer<bool>,
-    bound: Option<StepBound>,
+    registers: Option<Registers<'a>>,
+    layer: Box<dyn Layer>,
+    /// The states of the layer that no path of an allowed length passes.
+    dropped: Buffer<bool>,
+    profiles: Vec<Profile>,
     made: StageBuffer,
 }
 
-impl<'a> FrontierSystem<'a> {
-    pub(super) fn new(plan: &'a SweepPlan) -> Result<Self> {
-        let levels = Levels::new(&plan.network, &plan.cells)?;
-        let (states, doomed, made) = (plan.key.states()?, Buffer::new(), StageBuffer::new());
-        Ok(Self { plan, levels, annotator: plan.annotator()?, states, doomed, bound: None, made })
-    }
-}
-
-impl System for FrontierSystem<'_> {
+impl System for Sweep<'_> {
     fn advance(&mut self) -> Result<bool> {
-        let made = &mut self.made;
+        let Self { plan, levels, registers, layer, dropped, made, .. } = self;
         made.begin();
         if made.held == 0 {
-            self.states.load(&[self.levels.first_state()])?;
+            layer.load(&[levels.first_state()])?;
             made.starts.push(1)?;
-        } else if self.levels.advance()? {
-            let level = self.levels.level();
-            let update =
-                self.annotator.as_mut().map(|annotator| annotator.advance(level)).transpose()?;
-            self.states.advance(level, update.as_ref(), &self.doomed, &mut made.links)?;
-            for label in 0..level.labels() << u32::from(self.plan.is_directed()) {
-                let arcs = level.arcs(label, self.plan.is_directed());
-                let steps =
-                    arcs.into_iter().flatten().map(|arc| self.plan.network.length(arc)).sum();
-                made.labels
-                    .push(Label { arcs: arcs.map(|arc| arc.unwrap_or(Label::NO_ARC)), steps })?;
-            }
+        } else if levels.advance()? {
+            let (level, choices) = (&levels.level, &levels.choices());
+            registers.iter_mut().try_for_each(|registers| registers.advance(level, choices))?;
+            layer.advance((level, choices), registers.as_ref(), dropped, &mut made.links)?;
+            choices.iter().try_for_each(|choice| made.labels.push(choice.label))?;
         } else {
             return Ok(false);
         }
-        let (first, cells_left) = (made.add_states(self.states.len())?, self.levels.cells_left());
+        let (first, left) = (made.add_states(layer.len())?, levels.order.len());
         made.retired = made.held;
         // A tour has closed. Legs are complete when no node is left, as all open ends have gone.
-        let complete = if self.plan.network.legs.is_some() { 1..self.states.len() } else { 0..1 };
-        for state in complete.take_while(|_| cells_left == 0) {
-            if state == CLOSED as usize
-                || self.annotator.as_ref().is_none_or(|it| it.accepts(self.states.notes(state)))
-            {
+        let complete = if plan.network.legs.is_some() { 1..layer.len() } else { 0..1 };
+        for state in complete.take_while(|_| left == 0) {
+            if state == CLOSED as usize || registers.iter().all(|it| layer.is_accepted(state, it)) {
                 made.ends.push(End { state: first + state as u32, ..End::default() })?;
             }
         }
-        self.doomed.clear();
-        let landmarks =
-            self.plan.landmarks.as_ref().filter(|_| cells_left.is_multiple_of(CELLS_PER_BOUND));
-        self.bound = landmarks.map(|landmarks| landmarks.bound(&self.levels));
-        limits::progress(1.0 - cells_left as f64 / self.plan.cells.len() as f64)?;
-        Ok(true)
+        dropped.clear();
+        let pruning = plan.pruning.as_ref().filter(|_| left.is_multiple_of(CELLS_PER_BOUND));
+        self.profiles =
+            pruning.map(|(landmarks, _)| landmarks.profiles(levels)).unwrap_or_default();
+        limits::progress(1.0 - left as f64 / plan.order.len() as f64).map(|()| true)
     }
 
     fn stage(&self) -> Stage<'_> {
@@ -82,15 +75,79 @@ impl System for FrontierSystem<'_> {
         if state == CLOSED as usize {
             return 0..=0;
         }
-        let needed = self.bound.as_ref().map_or(0, |bound| self.states.steps_needed(state, bound));
-        needed.try_into().unwrap_or(u32::MAX)
-            ..=(self.levels.cells_left() + self.plan.network.corridors.len()) as u32
+        let most = self.levels.order.len() + self.plan.network.corridors.len();
+        self.layer.steps_needed(state, &self.profiles).try_into().unwrap_or(u32::MAX)..=most as u32
     }
 
     fn abandon(&mut self, state: usize) {
         // Without the room to note this, the state is merely carried on.
-        if self.doomed.resize(self.states.len(), false).is_ok() {
-            self.doomed[state] = true;
+        if self.dropped.resize(self.layer.len(), false).is_ok() {
+            self.dropped[state] = true;
         }
+    }
+}
+
+impl Transfer for Plan {
+    fn system(&self) -> Result<Box<dyn System + '_>> {
+        let Self { network, rules, .. } = self;
+        let sweep = Sweep {
+            plan: self,
+            levels: Levels::new(network, &self.order)?,
+            registers: rules.as_ref().map(|rules| Registers::new(rules, network)).transpose()?,
+            layer: new_layer(self.forecast.width, network.legs.unwrap_or(0), rules.is_some())?,
+            dropped: Buffer::new(),
+            profiles: Vec::new(),
+            made: StageBuffer::default(),
+        };
+        let graded = self.grading.apply(Box::new(sweep));
+        self.costs.iter().try_fold(graded, |system, costs| cheapest(system, costs, 1))
+    }
+
+    fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()> {
+        let network = &self.network;
+        let cells = |arc| network.cells_of(arc).take_while(move |_| network.way(arc) == Way::Open);
+        network.arcs().try_for_each(|arc| visit(&Vec::from_iter(cells(arc))))
+    }
+
+    fn cost_scale(&self) -> u128 {
+        costs::SCALE
+    }
+
+    /// A path ends where it takes an edge to the last terminal, or else on the end of its last leg.
+    fn by_end(&self, modulus: Option<u64>) -> Result<Numbers<Pos>> {
+        let network = &self.network;
+        let (uses, total) = self.diagram()?.arc_uses(network.arcs().len(), modulus)?;
+        if network.terminals == Terminals::Pair {
+            let count = |&arc: &u32| (network[network.head(arc)].pos, edge_uses(&uses, arc));
+            return Numbers::collect(network.arcs_from[network.nodes().end - 1].iter().map(count));
+        }
+        let last_leg = Role::Ends(network.legs.unwrap_or(1).saturating_sub(1));
+        let end = network.cells().find(|&cell| network[cell].role == last_leg);
+        Numbers::collect(end.map(|cell| (network[cell].pos, total)))
+    }
+
+    /// A path that visits a cell takes two of its edges. All paths visit the ends of the legs.
+    fn visits(&self, _: Option<u64>) -> Result<Numbers<Pos>> {
+        let network = &self.network;
+        // The counts are halved, which a residue cannot be.
+        let (uses, total) = self.diagram()?.arc_uses(network.arcs().len(), None)?;
+        let is_inner = |&cell: &u32| network[cell].role == Role::Inner;
+        let inner = network.cells().filter(is_inner).map(|cell| {
+            let edges = network.arcs_from[cell].iter().map(|&arc| edge_uses(&uses, arc));
+            (network[cell].pos, edges.sum::<BigUint>() / 2u32)
+        });
+        let in_corridors = network.arcs().step_by(2).flat_map(|arc| {
+            let count = edge_uses(&uses, arc);
+            network.steps_of(arc).skip(1).map(move |(pos, _)| (pos, count.clone()))
+        });
+        let ends = network.cells().filter(|cell| !is_inner(cell)).map(|cell| network[cell].pos);
+        let ends = SortedList::from_iter(ends.chain(self.pairs.iter().map(|pair| pair.0)));
+        Numbers::collect(
+            inner.chain(in_corridors).chain(ends.iter().map(|&it| (it, total.clone()))),
+        )
+    }
+
+    fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {
+        Ok(Box::new(Paths::new(self.diagram()?, *self)?))
     }
 }

@@ -1,226 +1,194 @@
 //! The ways in which a level can change a state.
 //!
-//! States go through in batches, sorted by what the level's cell needs. Each loop then does one
+//! A cell must be left with two edges, or with none if it is not required. The end of a leg counts
+//! as having one from the outset. Taking the edge from cell `c` to target `t` joins two fragments,
+//! and makes mates of their far ends `x` and `y`. A node with no edge is its own far end.
+//!
+//! ```text
+//!   x╶╶╶╶╶c     t╶╶╶╶╶y      becomes      x╶╶╶╶╶c─────t╶╶╶╶╶y
+//! ```
+//!
+//! | The cell has | It takes | And then |
+//! |---|---|---|
+//! | two edges | none | nothing changes |
+//! | no edge | none | nothing changes, unless it is required: then the state is dropped |
+//! | one edge | one, to `t` | `x` is the cell's mate |
+//! | no edge | two, to `s` and `t` | `s` is full unless it was bare, and `x` is its mate |
+//!
+//! | When joining | The state |
+//! |---|---|
+//! | `s` or `t` was full | is dropped |
+//! | `x` is `t`, which closes a loop | becomes [`CLOSED`] if that is a whole tour, else is dropped |
+//! | `x` and `y` are marks | has a whole leg if they are equal, else is dropped |
+//! | otherwise | has `x` and `y` as mates, and `t` is full unless it is `y` |
+//!
+//! States go through in batches, sorted by the edges that the cell has. Each loop then does one
 //! thing to every state in it, and keeps or drops the result without a branch.
 
 use super::key::Key;
-use super::level::{Cornered, Level};
-use super::notes::Update;
+use super::level::{Choice, Level};
+use super::registers::Registers;
 use crate::transfer::Link;
 
 /// The number, in every layer, of the state in which the tour has closed.
-pub(crate) const CLOSED: u32 = 0;
+pub(super) const CLOSED: u32 = 0;
 
 /// A state whose cell has left its slot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Parent<K> {
     key: K,
     state: u32,
-    /// The far end of the fragment that ends at the cell.
+    /// `x` in the picture.
     far_end: u8,
 }
 
-/// Some states, sorted by the edges that the cell has, and the links that leave them.
-pub(super) struct Batch<K> {
-    /// Those in which the cell has no edge, one edge, and no room for more.
-    sorted: [Vec<Parent<K>>; 3],
-    lens: [usize; 3],
-    made: NewLinks<K>,
-}
-
-/// Links whose new states have no numbers yet, and links that close a tour.
-pub(super) struct NewLinks<K> {
-    /// Only the first `len` of these and of the links are in use.
+/// The successors of a batch of states.
+#[derive(Default)]
+pub(super) struct Successors<K> {
+    /// Only the first `len` keys and links are in use. The links do not know their targets yet.
     pub(super) keys: Vec<K>,
     pub(super) links: Vec<Link>,
     pub(super) len: usize,
+    /// The links that close a tour.
     pub(super) closing: Vec<Link>,
-    /// The mark of the first leg, if there are legs.
-    first_leg_mark: Option<u8>,
+    /// Room for the parents whose cell has no edge, one edge, and two.
+    sorted: [Vec<Parent<K>>; 3],
 }
 
-impl<K: Key> Batch<K> {
-    pub(super) fn new(first_leg_mark: Option<u8>) -> Self {
-        Self {
-            sorted: Default::default(),
-            lens: [0; 3],
-            made: NewLinks {
-                keys: Vec::new(),
-                links: Vec::new(),
-                len: 0,
-                closing: Vec::new(),
-                first_leg_mark,
-            },
-        }
-    }
+impl<K: Key> Successors<K> {
+    /// Finds the successors of these `states`, whose keys are among `keys`.
+    pub(super) fn find(&mut self, states: &[u32], keys: &[K], level: &Level, choices: &[Choice]) {
+        let room = self.keys.len().max(states.len() * choices.len());
+        self.keys.resize(room, K::default());
+        self.links.resize(room, Link::default());
+        self.closing.clear();
+        self.len = 0;
 
-    pub(super) fn make_room(&mut self, parents: usize, links_each: usize) {
-        let blank = Parent { key: K::ZERO, state: 0, far_end: 0 };
-        for list in &mut self.sorted {
-            list.resize(list.len().max(parents), blank);
-        }
-        let room = self.made.keys.len().max(parents * links_each);
-        self.made.keys.resize(room, K::ZERO);
-        self.made.links.resize(room, Link::default());
-    }
-
-    /// Takes in the given states.
-    pub(super) fn sort(&mut self, level: &Level, keys: &[K], states: &[u32]) {
-        let mark = |leg: u8| self.made.first_leg_mark.unwrap_or(0) + leg;
-        let mut lens = [0; 3];
+        let (mut sorted, mut lens) = (std::mem::take(&mut self.sorted), [0; 3]);
+        sorted.iter_mut().for_each(|it| it.resize(it.len().max(states.len()), Parent::default()));
+        let mark = |leg: u8| K::FULL - 1 - leg;
         for &state in states {
-            // The end of a leg has one edge from the outset, to its mark.
-            let (mut key, mut far_end, mut edges) =
-                (keys[state as usize], level.leg.map_or(0, mark), usize::from(level.leg.is_some()));
+            let (mut key, mut far_end) = (keys[state as usize], level.leg.map_or(0, mark));
+            let mut edges = usize::from(level.leg.is_some());
             if let Some(slot) = level.slot {
                 far_end = key.mate(slot);
                 edges = usize::from(far_end != slot) + usize::from(far_end == K::FULL);
                 key = key.with(slot, slot);
             }
             key = level.new_legs.iter().fold(key, |key, &(slot, leg)| key.with(slot, mark(leg)));
-            self.sorted[edges][lens[edges]] = Parent { key, state, far_end };
+            sorted[edges][lens[edges]] = Parent { key, state, far_end };
             lens[edges] += 1;
         }
-        self.lens = lens;
-    }
 
-    /// Makes a link for each way to leave the cell with two edges, or with none.
-    pub(super) fn choose_edges(&mut self, level: &Level) -> &mut NewLinks<K> {
-        let [bare, ends, full] = [0, 1, 2].map(|edges| &self.sorted[edges][..self.lens[edges]]);
-        let made = &mut self.made;
-        made.len = 0;
-        made.closing.clear();
-
-        made.pass(full);
-        if !level.required {
-            made.pass(bare);
-        }
-        for (place, target) in level.targets.iter().enumerate() {
-            made.attach(ends.iter().copied(), target.slot, level.label(Some(place), None), level);
-
-            let started = bare.iter().map(|parent| Parent {
-                key: parent.key.with(target.slot, K::FULL),
-                state: parent.state,
-                far_end: parent.key.mate(target.slot),
-            });
-            let twice = usize::from(level.both_ways && target.is_terminal);
-            for (other, second) in level.targets[..place + twice].iter().enumerate() {
-                made.attach(
-                    started.clone(),
-                    second.slot,
-                    level.label(Some(place), Some(other)),
-                    level,
-                );
+        let [bare, open, full] = [0, 1, 2].map(|edges| &sorted[edges][..lens[edges]]);
+        for (label, choice) in (0..).zip(choices) {
+            match choice.slots {
+                [None, _] => {
+                    self.pass(full, label);
+                    self.pass(if level.is_required { &[] } else { bare }, label);
+                }
+                [Some(t), None] => self.join(open.iter().copied(), t, label, level, level.has_hub),
+                [Some(s), Some(t)] => {
+                    let started = bare.iter().map(|&Parent { key, state, .. }| Parent {
+                        key: key.with(s, K::FULL),
+                        state,
+                        far_end: key.mate(s),
+                    });
+                    // A path of no steps is its own reverse.
+                    self.join(started, t, label, level, level.has_hub && s != t);
+                }
             }
         }
-        for &node in &level.cornered {
-            made.settle(node);
-        }
-        made
+        self.sorted = sorted;
+        self.finish_targets(level);
     }
-}
 
-impl<K: Key> NewLinks<K> {
     /// Takes no edge.
-    fn pass(&mut self, parents: &[Parent<K>]) {
+    fn pass(&mut self, parents: &[Parent<K>], label: u32) {
         let places = self.keys[self.len..].iter_mut().zip(&mut self.links[self.len..]);
         for (parent, (key, link)) in parents.iter().zip(places) {
-            *key = parent.key;
-            *link = Link { from: parent.state, to: CLOSED, label: 0 };
+            (*key, *link) = (parent.key, Link { from: parent.state, to: CLOSED, label });
         }
         self.len += parents.len();
     }
 
-    /// Extends each parent's fragment from the cell to the node in `slot`.
+    /// Joins each parent's fragment to the node in slot `t`.
     #[inline]
-    fn attach(
+    fn join(
         &mut self,
         parents: impl Iterator<Item = Parent<K>>,
-        slot: u8,
+        t: u8,
         label: u32,
         level: &Level,
+        closes_twice: bool,
     ) {
         let (keys, links, mut len) = (&mut self.keys[..], &mut self.links[..], self.len);
-        if let Some(first_leg_mark) = self.first_leg_mark {
-            for Parent { key, state, far_end } in parents {
-                let other_end = key.mate(slot);
-                // A leg mark has no slot to update, so `slot` is filled again, which changes nothing.
+        if let Some(first_mark) = level.legs.map(|legs| K::FULL - legs) {
+            for Parent { key, state, far_end: x } in parents {
+                // A mark has no slot to update, so `t` is filled again, which changes nothing.
                 let tell = |key: K, end: u8, mate: u8| {
-                    let (place, value) =
-                        if end < first_leg_mark { (end, mate) } else { (slot, K::FULL) };
-                    key.with(place, value)
+                    let (slot, mate) = if end < first_mark { (end, mate) } else { (t, K::FULL) };
+                    key.with(slot, mate)
                 };
-                keys[len] =
-                    tell(tell(key.with(slot, K::FULL), far_end, other_end), other_end, far_end);
+                let y = key.mate(t);
+                keys[len] = tell(tell(key.with(t, K::FULL), x, y), y, x);
                 links[len] = Link { from: state, to: CLOSED, label };
-                let may_join = (far_end.min(other_end) < first_leg_mark) | (far_end == other_end);
-                len += usize::from(
-                    may_join & (far_end != slot) & (far_end != K::FULL) & (other_end != K::FULL),
-                );
+                let may_join = (x.min(y) < first_mark) | (x == y);
+                len += usize::from(may_join & (x != t) & (x != K::FULL) & (y != K::FULL));
             }
-            self.len = len;
-            return;
-        }
-        for Parent { key, state, far_end } in parents {
-            let link = Link { from: state, to: CLOSED, label };
-            let other_end = key.mate(slot);
-            let key = key.with(slot, K::FULL);
-            if level.may_close && far_end == slot && is_whole(key, level) {
-                close(link, level, &mut self.closing);
+        } else {
+            for Parent { key, state, far_end: x } in parents {
+                let (y, key) = (key.mate(t), key.with(t, K::FULL));
+                let link = Link { from: state, to: CLOSED, label };
+                if level.may_close && x == t && is_whole(key, level) {
+                    close(link, closes_twice, &mut self.closing);
+                }
+                (keys[len], links[len]) = (key.with(x, y).with(y, x), link);
+                len += usize::from((x != t) & (x != K::FULL) & (y != K::FULL));
             }
-            keys[len] = key.with(far_end, other_end).with(other_end, far_end);
-            links[len] = link;
-            len += usize::from((far_end != slot) & (far_end != K::FULL) & (other_end != K::FULL));
         }
         self.len = len;
     }
 
-    /// Brings the notes up to date, and drops the links that break a rule. Links that are directed
-    /// become one for each direction. `parents` are the keys that the links leave.
-    pub(super) fn annotate(&mut self, update: &Update<'_>, parents: &[K]) {
-        let directions = |link: Link| {
-            let ways = if update.is_directed && link.label != 0 { 2 } else { 1 };
-            (0..ways).map(move |back| Link {
-                label: link.label << u32::from(update.is_directed) | back,
-                ..link
-            })
-        };
-        // The new links go behind the old, and then move to the front.
-        let mut len = self.len;
-        for place in 0..self.len {
-            let key = self.keys[place];
-            for link in directions(self.links[place]) {
-                if let Some(notes) = update.apply(key.notes(), link.label) {
-                    (self.keys[len], self.links[len]) = (key.with_notes(notes), link);
-                    len += 1;
-                }
-            }
+    /// Drops the states in which a target can no longer get the edges that it needs.
+    fn finish_targets(&mut self, level: &Level) {
+        let is_optional = |slot: u8| level.required_slots >> slot & 1 == 0;
+        // A bare node with one edge to come cannot be used. It is marked full, so equal states merge.
+        for (slot, is_optional) in level.nearly_done.iter().map(|&it| (it, is_optional(it))) {
+            self.retain(|key, _| {
+                let (mate, is_bare) = (key.mate(slot), key.mate(slot) == slot);
+                *key = key.with(slot, if is_bare { K::FULL } else { mate });
+                !is_bare | is_optional
+            });
         }
-        self.keys.copy_within(self.len..len, 0);
-        self.links.copy_within(self.len..len, 0);
-        self.len = len - self.len;
-        let closes = |link: &Link| {
-            update
-                .apply(parents[link.from as usize].notes(), link.label)
-                .is_some_and(|notes| update.may_close(notes))
-        };
-        self.closing = self.closing.drain(..).flat_map(directions).filter(closes).collect();
+        for (slot, is_optional) in level.done.iter().map(|&it| (it, is_optional(it))) {
+            self.retain(|key, _| {
+                let mate = key.mate(slot);
+                *key = key.with(slot, slot);
+                (mate == K::FULL) | (mate == slot) & is_optional
+            });
+        }
     }
 
-    /// Drops the states in which a node can no longer get the edges that it needs. A bare node that
-    /// can no longer be used is marked full, so that equal states merge.
-    fn settle(&mut self, Cornered { slot, required, leaves }: Cornered) {
-        let mut kept = 0;
-        for place in 0..self.len {
-            let key = self.keys[place];
-            let (is_bare, is_full) = (key.mate(slot) == slot, key.mate(slot) == K::FULL);
-            let mate = match (leaves, is_bare) {
-                (true, _) => slot,
-                (false, true) => K::FULL,
-                (false, false) => key.mate(slot),
-            };
-            (self.keys[kept], self.links[kept]) = (key.with(slot, mate), self.links[place]);
-            kept += usize::from(is_full | is_bare & !required | !is_bare & !leaves);
+    /// Brings the rule data up to date, and drops the links that break a rule. `keys` are the parents'.
+    pub(super) fn apply(&mut self, registers: &Registers<'_>, keys: &[K]) {
+        self.retain(|key, label| key.rule_data().is_none_or(|data| registers.apply(data, label)));
+        self.closing.retain(|link| {
+            let mut key = keys[link.from as usize];
+            key.rule_data()
+                .is_none_or(|it| registers.apply(it, link.label) && registers.accepts(*it))
+        });
+    }
+
+    /// Lets `keeps` change each key, given its link's label, and say whether it stays.
+    #[inline(always)]
+    fn retain(&mut self, keeps: impl Fn(&mut K, u32) -> bool) {
+        let (keys, links, mut kept) = (&mut self.keys[..self.len], &mut self.links[..self.len], 0);
+        for place in 0..keys.len() {
+            let (mut key, link) = (keys[place], links[place]);
+            let stays = keeps(&mut key, link.label);
+            (keys[kept], links[kept]) = (key, link);
+            kept += usize::from(stays);
         }
         self.len = kept;
     }
@@ -229,17 +197,13 @@ impl<K: Key> NewLinks<K> {
 /// Whether a loop that has just closed leaves no other fragment, and misses no required node.
 #[inline]
 fn is_whole<K: Key>(key: K, level: &Level) -> bool {
-    (0..K::SLOTS as u8).all(|slot| {
+    (0..K::SLOTS).all(|slot| {
         let mate = key.mate(slot);
         (mate == K::FULL) | (mate == slot) & (level.required_slots >> slot & 1 == 0)
     })
 }
 
 #[cold]
-fn close(link: Link, level: &Level, closing: &mut Vec<Link>) {
-    closing.push(link);
-    let [first, second] = level.choice(link.label);
-    if level.both_ways && first != second {
-        closing.push(link);
-    }
+fn close(link: Link, twice: bool, closing: &mut Vec<Link>) {
+    closing.extend(std::iter::repeat_n(link, 1 + usize::from(twice)));
 }

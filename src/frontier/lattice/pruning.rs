@@ -6,15 +6,15 @@
 //! column, and an arc in two.
 //!
 //! The kinds of the edges come in no order that a CPU could predict. So the code has no branches,
-//! and takes many frontiers at once, which the compiler puts in the lanes of vectors.
+//! and takes many signatures at once, which the compiler puts in the lanes of vectors.
 
 use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch};
 
-use super::frontier::{BOTTOM, Frontier, Site, TOP};
+use super::signature::{BOTTOM, Signature, Site, TOP};
 
-/// The frontiers that are bounded at once.
+/// The signatures that are bounded at once.
 pub(super) const LANES: usize = 16;
 
 /// More steps than any path has.
@@ -23,22 +23,22 @@ const NEVER: i32 = 1 << 16;
 /// The bits of a column in [`Pieces::outer`].
 const COLUMN_BITS: u32 = 5;
 
-/// The bound for each of `frontiers`, before the vertex `site`.
+/// The bound for each of `signatures`, before the vertex `site`.
 pub(super) fn steps_needed(
     level: Level,
-    frontiers: &[Frontier; LANES],
+    signatures: &[Signature; LANES],
     site: Site,
 ) -> [i32; LANES] {
     dispatch!(level, _ => {
-        let mut pieces = Pieces::new(frontiers);
+        let mut pieces = Pieces::new(signatures);
         for at in 0..site.bottom + 2 {
             pieces.read_edge(at, site);
         }
-        from_fn(#[inline(always)] |lane| pieces.steps_needed(lane, frontiers[lane], site))
+        from_fn(#[inline(always)] |lane| pieces.steps_needed(lane, signatures[lane], site))
     })
 }
 
-/// What the edges so far, from the top, tell of each frontier's pieces.
+/// What the edges so far, from the top, tell of each signature's pieces.
 /// Columns count from that of the next vertex.
 struct Pieces {
     opens: [u32; LANES],
@@ -59,10 +59,10 @@ struct Pieces {
 
 impl Pieces {
     #[inline(always)]
-    fn new(frontiers: &[Frontier; LANES]) -> Self {
+    fn new(signatures: &[Signature; LANES]) -> Self {
         Self {
-            opens: from_fn(|lane| frontiers[lane].opens()),
-            closes: from_fn(|lane| frontiers[lane].closes()),
+            opens: from_fn(|lane| signatures[lane].opens()),
+            closes: from_fn(|lane| signatures[lane].closes()),
             steps: [0; LANES],
             free: [0; LANES],
             outer: [0; LANES],
@@ -101,8 +101,8 @@ impl Pieces {
     }
 
     #[inline(always)]
-    fn steps_needed(&self, lane: usize, frontier: Frontier, site: Site) -> i32 {
-        let by_arc = |side: u64, rows: i32| if frontier.touches(side) { 0 } else { 2 * rows };
+    fn steps_needed(&self, lane: usize, signature: Signature, site: Site) -> i32 {
+        let by_arc = |side: u64, rows: i32| if signature.touches(side) { 0 } else { 2 * rows };
         let arc_up = by_arc(TOP, self.to_top[0][lane]);
         let arc_down = by_arc(BOTTOM, self.to_bottom[0][lane]);
         let (tail_up, tail_down) = (self.to_top[1][lane], self.to_bottom[1][lane]);

@@ -1,21 +1,20 @@
 //! Moves the frontier along a box: by columns, each by bands of rows, each by vertices.
 
 use std::array::from_fn;
-use std::sync::{Mutex, PoisonError};
+use std::mem::{swap, take};
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-use super::PathKind;
-use super::frontier::{BOTTOM, Exits, Frontier, Site, TOP};
 use super::pruning::{LANES, steps_needed};
-use super::shards::{Record, Shard, Shards};
-use super::table::{State, StateCounts};
+use super::signature::{BOTTOM, Exits, PathKind, Site, TOP};
+use super::states::{Shard, Shards, State};
 use crate::error::Result;
+use crate::frontier::table::StateTable;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::from_words;
 
-/// Taller bands pack and unpack the states less often, but split them into fewer groups.
+/// Taller bands deal the states out less often, but split them into fewer shards.
 const BAND_ROWS: u32 = 7;
 
 /// The states whose successors are gathered before any of those is judged.
@@ -27,182 +26,147 @@ const MOST_SUCCESSORS: usize = 2 * 4 + u32::BITS as usize / 2;
 /// The work of taking a state past a vertex, in the ticks of a budget.
 const TICKS: usize = 64;
 
+/// Finished paths: pairs of a length and a count, which add up.
+type Finished = Vec<(usize, BigUint)>;
+
 /// Counts the paths, up to translation and with no direction, that fill out boxes.
+#[derive(Clone, Copy)]
 pub(super) struct BoxSweep {
-    kind: PathKind,
-    most_steps: u8,
+    pub(super) kind: PathKind,
+    pub(super) most_steps: u8,
     /// The words in a count.
-    precision: usize,
-    /// The finished paths by length.
-    totals: Mutex<Vec<BigUint>>,
-    level: Level,
+    pub(super) precision: usize,
+    simd: Level,
 }
 
 impl BoxSweep {
     pub(super) fn new(kind: PathKind, most_steps: u8) -> Self {
-        let totals = Mutex::new(vec![BigUint::ZERO; usize::from(most_steps) + 1]);
-        let precision = precision(most_steps.into());
-        Self { kind, most_steps, precision, totals, level: Level::new() }
+        // There are fewer than `3^steps` paths. A count of partial paths matters only if they can be
+        // completed, and then it is no greater.
+        let precision = (f64::from(most_steps) * 3f64.log2()) as usize / 64 + 1;
+        Self { kind, most_steps, precision, simd: Level::new() }
     }
 
-    pub(super) fn into_totals(self) -> Vec<BigUint> {
-        self.totals.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Adds the paths whose boxes have a shorter side of `bottom` steps.
-    pub(super) fn add_boxes(&self, bottom: u32) -> Result<()> {
+    /// Adds to `totals`, by length, the paths whose boxes have a shorter side of `bottom` steps.
+    pub(super) fn add_boxes(&self, bottom: u32, totals: &mut [BigUint]) -> Result<()> {
         let bands = (bottom + 1).div_ceil(BAND_ROWS);
         let rows = |band: u32| band * (bottom + 1) / bands..(band + 1) * (bottom + 1) / bands;
-        let mut one = vec![0; self.precision];
-        one[0] = 1;
-        let first = Shards::new(rows(0), 0);
-        let (frontier, most) = (Frontier::default(), self.most_steps);
-        first.push(Record { frontier, fewest: 0, most, counts: &one })?;
+        let (first, empty) = (Shards::new(rows(0), &[]), State::default());
+        first.push(State { most: self.most_steps, ..empty }, &[1, 0, 0][..self.precision])?;
 
         let (mut shards, mut crossed) = (first.into_filled(), 0);
         while !shards.is_empty() {
             let (column, band) = (crossed / bands, crossed % bands);
-            let words = shards.iter().map(Shard::words).sum();
-            let next = Shards::new(rows((band + 1) % bands), words);
+            let next = Shards::new(rows((band + 1) % bands), &shards);
             let site = Site { row: rows(band).start, column, bottom };
-            limits::map(shards, |shard| self.cross(shard, site, rows(band).end, &next))?;
+            let found = limits::map(shards, |it| self.cross(it, site, rows(band).end, &next))?;
+            found.into_iter().flatten().for_each(|(steps, count)| totals[steps] += count);
             (shards, crossed) = (next.into_filled(), crossed + 1);
         }
         Ok(())
     }
 
     /// Takes the states of one shard from `site` down to the row `end`.
-    fn cross(&self, shard: Shard, site: Site, end: u32, next: &Shards) -> Result<()> {
-        let mut table = StateCounts::new(shard.words() / 4, self.precision)?;
-        for record in shard.records() {
-            tick(TICKS / 4)?;
-            table.load(record)?;
-        }
-        drop(shard);
+    fn cross(&self, mut shard: Shard, site: Site, end: u32, next: &Shards) -> Result<Finished> {
+        let (mut layer, mut table) = (take(&mut shard.states), StateTable::default());
+        table.reset(layer.len())?;
+        shard.merge(&layer, &mut table, self.precision)?;
+        tick(TICKS / 4 * layer.len())?;
 
-        let mut layer = Buffer::new();
-        let room = BATCH * MOST_SUCCESSORS + LANES;
-        let mut successors = Buffer::filled(room, State::default())?;
-        for row in site.row..end {
-            table.take(&mut layer)?;
+        let mut successors = Buffer::filled(BATCH * MOST_SUCCESSORS + LANES, State::default())?;
+        let mut finished = Vec::new();
+        for site in (site.row..end).map(|row| Site { row, ..site }) {
+            swap(&mut layer, &mut shard.states);
+            shard.states.clear();
+            table.reset(layer.len())?;
             for batch in layer.chunks(BATCH) {
                 tick(TICKS * batch.len())?;
-                self.advance(batch, Site { row, ..site }, &mut successors, &mut table)?;
+                // Here and below, a choice that a CPU could not predict takes no branch: the item is
+                // always written to the end of its list, and then counted or not.
+                let ([mut entered, mut idle], mut count) = ([[State::default(); BATCH]; 2], 0);
+                for (seen, &state) in batch.iter().enumerate() {
+                    (entered[count], idle[seen - count]) = (state, state);
+                    count += usize::from(state.signature.enters(site.row));
+                }
+                let (entered, idle) = (&entered[..count], &idle[..batch.len() - count]);
+                let len = self.gather(entered, idle, site, &mut successors);
+                let finish = |state: &State| self.finish(state, site, &shard, &mut finished);
+                let kept = self.prune(&mut successors, len, site, finish);
+                // Passing a vertex by changes neither a signature nor the steps that it needs.
+                shard.merge(idle, &mut table, self.precision)?;
+                shard.merge(&successors[..kept], &mut table, self.precision)?;
             }
         }
 
-        table.take(&mut layer)?;
-        for state in layer.iter() {
+        for mut state in shard.states.iter().copied() {
             tick(TICKS / 4)?;
-            let mut frontier = state.frontier;
             if end > site.bottom {
                 // A path that has not begun in the first column belongs to another box.
-                if frontier.occupied() == 0 {
+                if state.signature.occupied() == 0 {
                     continue;
                 }
-                frontier = frontier.next_column(site.bottom);
+                state.signature = state.signature.next_column(site.bottom);
             }
-            let (fewest, counts) = (state.fewest, table.counts(state));
-            next.push(Record { frontier, fewest, most: state.most, counts })?;
+            next.push(state, shard.counts(&state, self.precision))?;
         }
-        Ok(())
+        Ok(finished)
     }
 
-    /// Adds to `table` what becomes of `states` at `site`. `successors` is room to work in.
-    fn advance(
-        &self,
-        states: &[State],
-        site: Site,
-        successors: &mut [State],
-        table: &mut StateCounts,
-    ) -> Result<()> {
-        // Here and below, a choice that a CPU could not predict takes no branch: the item is always
-        // written to the end of its list, and then counted or not.
-        let (mut entered, mut idle) = ([State::default(); BATCH], [State::default(); BATCH]);
-        let mut count = 0;
-        for (seen, &state) in states.iter().enumerate() {
-            (entered[count], idle[seen - count]) = (state, state);
-            count += usize::from(state.frontier.enters(site.row));
-        }
-        let (entered, idle) = (&entered[..count], &idle[..states.len() - count]);
-
-        let gathered = self.gather(entered, idle, site, successors);
-        let kept = self.prune(successors, gathered, site, table);
-        // Passing a vertex by changes neither a frontier nor the steps that it needs.
-        table.add_all(idle)?;
-        table.add_all(&successors[..kept])
-    }
-
-    /// Lists the states that follow if the path visits `site`, and returns their number.
-    fn gather(
-        &self,
-        entered: &[State],
-        idle: &[State],
-        site: Site,
-        successors: &mut [State],
-    ) -> usize {
+    /// Lists in `next` the states that follow if the path visits `site`, and returns their number.
+    fn gather(&self, entered: &[State], idle: &[State], site: Site, next: &mut [State]) -> usize {
         let mut len = 0;
-        let mut emit = |from: &State, frontier, steps, is_possible: bool| {
-            successors[len] = State { frontier, fewest: from.fewest + steps, ..*from };
+        let mut emit = |from: &State, signature, steps, is_possible: bool| {
+            next[len] = State { signature, fewest: from.fewest + steps, ..*from };
             len += usize::from(is_possible);
         };
         for state in entered {
-            let emit = |frontier, steps, is_possible| emit(state, frontier, steps, is_possible);
-            state.frontier.pass_through(&mut Exits { site, emit });
+            let emit = |signature, steps, is_possible| emit(state, signature, steps, is_possible);
+            state.signature.pass_through(&mut Exits { site, emit });
         }
         for state in idle {
-            let emit = |frontier, steps, is_possible| emit(state, frontier, steps, is_possible);
-            state.frontier.divert(self.kind, state.slack(), &mut Exits { site, emit });
+            let emit = |signature, steps, is_possible| emit(state, signature, steps, is_possible);
+            let slack = (state.most - state.fewest).into();
+            state.signature.divert(self.kind, slack, &mut Exits { site, emit });
         }
         len
     }
 
-    /// Moves to the front those of the first `len` successors that can still be completed, and
-    /// returns their number. Finished paths go to the totals instead.
+    /// Moves to the front those of the first `len` states that can still be completed, and returns
+    /// their number. Those that are complete go to `finish` instead.
     fn prune(
         &self,
-        successors: &mut [State],
+        states: &mut [State],
         len: usize,
         site: Site,
-        table: &StateCounts,
+        mut finish: impl FnMut(&State),
     ) -> usize {
         let (mut kept, next_site) = (0, Site { row: site.row + 1, ..site });
         for first in (0..len).step_by(LANES) {
-            let lanes = &successors[first..][..LANES];
-            let needed = steps_needed(self.level, &from_fn(|lane| lanes[lane].frontier), next_site);
+            let lanes = &states[first..][..LANES];
+            let needed = steps_needed(self.simd, &from_fn(|lane| lanes[lane].signature), next_site);
             for (at, needed) in (first..len).zip(needed) {
-                let state = successors[at];
-                if state.frontier.occupied() == 0 {
-                    self.finish(&successors[at], site, table);
+                let state = states[at];
+                if state.signature.occupied() == 0 {
+                    finish(&states[at]);
                     continue;
                 }
                 let most = i32::from(self.most_steps) - needed;
-                successors[kept] = state;
-                successors[kept].most = most as u8;
+                states[kept] = state;
+                states[kept].most = most as u8;
                 kept += usize::from(most >= state.fewest.into());
             }
         }
         kept
     }
 
-    /// Adds paths that end at `site` to the totals, if they fill out a box. One that is no square
-    /// also stands for its mirror image in a diagonal.
+    /// Records the paths that end at `site`, if they fill out a box. One that is no square also
+    /// stands for its mirror image in a diagonal.
     #[cold]
-    fn finish(&self, state: &State, site: Site, table: &StateCounts) {
-        if !state.frontier.touches(TOP | BOTTOM) || site.column < site.bottom {
-            return;
-        }
-        let images = if site.column > site.bottom { 2u32 } else { 1 };
-        let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
-        let counts = table.counts(state).chunks(self.precision);
-        for (total, count) in totals[state.fewest.into()..].iter_mut().zip(counts) {
-            *total += from_words(count) * images;
+    fn finish(&self, state: &State, site: Site, shard: &Shard, finished: &mut Finished) {
+        if state.signature.touches(TOP | BOTTOM) && site.column >= site.bottom {
+            let images = if site.column > site.bottom { 2u32 } else { 1 };
+            let counts = shard.counts(state, self.precision).chunks(self.precision);
+            finished.extend((state.fewest.into()..).zip(counts.map(|it| from_words(it) * images)));
         }
     }
-}
-
-/// The words that hold the number of paths of so many steps, which is below `3^steps`. A count of
-/// partial paths matters only if they can be completed, and then it is no greater.
-pub(super) fn precision(steps: u64) -> usize {
-    (steps as f64 * 3f64.log2()) as usize / 64 + 1
 }

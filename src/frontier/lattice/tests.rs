@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::PathKind::{Polygon, Walk};
 use super::*;
 use crate::error::Error;
 use crate::limits::{Budget, Limits};
@@ -24,8 +25,11 @@ fn big(counts: impl IntoIterator<Item = u64>) -> Vec<BigUint> {
     counts.into_iter().map(BigUint::from).collect()
 }
 
-fn within(limits: Limits) -> Budget {
-    Budget::new(&limits).unwrap()
+/// By length, the paths whose boxes have a shorter side of so many steps.
+fn in_boxes(kind: PathKind, side: u32, most_steps: u32) -> Vec<BigUint> {
+    let mut totals = vec![BigUint::ZERO; most_steps as usize + 1];
+    BoxSweep::new(kind, most_steps as u8).add_boxes(side, &mut totals).unwrap();
+    totals
 }
 
 /// Shows `see` every walk that extends `walk`, up to `most_steps`.
@@ -50,9 +54,9 @@ fn every_greatest_length_matches_a_search() {
         closed[walk.len()] += u64::from(walk.len() > 2 && x.abs() + y.abs() == 1);
     });
     for most in 0..=12 {
-        assert_eq!(walks(most as u64), Ok(big(open[..=most].to_vec())));
+        assert_eq!(count(Walk, most as u64), Ok(big(open[..=most].to_vec())));
         let unrooted = (0..=most).map(|steps| closed[steps] / (2 * steps.max(1) as u64));
-        assert_eq!(polygons(most as u64), Ok(big(unrooted)));
+        assert_eq!(count(Polygon, most as u64), Ok(big(unrooted)));
     }
 }
 
@@ -64,34 +68,25 @@ fn each_height_of_box_matches_a_search() {
         directed[xs.len().min(ys.len()) - 1][walk.len() - 1] += 1;
     });
     for (bottom, counts) in (0..).zip(directed) {
-        let sweep = BoxSweep::new(PathKind::Walk, 11);
-        sweep.add_boxes(bottom).unwrap();
-        assert_eq!(sweep.into_totals(), big(counts.map(|count| count / 2)));
+        assert_eq!(in_boxes(Walk, bottom, 11), big(counts.map(|count| count / 2)));
     }
 }
 
 #[test]
 fn published_terms_that_take_several_shards() {
-    assert_eq!(walks(24), Ok(big(WALKS)));
+    assert_eq!(count(Walk, 24), Ok(big(WALKS)));
     let by_length = POLYGONS.into_iter().flat_map(|count| [count, 0]);
-    assert_eq!(polygons(41), Ok(big(by_length)));
+    assert_eq!(count(Polygon, 41), Ok(big(by_length)));
 }
 
 fn choose(n: u32, k: u32) -> BigUint {
     (0..k).fold(BigUint::from(1u32), |choices, i| choices * (n - i) / (i + 1))
 }
 
-/// The paths that fill out a square of this side with no step to spare.
-fn tightest(kind: PathKind, side: u32, steps: u32) -> BigUint {
-    let sweep = BoxSweep::new(kind, steps as u8);
-    sweep.add_boxes(side).unwrap();
-    sweep.into_totals().pop().unwrap()
-}
-
 #[test]
 fn staircases_cross_the_highest_box() {
     let staircases = choose(2 * LAST_ROW, LAST_ROW) * 2u32;
-    assert_eq!(tightest(PathKind::Walk, LAST_ROW, 2 * LAST_ROW), staircases);
+    assert_eq!(in_boxes(Walk, LAST_ROW, 2 * LAST_ROW).pop(), Some(staircases));
 }
 
 #[test]
@@ -99,46 +94,33 @@ fn convex_polygons_match_gessels_formula_beyond_one_word() {
     let m = 17;
     let convex = choose(4 * m, 2 * m) * (m + 2) / 2u32 - choose(2 * m, m).pow(2) * m;
     assert!(convex.bits() > 64);
-    assert_eq!(tightest(PathKind::Polygon, m + 1, 4 * (m + 1)), convex);
+    assert_eq!(in_boxes(Polygon, m + 1, 4 * (m + 1)).pop(), Some(convex));
 }
 
 #[test]
 fn longer_paths_are_declined() {
-    assert!(walks_cost(59).is_ok() && polygons_cost(119).is_ok());
-    for (walk, polygon) in [(60, 120), (256, 256), (u64::MAX, u64::MAX)] {
-        let errors = [
-            walks(walk).err(),
-            walks_cost(walk).err(),
-            polygons(polygon).err(),
-            polygons_cost(polygon).err(),
-        ];
-        assert!(errors.iter().all(|it| matches!(it, Some(Error::Declined(Decline::Length(_))))));
+    for (kind, most) in [(Walk, 59), (Polygon, 119)] {
+        assert!(estimate(kind, most).is_ok());
+        for steps in [most + 1, 256, u64::MAX] {
+            assert!(matches!(count(kind, steps), Err(Error::Declined(Decline::Length(_)))));
+            assert_eq!(estimate(kind, steps).err(), count(kind, steps).err());
+        }
     }
 }
 
 #[test]
 fn the_estimated_memory_is_about_right() {
-    let fits = |bytes: f64, count: &dyn Fn() -> Result<Vec<BigUint>>| match within(
-        Limits::new().threads(1).memory(bytes as usize),
-    )
-    .run(count)
-    {
-        Err(Error::Memory { .. }) => false,
-        other => other.map(|_| true).unwrap(),
-    };
-    for steps in [4, 14, 19] {
-        let (for_walks, for_polygons) =
-            (walks_cost(steps).unwrap(), polygons_cost(2 * steps - 6).unwrap());
-        for (share, is_enough) in [(1.0, true), (0.1, false)] {
-            assert_eq!(fits(share * for_walks.bytes, &|| walks(steps)), is_enough);
-            let count = || polygons(2 * steps - 6);
-            assert_eq!(fits(share * for_polygons.bytes, &count), is_enough);
-        }
+    for (kind, steps) in [4, 14, 19].into_iter().flat_map(|n| [(Walk, n), (Polygon, 2 * n - 6)]) {
+        let bytes = estimate(kind, steps).unwrap().memory() as usize;
+        let budget = |bytes| Budget::new(&Limits::new().threads(1).memory(bytes)).unwrap();
+        assert_eq!(budget(bytes).run(|| count(kind, steps)).err(), None);
+        assert!(matches!(budget(bytes / 10).run(|| count(kind, steps)), Err(Error::Memory { .. })));
     }
 }
 
 #[test]
 fn a_time_limit_stops_the_longest_count() {
     let limit = Duration::from_millis(20);
-    assert_eq!(within(Limits::new().time(limit)).run(|| walks(59)), Err(Error::Time { limit }));
+    let mut budget = Budget::new(&Limits::new().time(limit)).unwrap();
+    assert_eq!(budget.run(|| count(Walk, 59)), Err(Error::Time { limit }));
 }

@@ -8,12 +8,9 @@ use crate::limits::Buffer;
 /// A set of columns, as bits.
 pub(super) type Columns = u32;
 
-/// The widest layout whose columns and pairings fit their bits. It would take petabytes.
-pub(super) const MAX_WIDTH: usize = 31;
-
 /// What the cells of one row allow.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
+#[derive(Clone, Copy)]
+pub(super) struct RowMasks {
     /// The cells with an edge to the right.
     pub(super) right: Columns,
     /// The cells with an edge down.
@@ -24,45 +21,34 @@ pub(super) struct Row {
     pub(super) closing: Columns,
 }
 
-impl Row {
-    /// The cells where a state can go on in two ways.
-    pub(super) fn forks(&self) -> Columns {
-        self.right & self.down
-    }
-}
-
-/// A layout of at most [`MAX_WIDTH`] columns, with its walls and the cells to visit.
-#[derive(Debug)]
+/// A layout with its walls and the cells to visit. Only one that [fits](Layout::fits) has rows.
 pub(super) struct Board {
     pub(super) layout: Layout,
     /// The passable cells of each row. An open board has no list, so it can be of any length.
     passable: Option<Buffer<Columns>>,
     /// The cells to visit, in the order of the sweep. `None` is all of them.
-    required: Option<Buffer<Pos>>,
+    pub(super) required: Option<Buffer<Pos>>,
     /// Whether the boards that stop at an earlier row are counted too. An end in the last row then
     /// lies in the last row of each.
-    pub(super) every_height: bool,
+    every_height: bool,
 }
 
 impl Board {
     /// `passable` and `required` hold positions on the grid; `None` is all cells.
     pub(super) fn new(
         layout: Layout,
-        passable: Option<impl Iterator<Item = Pos>>,
+        passable: Option<&[Pos]>,
         required: Option<&[Pos]>,
+        every_height: bool,
     ) -> Result<Self> {
-        let mut board = Self { layout, passable: None, required: None, every_height: false };
-        if let Some(cells) = passable {
-            let mut rows = Buffer::filled(layout.height, 0)?;
-            for cell in cells.map(|cell| layout.place(cell)) {
-                rows[cell.row] |= 1 << cell.col;
-            }
-            board.passable = Some(rows);
+        let mut board = Self { layout, passable: None, required: None, every_height };
+        let place = |&cell: &Pos| layout.place(cell);
+        if let Some(cells) = passable.filter(|_| layout.fits()) {
+            let rows = board.passable.insert(Buffer::filled(layout.height, 0)?);
+            cells.iter().map(place).for_each(|cell| rows[cell.row] |= 1 << cell.col);
         }
         if let Some(cells) = required {
-            let mut cells = Buffer::collect(cells.iter().map(|&cell| layout.place(cell)))?;
-            cells.sort_unstable();
-            board.required = Some(cells);
+            board.required.insert(Buffer::collect(cells.iter().map(place))?).sort_unstable();
         }
         Ok(board)
     }
@@ -73,7 +59,7 @@ impl Board {
         leads.fold(0, |columns, lead| columns | 1 << lead.col)
     }
 
-    pub(super) fn row(&self, row: usize) -> Row {
+    pub(super) fn row(&self, row: usize) -> RowMasks {
         let cells = self.passable(row);
         let (mut right, mut down) = (cells & cells >> 1, cells & self.passable(row + 1));
         for lead in self.leads() {
@@ -89,7 +75,12 @@ impl Board {
             let exits = self.outlets(false);
             down = down & !exits | cells & exits;
         }
-        Row { right, down, required: self.required(row), closing: right & self.closing(row) }
+        // A loop is an answer if no end lies ahead, and no cell to visit lies beyond its last edge.
+        let required = self.required(row);
+        let may_close = self.outlets(false) == 0 && row >= self.last_required_row();
+        let first = required.checked_ilog2().unwrap_or(0).saturating_sub(1);
+        let closing = if may_close { right >> first << first } else { 0 };
+        RowMasks { right, down, required, closing }
     }
 
     /// Whether the board that stops at `row` is asked for, and holds every cell to visit.
@@ -119,20 +110,9 @@ impl Board {
     }
 
     fn required(&self, row: usize) -> Columns {
-        let Some(cells) = &self.required else {
-            return self.passable(row);
-        };
+        let Some(cells) = &self.required else { return self.passable(row) };
         let from_row = cells[cells.partition_point(|cell| cell.row < row)..].iter();
         let in_row = from_row.take_while(|cell| cell.row == row);
         in_row.fold(0, |columns, cell| columns | 1 << cell.col)
-    }
-
-    /// A loop is an answer if no end lies ahead, and no cell to visit lies beyond its last edge.
-    fn closing(&self, row: usize) -> Columns {
-        if self.outlets(false) != 0 || row < self.last_required_row() {
-            return 0;
-        }
-        let last_required_col = self.required(row).checked_ilog2().unwrap_or(0);
-        Columns::MAX << last_required_col.saturating_sub(1)
     }
 }

@@ -5,9 +5,10 @@ use super::layout::Layout;
 use super::pairings::Splices;
 use super::table::BlockTable;
 use crate::arith::{catalan, pascal_row};
+use crate::counter::Estimate;
 
-/// Measured growth of the counts at each cell where states fork: 1.74 on a large open board, and
-/// 1.47 when every cell must be visited.
+/// A *fork* is a cell with an edge to the right and one down, where a state has two successors. At
+/// each, the counts were measured to grow 1.74 times, or 1.47 times if every cell must be visited.
 const BITS_PER_FORK: f64 = 0.81;
 const HAMILTONIAN_BITS_PER_FORK: f64 = 0.57;
 
@@ -24,72 +25,36 @@ const SAMPLED_ROWS: usize = 256;
 /// A wider frontier is costed as this one, which is beyond any machine and within an `f64`.
 const COSTED_WIDTH: usize = 64;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SweepCost {
-    pub(super) nanoseconds: f64,
-    pub(super) bytes: f64,
-    /// The words that the counters are expected to reach. They grow further if they must.
-    pub(super) words: usize,
-}
-
-/// How fast the counters grow.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Growth {
-    Residues,
-    Hamiltonian,
-    SelfAvoiding,
-}
-
-/// What an average row holds.
-struct Load {
-    states: f64,
-    forks: f64,
-}
-
-impl SweepCost {
-    pub(super) fn of(board: &Board, growth: Growth) -> Self {
-        let layout = &board.layout;
-        let rows = (0..layout.height).step_by(layout.height.div_ceil(SAMPLED_ROWS));
-        let share = 1.0 / rows.len() as f64;
-        let mut load = Load { states: 0.0, forks: 0.0 };
-        for row in rows.map(|row| board.row(row)) {
-            load.states += share * states(row.down.count_ones() as usize, layout);
+/// What a sweep takes, and the words that its counters should reach. They grow further if they must.
+pub(super) fn estimate(board: &Board, modulus: Option<u64>) -> (Estimate, usize) {
+    let layout = &board.layout;
+    let (width, rows) = (layout.width.min(COSTED_WIDTH), layout.height as f64);
+    let (mut mean_states, mut mean_forks) = (states(width, layout), layout.width as f64);
+    if layout.fits() {
+        let sample = (0..layout.height).step_by(layout.height.div_ceil(SAMPLED_ROWS));
+        let share = 1.0 / sample.len() as f64;
+        (mean_states, mean_forks) = (0.0, 0.0);
+        for row in sample.map(|row| board.row(row)) {
+            mean_states += share * states(row.down.count_ones() as usize, layout);
             // Half a fork more for each row fits narrow boards as well as wide ones.
-            let forks = f64::from(row.forks().count_ones());
-            load.forks += share * (forks + forks.min(0.5));
-        }
-        Self::new(layout, &load, growth)
-    }
-
-    /// The cost if there were no walls, for a layout too wide to have a [`Board`].
-    pub(super) fn if_open(layout: &Layout, growth: Growth) -> Self {
-        let load = Load {
-            states: states(layout.width.min(COSTED_WIDTH), layout),
-            forks: layout.width as f64,
-        };
-        Self::new(layout, &load, growth)
-    }
-
-    fn new(layout: &Layout, load: &Load, growth: Growth) -> Self {
-        let (width, rows) = (layout.width.min(COSTED_WIDTH), layout.height as f64);
-        let bits_per_fork = match growth {
-            Growth::Residues => 0.0,
-            Growth::Hamiltonian => HAMILTONIAN_BITS_PER_FORK,
-            Growth::SelfAvoiding => BITS_PER_FORK,
-        };
-        let words = (bits_per_fork * load.forks * rows / 64.0).floor() + 1.0;
-        let bytes = 8.0 * words * states(width, layout)
-            + BlockTable::overhead(width)
-            + Splices::bytes(layout.most_arcs().min(COSTED_WIDTH / 2));
-        let state = NANOSECONDS_PER_STATE + NANOSECONDS_PER_WORD * (words + 1.0) / 2.0;
-        let step = BlockTable::blocks(width) * NANOSECONDS_PER_BLOCK + load.states * state;
-        let row = NANOSECONDS_PER_ROW + layout.width as f64 * step;
-        Self {
-            nanoseconds: rows * row + bytes * NANOSECONDS_PER_BYTE,
-            bytes,
-            words: words as usize,
+            let forks = f64::from((row.right & row.down).count_ones());
+            mean_forks += share * (forks + forks.min(0.5));
         }
     }
+    let bits_per_fork = match (modulus, &board.required) {
+        (Some(_), _) => 0.0,
+        (None, None) => HAMILTONIAN_BITS_PER_FORK,
+        (None, Some(_)) => BITS_PER_FORK,
+    };
+    let words = (bits_per_fork * mean_forks * rows / 64.0).floor() + 1.0;
+    let blocks = 0.75 * 2f64.powi(width as i32);
+    let bytes = 8.0 * words * states(width, layout)
+        + blocks * BlockTable::BYTES_PER_BLOCK as f64
+        + Splices::bytes(layout.most_arcs().min(COSTED_WIDTH / 2));
+    let state = NANOSECONDS_PER_STATE + NANOSECONDS_PER_WORD * (words + 1.0) / 2.0;
+    let step = blocks * NANOSECONDS_PER_BLOCK + mean_states * state;
+    let row = NANOSECONDS_PER_ROW + layout.width as f64 * step;
+    (Estimate::new(rows * row + bytes * NANOSECONDS_PER_BYTE).with_memory(bytes), words as usize)
 }
 
 /// The states that strands in so many columns can form, those with a full cell included.
@@ -109,13 +74,7 @@ mod tests {
 
     fn square(side: usize, corner_to_corner: bool) -> Layout {
         let (first, last) = (Pos::new(0, 0), Pos::new(side - 1, side - 1));
-        Layout::new(first, last, corner_to_corner.then_some([first, last])).unwrap()
-    }
-
-    fn exact_cost(side: usize) -> SweepCost {
-        let (layout, walls) = (square(side, true), None::<std::iter::Empty<Pos>>);
-        let board = Board::new(layout, walls, Some(&[])).unwrap();
-        SweepCost::of(&board, Growth::SelfAvoiding)
+        Layout::new((first, last), corner_to_corner.then_some([first, last])).unwrap()
     }
 
     #[test]
@@ -128,9 +87,9 @@ mod tests {
     #[test]
     fn the_expected_width_holds_the_known_answers() {
         // OEIS A007764 has 181, 206, 232 and 260 bits at these sides.
-        let words = [16, 17, 18, 19].map(|side| exact_cost(side).words);
-        assert_eq!(words, [3, 4, 4, 5]);
-        assert!(exact_cost(16).bytes < 60e6);
-        assert!(exact_cost(19).bytes < 2f64.powi(31));
+        let board = |side| Board::new(square(side, true), None, Some(&[]), false).unwrap();
+        let costs = [16, 17, 18, 19].map(|side| estimate(&board(side), None));
+        assert_eq!(costs.map(|(_, words)| words), [3, 4, 4, 5]);
+        assert!(costs[0].0.memory() < 60e6 && costs[3].0.memory() < 2f64.powi(31));
     }
 }

@@ -6,7 +6,7 @@ use crate::geometry::Pos;
 ///
 /// Each end of the path is led straight out through the top or the bottom. An end on a side first
 /// steps into a *lane*: an extra column that nothing else may enter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Layout {
     /// The columns, lanes included. There are at least two.
     pub(super) width: usize,
@@ -21,7 +21,7 @@ pub(super) struct Layout {
 }
 
 /// The way from an end of the path to the outside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Lead {
     pub(super) end: Pos,
     /// The column that it runs along: the end's own, or the lane beside it.
@@ -31,61 +31,39 @@ pub(super) struct Lead {
 
 impl Layout {
     /// The narrower layout of the rectangle with these corners, if the ends are on its border.
-    pub(super) fn new(first: Pos, last: Pos, ends: Option<[Pos; 2]>) -> Option<Self> {
-        [false, true]
-            .into_iter()
-            .filter_map(|transposed| Self::turned(first, last, ends, transposed))
-            .min_by_key(|layout| (layout.width, layout.has_tail()))
+    pub(super) fn new(corners: (Pos, Pos), ends: Option<[Pos; 2]>) -> Option<Self> {
+        let both = [false, true].map(|transposed| Self::turned(corners, ends, transposed));
+        both.into_iter().flatten().min_by_key(|layout| (layout.width, layout.has_tail()))
     }
 
     /// The layout whose rows are the rectangle's rows, or if `transposed` its columns.
     pub(super) fn turned(
-        first: Pos,
-        last: Pos,
+        (origin, last): (Pos, Pos),
         ends: Option<[Pos; 2]>,
         transposed: bool,
     ) -> Option<Self> {
-        let mut layout = Self {
-            width: 0,
-            height: 0,
-            margin: 0,
-            cols: 0,
-            leads: None,
-            origin: first,
-            transposed,
-        };
-        let last = layout.place(last);
-        (layout.height, layout.cols) = (last.row + 1, last.col + 1);
-        let on_side = |end: Pos| 0 < end.row && end.row < last.row;
-        let mut lanes = 0;
-        if let Some(ends) = ends {
-            let mut ends = ends.map(|end| layout.place(end));
-            ends.sort_unstable();
-            let sides = || ends.into_iter().filter(|&end| on_side(end));
-            if sides().any(|end| 0 < end.col && end.col < last.col) {
-                return None;
-            }
-            layout.margin = usize::from(sides().any(|end| end.col == 0));
-            lanes = layout.margin + usize::from(sides().any(|end| end.col > 0));
-            let lead = |end: Pos, upwards| {
-                let own = end.col + layout.margin;
-                let col = match end.col {
-                    _ if !on_side(end) => own,
-                    0 => 0,
-                    _ => own.saturating_add(1),
-                };
-                let end = Pos::new(end.row, own);
-                Lead { end, col, upwards }
-            };
-            // The upper end goes up and the lower one down, so they can share a lane.
-            let [upper, lower] = ends;
-            layout.leads = Some([
-                lead(upper, upper.row < last.row),
-                lead(lower, lower.row < last.row && lower.row == 0),
-            ]);
+        let bare = Self { origin, transposed, ..Self::default() };
+        let (last, ends) = (bare.place(last), ends.map(|ends| ends.map(|end| bare.place(end))));
+        let is_on_side = |end: &Pos| 0 < end.row && end.row < last.row;
+        let on_sides = || ends.into_iter().flatten().filter(is_on_side);
+        if on_sides().any(|end| 0 < end.col && end.col < last.col) {
+            return None;
         }
-        layout.width = layout.cols.saturating_add(lanes).max(2);
-        Some(layout)
+        let margin = usize::from(on_sides().any(|end| end.col == 0));
+        let lanes = margin + usize::from(on_sides().any(|end| end.col > 0));
+        let lead = |end: Pos, upwards| {
+            let own = end.col + margin;
+            let lane = if end.col == 0 { 0 } else { own.saturating_add(1) };
+            let col = if is_on_side(&end) { lane } else { own };
+            Lead { end: Pos::new(end.row, own), col, upwards }
+        };
+        // The upper end goes up and the lower one down, so they can share a lane.
+        let leads = ends.map(|[one, other]| {
+            let (upper, lower) = (one.min(other), one.max(other));
+            [lead(upper, upper.row < last.row), lead(lower, lower.row == 0 && last.row > 0)]
+        });
+        let (height, cols) = (last.row + 1, last.col + 1);
+        Some(Self { width: cols.saturating_add(lanes).max(2), height, margin, cols, leads, ..bare })
     }
 
     /// Where a cell of the rectangle lies in the sweep.
@@ -93,6 +71,11 @@ impl Layout {
         let (row, col) = (pos.row - self.origin.row, pos.col - self.origin.col);
         let (row, col) = if self.transposed { (col, row) } else { (row, col) };
         Pos::new(row, col + self.margin)
+    }
+
+    /// Whether its columns and pairings fit in 32 bits. A wider table would take petabytes.
+    pub(super) fn fits(&self) -> bool {
+        self.width < 32
     }
 
     /// Whether just one end lies behind the frontier, so that one strand has no partner on it.
@@ -112,7 +95,7 @@ mod tests {
 
     fn width(rows: usize, cols: usize, ends: [(usize, usize); 2]) -> Option<usize> {
         let last = Pos::new(rows - 1, cols - 1);
-        Layout::new(Pos::new(0, 0), last, Some(ends.map(Pos::from))).map(|layout| layout.width)
+        Layout::new((Pos::new(0, 0), last), Some(ends.map(Pos::from))).map(|layout| layout.width)
     }
 
     #[test]

@@ -30,36 +30,33 @@
 
 mod board;
 mod cost;
-mod headroom;
 mod layout;
 mod pairings;
-mod step;
 mod sweep;
 mod table;
 
-use self::board::{Board, MAX_WIDTH};
-use self::cost::{Growth, SweepCost};
-use self::layout::Layout;
+use num_bigint::BigUint;
+
 use crate::analysis::cell_graph;
 use crate::answer::Answer;
-use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Pos, bounding_box};
-use crate::limits::{self, Buffer};
+use crate::limits::Buffer;
+use crate::numbers::Numbers;
 use crate::problem::Problem;
+use board::Board;
+use layout::Layout;
 
-/// What may block a cell.
-const WALLS: Features = set_of!(Walls, Avoid, Band);
+pub(super) struct RankedFrontier;
 
-pub(crate) struct RankedFrontier;
-
-impl Engine for RankedFrontier {
+impl Counter for RankedFrontier {
     fn name(&self) -> &str {
         "ranked-frontier"
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         set_of!(Visiting, SelfAvoiding, Hamiltonian, Cycles; Features::CELLS)
     }
 
@@ -68,136 +65,96 @@ impl Engine for RankedFrontier {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        let (layout, cost) = match Work::new(problem, context)? {
-            Work::Known(_) => return Ok(Estimate::new(0.0).with_method("no step to take")),
-            Work::Sweep(board, cost) => (board.layout, cost),
-            Work::TooWide(layout, cost) => (layout, cost),
+        let Plan::Sweep(board, modulus) = Plan::new(problem, context)? else {
+            return Ok(Estimate::new(0.0).with_method("no step to take"));
         };
-        let method = match layout.leads {
+        let method = match board.layout.leads {
             None => "cycles",
             Some(leads) if leads.iter().any(|lead| lead.col != lead.end.col) => "ends by lanes",
-            Some(_) if layout.has_tail() => "ends on opposite sides",
+            Some(_) if board.layout.has_tail() => "ends on opposite sides",
             Some(_) => "ends on one side",
         };
-        let estimate = Estimate::new(cost.nanoseconds).with_memory(cost.bytes);
-        Ok(estimate.with_method(method))
+        Ok(cost::estimate(&board, modulus).0.with_method(method))
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-        match Work::new(problem, context)? {
-            Work::Known(count) => Ok(Solution::Count(count.into())),
-            Work::Sweep(board, cost) => {
-                limits::afford(cost.bytes as u128)?;
-                let mut counts = sweep::by_height(&board, context.modulus(), cost.words)?;
-                Ok(match context.answer() {
-                    Answer::ByWidth => Solution::Table(counts),
-                    _ => Solution::Count(counts.drain().map(|(_, count)| count).sum()),
-                })
-            }
-            Work::TooWide(_, cost) => {
-                limits::afford(cost.bytes as u128)?;
-                Err(Decline::Board("a board with a side of at most 31 cells").into())
-            }
-        }
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        Ok(Box::new(Plan::new(problem, context)?))
     }
 }
 
-/// What a problem comes to.
-enum Work {
-    Known(u8),
-    Sweep(Board, SweepCost),
-    TooWide(Layout, SweepCost),
+enum Plan {
+    /// The total is 0 or 1.
+    Known(bool),
+    /// With the modulus, if any.
+    Sweep(Board, Option<u64>),
 }
 
-impl Work {
+impl Plan {
     fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
-        let ends = check(problem)?;
+        problem.require(Feature::SelfAvoiding)?;
+        if !problem.is_orthogonal() {
+            return Err(Decline::Moves("orthogonal moves").into());
+        }
+        let ends = (!problem.has(Feature::Cycles)).then(|| problem.only_ends().map(<[_; 2]>::from));
+        let (ends, is_hamiltonian) = (ends.transpose()?, problem.has(Feature::Hamiltonian));
+        let required = (!is_hamiltonian).then(|| problem.visiting());
+        let has_walls = problem.has_any(set_of!(Walls, Avoid, Band));
+        let whole = (Pos::new(0, 0), Pos::new(problem.rows() - 1, problem.cols() - 1));
+
         if context.answer() == Answer::ByWidth {
-            return Self::by_width(problem, ends, context);
+            if is_hamiltonian && problem.has(Feature::Visiting) {
+                return Err(Decline::Feature(Feature::Visiting).into());
+            }
+            let last = whole.1.col;
+            let suits = |[start, end]: [Pos; 2]| {
+                start != end && last > 0 && start.col % last == 0 && end.col % last == 0
+            };
+            let layout = Layout::turned(whole, ends, true)
+                .filter(|_| ends.is_none_or(suits))
+                .ok_or(Decline::Ends("two ends in the first or last column"))?;
+            // Dead ends are kept, as a narrower board may use cells that lead nowhere on this one.
+            let mut cells = None;
+            if (has_walls || problem.terrain().sealed) && layout.fits() {
+                let cells = cells.insert(Buffer::new());
+                problem.terrain().scan_all(|pos| cells.push(pos).map(|()| true))?;
+            }
+            let board = Board::new(layout, cells.as_deref(), required, true)?;
+            return Ok(Self::Sweep(board, context.modulus()));
         }
-        let hamiltonian = problem.has(Feature::Hamiltonian);
 
-        // An open board is taken whole, so that its size costs nothing here.
-        let walled = problem.has_any(WALLS);
-        let graph = walled.then(|| cell_graph(problem)).transpose()?;
-        let live = graph.map(|graph| graph.nodes().map(|node| graph.pos(node)));
-        let corners = match live.clone() {
-            Some(cells) => bounding_box(cells),
-            None => Some((Pos::new(0, 0), Pos::new(problem.rows() - 1, problem.cols() - 1))),
-        };
-        let Some((first, last)) = corners else {
-            return Ok(Self::Known(0));
-        };
-        if let Some([start, end]) = ends
-            && start == end
-        {
+        // The cells of an open board are not listed, so its size costs nothing here.
+        let graph = has_walls.then(|| cell_graph(problem)).transpose()?;
+        let cells = graph.map(|graph| Buffer::collect(graph.nodes().map(|node| graph.pos(node))));
+        let cells = cells.transpose()?;
+        let corners = cells.as_ref().map_or(Some(whole), |it| bounding_box(it.iter().copied()));
+        let Some(corners) = corners else { return Ok(Self::Known(false)) };
+        if let Some([start, _]) = ends.filter(|[start, end]| start == end) {
             let visits_all = problem.visiting().iter().all(|&cell| cell == start);
-            let fits = visits_all && (!hamiltonian || first == last);
-            return Ok(Self::Known(fits.into()));
+            return Ok(Self::Known(visits_all && (!is_hamiltonian || corners.0 == corners.1)));
         }
-
-        let layout = Layout::new(first, last, ends).ok_or(Decline::Ends("ends on the border"))?;
-        Self::on(layout, live, problem, context)
-    }
-
-    /// The board is taken whole and swept from left to right, as a narrower one may use cells that
-    /// lead nowhere on this.
-    fn by_width(
-        problem: &Problem<'_>,
-        ends: Option<[Pos; 2]>,
-        context: &Context<'_>,
-    ) -> Result<Self> {
-        if problem.has(Feature::Hamiltonian) && problem.has(Feature::Visiting) {
-            return Err(Decline::Feature(Feature::Visiting).into());
-        }
-        let last = Pos::new(problem.rows() - 1, problem.cols() - 1);
-        let suits = |[start, end]: [Pos; 2]| {
-            start != end && last.col > 0 && [start, end].iter().all(|end| end.col % last.col == 0)
-        };
-        let layout = Layout::turned(Pos::new(0, 0), last, ends, true)
-            .filter(|_| ends.is_none_or(suits))
-            .ok_or(Decline::Ends("two ends in the first or last column"))?;
-        let walled =
-            (problem.has_any(WALLS) || problem.terrain().sealed) && layout.width <= MAX_WIDTH;
-        let mut cells = Buffer::new();
-        if walled {
-            problem.terrain().scan_all(|pos| cells.push(pos).map(|()| true))?;
-        }
-        Self::on(layout, walled.then(|| cells.iter().copied()), problem, context)
-    }
-
-    /// `live` holds the cells that a path may use; `None` is all of them.
-    fn on(
-        layout: Layout,
-        live: Option<impl Iterator<Item = Pos>>,
-        problem: &Problem<'_>,
-        context: &Context<'_>,
-    ) -> Result<Self> {
-        let hamiltonian = problem.has(Feature::Hamiltonian);
-        let growth = match context.modulus() {
-            Some(_) => Growth::Residues,
-            None if hamiltonian => Growth::Hamiltonian,
-            None => Growth::SelfAvoiding,
-        };
-        if layout.width > MAX_WIDTH {
-            return Ok(Self::TooWide(layout, SweepCost::if_open(&layout, growth)));
-        }
-        let required = (!hamiltonian).then(|| problem.visiting());
-        let mut board = Board::new(layout, live, required)?;
-        board.every_height = context.answer() == Answer::ByWidth;
-        let cost = SweepCost::of(&board, growth);
-        Ok(Self::Sweep(board, cost))
+        let layout = Layout::new(corners, ends).ok_or(Decline::Ends("ends on the border"))?;
+        Ok(Self::Sweep(Board::new(layout, cells.as_deref(), required, false)?, context.modulus()))
     }
 }
 
-/// Declines what needs no look at the cells, and returns the path's ends.
-fn check(problem: &Problem<'_>) -> Result<Option<[Pos; 2]>, Decline> {
-    problem.require(Feature::SelfAvoiding)?;
-    if !problem.is_orthogonal() {
-        return Err(Decline::Moves("orthogonal moves"));
+impl Job<'_> for Plan {
+    fn count(&mut self) -> Result<BigUint> {
+        match self {
+            Self::Known(count) => Ok(BigUint::from(*count)),
+            Self::Sweep(board, modulus) => sweep::run(board, *modulus, &mut |_, _| Ok(())),
+        }
     }
-    if problem.has(Feature::Cycles) {
-        return Ok(None);
+
+    fn by_width(&mut self) -> Result<Numbers<u64>> {
+        let Self::Sweep(board, modulus) = self else {
+            return Err(Decline::Answer(Answer::ByWidth).into());
+        };
+        let mut counts = Numbers::new();
+        sweep::run(board, *modulus, &mut |width, count| counts.push_number(width, count))?;
+        Ok(counts)
     }
-    problem.only_ends().map(|ends| Some(ends.into()))
 }

@@ -1,6 +1,6 @@
 //! The ways to join points on a line in pairs without crossings, and how a step changes them.
 //!
-//! A pairing is a word of balanced brackets, held as bits from the lowest up, with 1 for `(`. Its
+//! A pairing is a Dyck word, of balanced brackets, held as bits from the lowest up, with 1 for `(`. Its
 //! rank is its place among the words of its length, in numerical order.
 
 use crate::arith::catalan;
@@ -9,7 +9,6 @@ use crate::limits::{Buffer, tick};
 
 /// What an edge between two neighbouring points does to ranks. The *small* pairings lack those two
 /// points, and the *large* ones have them.
-#[derive(Debug)]
 pub(super) struct Splice {
     pub(super) small: usize,
     pub(super) large: usize,
@@ -21,13 +20,11 @@ pub(super) struct Splice {
 }
 
 /// Every [`Splice`] for pairings of up to some number of arcs.
-#[derive(Debug)]
 pub(super) struct Splices(Vec<Splice>);
 
 impl Splices {
     pub(super) fn new(most_arcs: usize) -> Result<Self> {
-        let mut splices = Vec::new();
-        let mut small = words(0)?;
+        let (mut splices, mut small) = (Vec::new(), words(0)?);
         for arcs in 1..=most_arcs {
             let large = words(arcs)?;
             for point in 0..2 * arcs - 1 {

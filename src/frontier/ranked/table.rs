@@ -2,37 +2,26 @@
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
-
-use super::board::Columns;
 use super::layout::Layout;
 use crate::arith::catalan;
 use crate::error::Result;
-use crate::limits::{self, Buffer, Reservation};
-use crate::numbers::{Block, Format};
+use crate::limits::{self, Buffer, Reservation, tick};
+use crate::numbers::Block;
 
-/// Blocks are allocated in jobs of this many.
-const BLOCKS_PER_JOB: usize = 1 << 10;
-
-/// What a block takes beside its counts: itself, a tile's reference and the allocator's header.
-const BYTES_PER_BLOCK: usize = size_of::<Block>() + 24;
-
-/// One block of counts for each set of columns that strands cross, indexed by their pairing.
+/// One block of counts for each set of columns that strands cross, indexed by their pairing's rank.
 ///
 /// With the tail, strands are even in number. So the first column follows from the others, and a
 /// set's block is found by dropping that bit.
-#[derive(Debug)]
 pub(super) struct BlockTable {
     /// The states in which no cell of the frontier has both of its edges.
-    plain: Vec<Block>,
+    pub(super) plain: Buffer<Block>,
     /// The states in which the current cell has both. Their sets leave its column out.
-    full: Vec<Block>,
+    full: Buffer<Block>,
     tail: usize,
-    _handles: Reservation,
+    _overhead: Reservation,
 }
 
 /// The blocks whose sets agree outside a window of columns. Steps inside it touch no others.
-#[derive(Debug)]
 pub(super) struct Tile<'a> {
     /// Indexed as in the table, by the set within the window.
     pub(super) plain: Vec<&'a mut Block>,
@@ -51,59 +40,29 @@ impl Tile<'_> {
         let [first, second] = blocks.expect("the sets differ beyond their first column");
         [first, second, self.full[full >> 1]]
     }
-
-    pub(super) fn blocks(&mut self) -> impl Iterator<Item = &mut Block> {
-        let blocks = self.plain.iter_mut().chain(&mut self.full);
-        blocks.map(|block| &mut **block)
-    }
 }
 
 impl BlockTable {
-    /// The blocks of a table of this width.
-    pub(super) fn blocks(width: usize) -> f64 {
-        0.75 * 2f64.powi(width as i32)
-    }
+    /// A tile's reference to a block, and the allocator's header.
+    const OVERHEAD: usize = 24;
 
-    /// The most memory that a table takes beside its counts. Its blocks are listed twice while it
-    /// is built.
-    pub(super) fn overhead(width: usize) -> f64 {
-        Self::blocks(width) * (BYTES_PER_BLOCK + size_of::<Block>()) as f64
-    }
+    /// What a block takes beside its counts.
+    pub(super) const BYTES_PER_BLOCK: usize = size_of::<Block>() + Self::OVERHEAD;
 
-    /// One way to have strands in `entries`, and room for counters of `room` words.
-    pub(super) fn new(
-        layout: &Layout,
-        entries: Columns,
-        format: Format,
-        room: usize,
-    ) -> Result<Self> {
-        let tail = usize::from(layout.has_tail());
-        let sets = 1 << (layout.width - 1);
-        let handles = limits::reserve((sets + sets / 2) as u128 * BYTES_PER_BLOCK as u128)?;
-        let lens: Vec<_> = (0..=layout.most_arcs()).map(catalan).collect();
-        let blocks = |sets: usize| -> Result<Vec<Block>> {
-            let jobs = (0..sets).step_by(BLOCKS_PER_JOB).collect();
-            let parts = limits::map(jobs, |first| {
-                limits::check()?;
-                (first..sets.min(first + BLOCKS_PER_JOB))
-                    .map(|index| (index.count_ones() as usize + tail).div_ceil(2))
-                    .map(|arcs| (lens[arcs] as usize).saturating_mul(room))
-                    .map(|words| Block::with_room(words))
-                    .collect::<Result<Vec<_>>>()
-            })?;
-            let mut blocks = Buffer::with_capacity(sets)?.into_vec();
-            blocks.extend(parts.into_iter().flatten());
+    /// Zeros, with room for counters of so many `words`.
+    pub(super) fn new(layout: &Layout, words: usize) -> Result<Self> {
+        let (tail, sets) = (usize::from(layout.has_tail()), 1 << (layout.width - 1));
+        let _overhead = limits::reserve((sets + sets / 2) as u128 * Self::OVERHEAD as u128)?;
+        let pairings = Vec::from_iter((0..=layout.most_arcs()).map(catalan));
+        let blocks = |sets: usize| -> Result<_> {
+            let mut blocks = Buffer::with_capacity(sets)?;
+            for arcs in (0..sets).map(|index| (index.count_ones() as usize + tail).div_ceil(2)) {
+                blocks.push(Block::with_room((pairings[arcs] as usize).saturating_mul(words))?)?;
+                tick(32)?;
+            }
             Ok(blocks)
         };
-        let mut table =
-            Self { plain: blocks(sets)?, full: blocks(sets / 2)?, tail, _handles: handles };
-        table.plain[entries as usize >> 1].set_one(format)?;
-        Ok(table)
-    }
-
-    /// The count for a set that has only one pairing.
-    pub(super) fn get(&self, set: Columns, format: Format) -> BigUint {
-        self.plain[set as usize >> 1].first(format)
+        Ok(Self { plain: blocks(sets)?, full: blocks(sets / 2)?, tail, _overhead })
     }
 
     /// Splits the table for a window of two or more columns that holds the current cell.

@@ -1,4 +1,4 @@
-//! The states of a sweep, and how one vertex changes them.
+//! A state's *signature*, which says how the path crosses the frontier, and how a vertex changes it.
 //!
 //! The frontier parts the vertices that are decided (`o`) from the rest (`·`). It has a kink at
 //! the next vertex (`*`), and the edges that cross it are numbered from the top.
@@ -16,9 +16,13 @@
 //! like brackets. A state promises these pieces, and each vertex is decided so as to keep the
 //! promise. The state with no edge is that of a path which has not begun.
 
-use super::PathKind;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PathKind {
+    Walk,
+    Polygon,
+}
 
-/// The last row that a box may have. Half of a [`Frontier`] has a bit for each row, one for the
+/// The last row that a box may have. Half of a [`Signature`] has a bit for each row, one for the
 /// kink, and one for a side.
 pub(super) const LAST_ROW: u32 = u32::BITS - 3;
 
@@ -46,9 +50,9 @@ pub(super) const BOTTOM: u64 = CLOSE << 31;
 
 /// Each [`Edge`] moved left by its number, and the sides that are touched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Frontier(pub(super) u64);
+pub(super) struct Signature(pub(super) u64);
 
-impl Frontier {
+impl Signature {
     /// A bit for each edge that is a tail or opens an arc.
     #[inline(always)]
     pub(super) fn opens(self) -> u32 {
@@ -139,7 +143,7 @@ impl Frontier {
         }
     }
 
-    /// A finished column's frontier as the start of the next. It has as many completions as its
+    /// A finished column's signature as the start of the next. It has as many completions as its
     /// mirror image, so the lesser of the two stands for both.
     pub(super) fn next_column(self, bottom: u32) -> Self {
         let (sides, edges) = (self.0 & (TOP | BOTTOM), self.0 & !(TOP | BOTTOM));
@@ -160,11 +164,11 @@ impl Frontier {
     }
 }
 
-/// Takes a frontier, the steps that it adds, and whether it is possible at all. Being told of the
+/// Takes a signature, the steps that it adds, and whether it is possible at all. Being told of the
 /// impossible ones too saves branches that a CPU could not predict.
-pub(super) trait Emit: FnMut(Frontier, u8, bool) {}
+pub(super) trait Emit: FnMut(Signature, u8, bool) {}
 
-impl<F: FnMut(Frontier, u8, bool)> Emit for F {}
+impl<F: FnMut(Signature, u8, bool)> Emit for F {}
 
 /// The ways out of a vertex.
 pub(super) struct Exits<F> {
@@ -175,14 +179,14 @@ pub(super) struct Exits<F> {
 impl<F: Emit> Exits<F> {
     /// Leaves the vertex by these edges, where the path can.
     #[inline(always)]
-    fn take_if(&mut self, is_possible: bool, from: Frontier, right: Edge, down: Edge) {
+    fn take_if(&mut self, is_possible: bool, from: Signature, right: Edge, down: Edge) {
         let Site { row, bottom, .. } = self.site;
         let sides = if row == 0 { TOP } else { 0 } | if row == bottom { BOTTOM } else { 0 };
         // A lone step into the vertex below counts as from the left, so both ways make one state.
         let below = from.edge(row + 2);
         let down_at = row + 1 + u32::from(below == EMPTY);
         let fits = (row < bottom) & ((below == EMPTY) | (down == OPEN) & (below == CLOSE));
-        let next = Frontier(from.0 | sides | right << row | down << down_at);
+        let next = Signature(from.0 | sides | right << row | down << down_at);
         let steps = u8::from(right != EMPTY) + u8::from(down != EMPTY);
         (self.emit)(next, steps, is_possible & ((down == EMPTY) | fits));
     }
