@@ -1,14 +1,13 @@
 //! A flat table of counters that are either residues, or exact and as wide as they need to be.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
 
+use super::format::{Format, widen};
 use super::words::{add_product, add_words, from_words, significant};
 use super::{Modulus, Numbers};
 use crate::error::Result;
-use crate::limits::{Buffer, tick};
+use crate::limits::Buffer;
 
 /// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
 /// one overflows, so no addition allocates on its own.
@@ -125,34 +124,21 @@ impl Counts {
         &mut self,
         pairs: impl Iterator<Item = (usize, usize)>,
     ) -> Result<bool> {
-        /// With a constant width the carries unroll, and stay in registers.
-        fn fixed<const N: usize>(
-            words: &mut [u64],
-            pairs: impl Iterator<Item = (usize, usize)>,
-        ) -> bool {
-            let counters = words.as_chunks_mut::<N>().0;
-            pairs.fold(false, |overflows, (from, to)| {
-                let mut sum = counters[to];
-                let carry = add_words(&mut sum, &counters[from]);
-                counters[to] = sum;
-                overflows | carry
-            })
-        }
+        let format =
+            self.modulus.map_or(Format::Words(self.width), |it| Format::Residues(it.get()));
         let words = &mut *self.words;
-        let overflows = match (self.modulus, self.width) {
-            (Some(modulus), _) => {
-                pairs.for_each(|(from, to)| words[to] = modulus.add(words[to], words[from]));
-                false
-            }
-            (None, 1) => fixed::<1>(words, pairs),
-            (None, 2) => fixed::<2>(words, pairs),
-            (None, 3) => fixed::<3>(words, pairs),
-            (None, width) => pairs.fold(false, |overflows, (from, to)| {
-                let ranges = [to, from].map(|counter| counter * width..(counter + 1) * width);
-                let [sum, term] = words.get_disjoint_mut(ranges).expect("the counters differ");
-                overflows | add_words(sum, term)
-            }),
-        };
+        let overflows = format.specialised(
+            #[inline(always)]
+            |format| {
+                let mut overflows = false;
+                for (from, to) in pairs {
+                    let both = words.get_disjoint_mut([format.words_of(to), format.words_of(from)]);
+                    let [sum, term] = both.expect("the counters differ");
+                    overflows |= format.add(sum, term);
+                }
+                overflows
+            },
+        );
         if overflows {
             self.widen(self.width + 1 + self.width / 8)?;
         }
@@ -193,7 +179,7 @@ impl Counts {
             return others.try_for_each(|from| self.add_within(index, from));
         };
         let first = modulus.one() & u64::from(one_more);
-        words[index] = others.fold(first, |sum, from| add_evenly(sum, words[from], modulus));
+        words[index] = others.fold(first, |sum, from| modulus.add(sum, words[from]));
         Ok(())
     }
 
@@ -206,18 +192,9 @@ impl Counts {
         first: usize,
         targets: &[u32],
     ) -> Result<bool> {
-        let Some(modulus) = self.modulus else {
-            let len = self.len() - first;
-            let pairs = (from..).zip(targets).filter(|(_, to)| (**to as usize) < len);
-            return self.try_add_all(pairs.map(|(from, &to)| (from, first + to as usize)));
-        };
-        let (terms, sums) = self.words.split_at_mut(first);
-        for (&term, &to) in terms[from..].iter().zip(targets) {
-            if let Some(sum) = sums.get_mut(to as usize) {
-                *sum = add_evenly(*sum, term, modulus);
-            }
-        }
-        Ok(true)
+        let len = self.len() - first;
+        let pairs = (from..).zip(targets).filter(|(_, to)| (**to as usize) < len);
+        self.try_add_all(pairs.map(|(from, &to)| (from, first + to as usize)))
     }
 
     /// Zeroes `len` counters from `first` on.
@@ -253,8 +230,8 @@ impl Counts {
         let cells = self.words[first..][..flags.len()].iter_mut().zip(flags);
         let pass = |carried: u64, (count, &flag): (&mut u64, &bool)| {
             let term = carried & u64::from(flag).wrapping_neg();
-            *count = add_evenly(term, *count, modulus);
-            if runs_on { add_evenly(*count, term, modulus) } else { *count }
+            *count = modulus.add(term, *count);
+            if runs_on { modulus.add(*count, term) } else { *count }
         };
         let _ = if is_reversed { cells.rev().fold(0, pass) } else { cells.fold(0, pass) };
         true
@@ -293,23 +270,8 @@ impl Counts {
 
     #[cold]
     fn widen(&mut self, width: usize) -> Result<()> {
-        let (old, len) = (self.width, self.words.len() / self.width);
-        self.words.resize(len.saturating_mul(width), 0)?;
-        self.width = width;
-        for index in (0..len).rev() {
-            self.words.copy_within(index * old..(index + 1) * old, index * width);
-            self.words[index * width + old..(index + 1) * width].fill(0);
-            tick(width)?;
-        }
-        Ok(())
+        widen(&mut self.words, self.width, width).map(|()| self.width = width)
     }
-}
-
-/// The sum of two residues with no branch, and only two operations that wait for `a`.
-#[inline(always)]
-fn add_evenly(a: u64, b: u64, modulus: Modulus) -> u64 {
-    let room = modulus.get() - b;
-    select_unpredictable(a < room, a.wrapping_add(b), a.wrapping_sub(room))
 }
 
 #[inline(always)]

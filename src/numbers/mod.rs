@@ -1,20 +1,23 @@
 //! How counts are held and added: as residues, or exactly in as many words as they need.
 //!
-//! All reduction is in `modulus`, and all carrying between words in `words`. The two containers are
-//! built on those: [`Counts`] widens by itself, and a [`Block`] trusts its owner to widen it in time.
+//! All reduction is in `modulus`, and all carrying between words in `words`. A [`Format`] picks
+//! between the two. [`Counts`] widen by themselves, and a [`Block`] is widened by its owner.
 
-mod blocks;
+mod block;
 mod counts;
 #[cfg(test)]
 pub(crate) mod fixtures;
+mod format;
 mod list;
 mod modulus;
 mod weights;
 mod words;
 
-pub(crate) use blocks::{Block, Format};
+pub(crate) use block::Block;
 pub(crate) use counts::Counts;
+pub(crate) use format::Format;
 pub(crate) use list::Numbers;
-pub(crate) use modulus::{Modulus, add_mod, difference, gcd, one, reduced};
+pub(crate) use modulus::{Modulus, add_mod, difference, one, reduced};
+pub(crate) use num_integer::gcd;
 pub(crate) use weights::times;
-pub(crate) use words::{from_words, join_digits};
+pub(crate) use words::{add_words, from_words, join_digits};

@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 
 use num_bigint::BigUint;
 
-/// `a + b` modulo `modulus`, for residues `a` and `b`.
+/// `a + b` modulo `modulus`, for residues. It has no branch, and only two operations wait for `a`.
 #[inline(always)]
 pub(crate) fn add_mod(a: u64, b: u64, modulus: u64) -> u64 {
-    let (wrapped, short) = a.overflowing_sub(modulus - b);
-    if short { wrapped.wrapping_add(modulus) } else { wrapped }
+    let room = modulus - b;
+    select_unpredictable(a < room, a.wrapping_add(b), a.wrapping_sub(room))
 }
 
 /// The residue of 1, which is 0 modulo 1.
@@ -173,14 +173,6 @@ impl Modulus {
     }
 }
 
-/// The greatest common divisor, where everything divides 0.
-pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -204,7 +196,7 @@ mod tests {
                 prop_assert_eq!(u128::from(sums[0]), (x + x * y) % m);
                 let power = BigUint::from(a).modpow(&b.into(), &value.into());
                 prop_assert_eq!(BigUint::from(modulus.pow(a, b)), power);
-                if gcd(a, value) == 1 {
+                if num_integer::gcd(a, value) == 1 {
                     prop_assert_eq!(x * u128::from(modulus.inverse(a)) % m, 1 % m);
                 }
             }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 /// Adds `term` to `sum`, which is at least as long, and returns the carry.
 #[inline(always)]
-pub(super) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
+pub(crate) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
     let (low, high) = sum.split_at_mut(term.len());
     let mut carry = false;
     for (word, &other) in low.iter_mut().zip(term) {
@@ -68,5 +68,5 @@ pub(crate) fn join_digits(digits: impl Iterator<Item = u128>, bits: u32, words: 
         }
     }
     words.push(pending as u64);
-    words.truncate(words.iter().rposition(|&word| word != 0).map_or(1, |top| top + 1));
+    words.truncate(significant(words).len().max(1));
 }

@@ -1,0 +1,68 @@
+//! How a table stores its counters: side by side, each least significant word first.
+
+use std::ops::Range;
+
+use super::{add_mod, add_words};
+use crate::error::Result;
+use crate::limits::{Buffer, tick};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// Residues modulo this, in one word each.
+    Residues(u64),
+    /// Exact counts in this many words each.
+    Words(usize),
+}
+
+impl Format {
+    /// The words in each counter.
+    #[inline(always)]
+    pub(crate) fn width(self) -> usize {
+        match self {
+            Self::Residues(_) => 1,
+            Self::Words(width) => width,
+        }
+    }
+
+    /// Where a counter lies among the words of its table.
+    #[inline(always)]
+    pub(super) fn words_of(self, index: usize) -> Range<usize> {
+        index * self.width()..(index + 1) * self.width()
+    }
+
+    /// Adds one counter to another, and says whether an exact sum overflowed.
+    #[inline(always)]
+    pub(super) fn add(self, sum: &mut [u64], term: &[u64]) -> bool {
+        let Self::Residues(modulus) = self else { return add_words(sum, term) };
+        sum[0] = add_mod(sum[0], term[0], modulus);
+        false
+    }
+
+    /// Runs a loop that is compiled once for each common format, so that its carries unroll.
+    #[inline(always)]
+    pub(super) fn specialised<R>(self, inlined_loop: impl FnOnce(Self) -> R) -> R {
+        match self {
+            Self::Residues(modulus) => inlined_loop(Self::Residues(modulus)),
+            Self::Words(1) => inlined_loop(Self::Words(1)),
+            Self::Words(2) => inlined_loop(Self::Words(2)),
+            Self::Words(3) => inlined_loop(Self::Words(3)),
+            Self::Words(4) => inlined_loop(Self::Words(4)),
+            Self::Words(5) => inlined_loop(Self::Words(5)),
+            Self::Words(width) => inlined_loop(Self::Words(width)),
+        }
+    }
+}
+
+/// Widens exact counters from `old` words each to `new`.
+pub(super) fn widen(words: &mut Buffer<u64>, old: usize, new: usize) -> Result<()> {
+    let len = words.len() / old;
+    words.resize(len.saturating_mul(new), 0)?;
+    let words = &mut **words;
+    for index in (0..len).rev() {
+        for word in (0..new).rev() {
+            words[index * new + word] = if word < old { words[index * old + word] } else { 0 };
+        }
+        tick(new)?;
+    }
+    Ok(())
+}
