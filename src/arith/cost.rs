@@ -12,11 +12,6 @@ impl Cost {
     pub(crate) fn then(self, next: Self) -> Self {
         Self { nanoseconds: self.nanoseconds + next.nanoseconds, bytes: self.bytes.max(next.bytes) }
     }
-
-    /// This work and `other`, which hold their memory at the same time.
-    pub(crate) fn beside(self, other: Self) -> Self {
-        Self { nanoseconds: self.nanoseconds + other.nanoseconds, bytes: self.bytes + other.bytes }
-    }
 }
 
 /// About how many ways there are to pair points by so many arcs that do not cross.

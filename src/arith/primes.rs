@@ -1,58 +1,46 @@
-//! Primes: testing, sieving, and splitting a word into prime powers.
+//! Large primes, and the prime powers of a modulus.
 
-use crate::error::Result;
-use crate::limits::{self, Buffer};
-use crate::numbers::{Modulus, gcd};
+use num_integer::gcd;
+use primal_check::miller_rabin as is_prime;
 
-const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-/// The Miller–Rabin test, with bases that are known to expose every composite word.
-pub(super) fn is_prime(number: u64) -> bool {
-    if let Some(&prime) = SMALL_PRIMES.iter().find(|&&p| number.is_multiple_of(p)) {
-        return number == prime;
-    }
-    if number < 41 * 41 {
-        return number > 1;
-    }
-    let bases: &[u64] = match number {
-        ..4_759_123_141 => &[2, 7, 61],
-        _ => &SMALL_PRIMES,
-    };
-    let (modulus, twos) = (Modulus::new(number), (number - 1).trailing_zeros());
-    bases.iter().all(|&base| {
-        let odd_power = modulus.pow(base, (number - 1) >> twos);
-        let squares = std::iter::successors(Some(odd_power), |&x| Some(modulus.mul(x, x)));
-        odd_power == 1 || squares.take(twos as usize).any(|x| x == number - 1)
-    })
-}
+use crate::numbers::Modulus;
 
 /// The primes below 2^63, from the top.
 pub(super) fn large_primes() -> impl Iterator<Item = u64> {
-    (1..1 << 63).rev().filter(|&number| is_prime(number))
+    (1..1 << 63).rev().filter(|&number| small_divisor(number).is_none() && is_prime(number))
+}
+
+fn small_divisor(number: u64) -> Option<u64> {
+    [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37].into_iter().find(|&p| number.is_multiple_of(p))
 }
 
 /// One of the coprime parts of a modulus.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PrimePower {
-    pub(super) prime: u64,
-    pub(super) exponent: u32,
+    pub(crate) prime: u64,
+    pub(crate) exponent: u32,
     pub(crate) modulus: Modulus,
 }
 
 impl PrimePower {
-    pub(super) fn new(prime: u64, exponent: u32) -> Self {
+    pub(crate) fn new(prime: u64, exponent: u32) -> Self {
         Self { prime, exponent, modulus: Modulus::new(prime.pow(exponent)) }
     }
 
     /// The residue of the prime to the power `times`.
     #[inline]
-    pub(super) fn power(self, times: u64) -> u64 {
+    pub(crate) fn power(self, times: u64) -> u64 {
         if times < self.exponent.into() { self.prime.pow(times as u32) } else { 0 }
+    }
+
+    /// The digits of a number in the base of the prime.
+    pub(crate) fn digits(self, number: u128) -> f64 {
+        f64::from(number.max(1).ilog(self.prime.into()) + 1)
     }
 
     /// How often the prime divides a number that is not 0, and what is left.
     #[inline]
-    pub(super) fn strip(self, mut number: u64) -> (u32, u64) {
+    pub(crate) fn strip(self, mut number: u64) -> (u32, u64) {
         let mut times = 0;
         while number >= self.prime && number.is_multiple_of(self.prime) {
             (times, number) = (times + 1, number / self.prime);
@@ -78,7 +66,7 @@ pub(crate) fn prime_powers(mut number: u64) -> Vec<PrimePower> {
 
 /// Splits a composite by Pollard's rho method with Brent's cycle search: about a millisecond at most.
 fn proper_divisor(composite: u64) -> u64 {
-    if let Some(&prime) = SMALL_PRIMES.iter().find(|&&p| composite.is_multiple_of(p)) {
+    if let Some(prime) = small_divisor(composite) {
         return prime;
     }
     let modulus = Modulus::new(composite);
@@ -105,70 +93,12 @@ fn proper_divisor(composite: u64) -> u64 {
     }
 }
 
-/// Visits the primes up to `limit` in order, by a sieve of odd numbers that stays in the cache.
-pub(super) fn for_each_prime(limit: u64, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
-    const SEGMENT: u64 = 1 << 15;
-    if limit < 2 {
-        return Ok(());
-    }
-    visit(2)?;
-    // Place `i` stands for `2i + 1`. Each sieving prime keeps the place of its next multiple.
-    let places = limit.div_ceil(2);
-    let mut sieving: Buffer<(u64, u64)> = Buffer::new();
-    let mut segment = vec![true; places.min(SEGMENT) as usize];
-    for first in (1..places).step_by(SEGMENT as usize) {
-        limits::progress(first as f64 / places as f64)?;
-        let segment = &mut segment[..(places - first).min(SEGMENT) as usize];
-        let strike = |segment: &mut [bool], prime: u64, next: u64| {
-            let mut place = next - first;
-            while place < segment.len() as u64 {
-                segment[place as usize] = false;
-                place += prime;
-            }
-            first + place
-        };
-        segment.fill(true);
-        for (prime, next) in sieving.iter_mut() {
-            *next = strike(segment, *prime, *next);
-        }
-        for place in 0..segment.len() {
-            if segment[place] {
-                let prime = 2 * (first + place as u64) + 1;
-                if prime.saturating_mul(prime) <= limit {
-                    sieving.push((prime, strike(segment, prime, prime * prime / 2)))?;
-                }
-                visit(prime)?;
-            }
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
     use crate::numbers::fixtures::{moduli, seeded};
-
-    fn sieved(limit: u64) -> Vec<u64> {
-        let mut primes = Vec::new();
-        let keep = |prime| {
-            primes.push(prime);
-            Ok(())
-        };
-        for_each_prime(limit, keep).unwrap();
-        primes
-    }
-
-    #[test]
-    fn the_sieve_and_the_test_agree() {
-        for limit in (0..130).chain([65_536, 65_537, 65_539, 200_000]) {
-            let tested: Vec<_> = (0..=limit).filter(|&number| is_prime(number)).collect();
-            assert_eq!(sieved(limit), tested);
-        }
-        assert_eq!(sieved(1_000_000).len(), 78_498);
-    }
 
     #[test]
     fn strong_pseudoprimes_are_exposed() {
@@ -191,7 +121,7 @@ mod tests {
 
     #[test]
     fn products_of_few_primes_split() {
-        let primes = sieved(400);
+        let primes = Vec::from_iter((0..400).filter(|&number| is_prime(number)));
         for (p, q) in primes.iter().flat_map(|p| primes.iter().map(move |q| (p, q))) {
             assert_splits(p * q);
             assert_splits(p * p * q);

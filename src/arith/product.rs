@@ -1,28 +1,28 @@
 //! Products of long numbers, in quasi-linear time and within the limits.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint, Sign};
 
-use super::convolution::{Convolver, MAX_LEN};
-use crate::error::Result;
+use super::convolution::Convolver;
+use crate::error::{Error, Result};
 use crate::kernels::Level;
+use crate::kernels::ntt::Product;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Modulus;
 
 /// Below this many bits in either factor, `num-bigint` is faster than a transform.
 const TRANSFORM_BITS: u64 = 14_000;
 
-/// A coefficient sums at most `MAX_LEN / 2` products of two 32-bit digits.
-const COEFFICIENT_BITS: u32 = 64 + (MAX_LEN / 2).ilog2();
+/// A long number is a polynomial in this base. Three primes hold any coefficient of a product.
+const BASE: u64 = 1 << 32;
 
 /// The product of `factors`, exact or by a modulus that is not 0.
 ///
-/// Neighbours are multiplied in rounds, so that factors of like size meet.
+/// This is a product tree: neighbours are multiplied in rounds, so that factors of like size meet.
 pub(crate) fn product(mut factors: Vec<BigUint>, modulus: Option<u64>) -> Result<BigUint> {
     /// Less than this is not worth a thread.
     const BITS_IN_A_JOB: u64 = 1 << 17;
     if let Some(modulus) = modulus.map(Modulus::new) {
-        let residues = factors.iter().map(|factor| modulus.reduce_big(factor));
-        return Ok(residues.fold(modulus.one(), |a, b| modulus.mul(a, b)).into());
+        return Ok(modulus.product(factors.iter().map(|it| modulus.reduce_big(it))).into());
     }
     if factors.contains(&BigUint::ZERO) {
         return Ok(BigUint::ZERO);
@@ -38,7 +38,6 @@ pub(crate) fn product(mut factors: Vec<BigUint>, modulus: Option<u64>) -> Result
                 [a, b] => multiply(a, b),
                 _ => Ok(pair[0].clone()),
             });
-            limits::check()?;
             products.collect::<Result<Vec<_>>>()
         })?;
         factors = products.into_iter().flatten().collect();
@@ -47,13 +46,18 @@ pub(crate) fn product(mut factors: Vec<BigUint>, modulus: Option<u64>) -> Result
     Ok(factors.pop().unwrap_or_else(|| 1u32.into()))
 }
 
-/// `a · b`. A long product hears the limits as it goes.
+/// `a · b`. It checks the limits as it goes.
 pub(crate) fn multiply(a: &BigUint, b: &BigUint) -> Result<BigUint> {
     let (shorter, longer) = (a.bits().min(b.bits()), a.bits().max(b.bits()));
+    tick(8 + (longer / 64) as usize)?;
     if shorter < TRANSFORM_BITS && shorter.saturating_mul(longer) < 1 << 35 {
         return Ok(a * b);
     }
-    multiply_in_pieces(a, b, MAX_LEN)
+    multiply_in_pieces(a, b, Convolver::MAX_LEN)
+}
+
+pub(crate) fn multiply_signed(a: &BigInt, b: &BigUint) -> Result<BigInt> {
+    Ok(BigInt::from_biguint(a.sign(), multiply(a.magnitude(), b)?))
 }
 
 /// The time to multiply two numbers of `bits` each.
@@ -61,14 +65,12 @@ pub(crate) fn multiply_nanoseconds(bits: f64) -> f64 {
     if bits < TRANSFORM_BITS as f64 {
         return 20.0 + (bits / 64.0).powi(2) * 0.8;
     }
-    let len = bits / 12.0;
-    let pieces = (len / MAX_LEN as f64).max(1.0);
-    pieces * Convolver::nanoseconds(len, COEFFICIENT_BITS)
+    Convolver::cost(bits / 16.0, BASE).nanoseconds
 }
 
 /// The memory to reach a product of `bits`, its factors included.
 pub(crate) fn product_bytes(bits: f64) -> f64 {
-    5.0 * bits / 8.0 + Convolver::bytes(bits / 32.0, COEFFICIENT_BITS)
+    5.0 * bits / 8.0 + Convolver::cost(bits / 32.0, BASE).bytes
 }
 
 /// Multiplies by convolutions of at most `max_len` digits.
@@ -80,16 +82,15 @@ fn multiply_in_pieces(a: &BigUint, b: &BigUint, max_len: usize) -> Result<BigUin
     let len = piece_len(short_piece, long.len(), max_len);
     let long_piece = len + 1 - short_piece;
 
-    let mut convolver = Convolver::new(Level::new(), len, COEFFICIENT_BITS)?;
-    let weights = convolver.weights(|a, b| a * b);
+    let mut convolver = Convolver::with_primes(Level::new(), 3, len, Modulus::new(BASE))?;
     let mut digits = Buffer::filled(short.len() + long.len(), 0u32)?;
     for (i, short) in short.chunks(short_piece).enumerate() {
         for (j, long) in long.chunks(long_piece).enumerate() {
-            convolver.convolve(short, long)?;
+            convolver.multiply(Product::Plain, short, long)?;
             let mut carry = 0;
             for (k, digit) in digits[i * short_piece + j * long_piece..].iter_mut().enumerate() {
                 if k < short.len() + long.len() - 1 {
-                    carry += convolver.coefficient(k, &weights);
+                    carry += convolver.unreduced(k);
                 } else if carry == 0 {
                     break;
                 }
@@ -112,12 +113,52 @@ fn piece_len(short: usize, long: usize, max_len: usize) -> usize {
     lens.into_iter().fold(lens[0], |best, len| if work(len) < work(best) { len } else { best })
 }
 
+/// The square of an integer polynomial that is not empty, by Kronecker substitution: its value at
+/// a large power of two has a slot of digits for each coefficient, and so has the square of that.
+pub(super) fn square(coefficients: &[BigInt]) -> Result<Vec<BigInt>> {
+    // A slot holds any coefficient of the square, and its sign.
+    let bits = 2 * most_bits(coefficients) + u64::from(coefficients.len().ilog2()) + 2;
+    let slot = usize::try_from(bits.div_ceil(32)).unwrap_or(usize::MAX);
+    let len = slot.saturating_mul(coefficients.len());
+    let _numbers = limits::reserve(4 * 3 * len as u128)?;
+    let packed = |sign: Sign| {
+        let mut digits = Buffer::filled(len, 0)?;
+        for (slot, coefficient) in digits.chunks_mut(slot).zip(coefficients) {
+            if coefficient.sign() == sign {
+                let pairs = slot.iter_mut().zip(coefficient.iter_u32_digits());
+                pairs.for_each(|(place, digit)| *place = digit);
+            }
+        }
+        Ok::<_, Error>(BigInt::from_slice(sign, &digits))
+    };
+    let value = packed(Sign::Plus)? + packed(Sign::Minus)?;
+    let squared = multiply(value.magnitude(), value.magnitude())?;
+
+    let (mut digits, mut borrowed) = (squared.iter_u32_digits(), false);
+    let base = BigInt::from(1) << (32 * slot as u64);
+    let unpacked = (1..2 * coefficients.len()).map(|_| {
+        limits::check()?;
+        let unsigned = BigUint::new(digits.by_ref().take(slot).collect());
+        let negative = unsigned.bits() == 32 * slot as u64;
+        let coefficient = BigInt::from(unsigned) + u32::from(borrowed);
+        borrowed = negative;
+        Ok(if negative { coefficient - &base } else { coefficient })
+    });
+    unpacked.collect()
+}
+
+/// The size of the largest coefficient.
+pub(super) fn most_bits(coefficients: &[BigInt]) -> u64 {
+    coefficients.iter().map(BigInt::bits).max().unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
-    use crate::error::Error;
     use crate::limits::{Budget, Limits};
-    use crate::numbers::fixtures::{MODULI, noise};
+    use crate::numbers::fixtures::{MODULI, noise, seeded};
 
     fn number(seed: u64, digits: usize) -> BigUint {
         BigUint::new(noise(seed).take(digits).map(|word| word as u32).collect())
@@ -156,5 +197,22 @@ mod tests {
         assert_eq!(enough.run(|| product(factors.clone(), None)), Ok(factors[0].pow(8)));
         let refused = within(500_000.0).unwrap().run(|| product(factors, None));
         assert!(matches!(refused, Err(Error::Memory { .. })));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn polynomials_of_either_sign_square(
+            words in prop::collection::vec(prop_oneof![-1i64..2, any::<i64>()], 1..9),
+            shift in 0..64u32,
+        ) {
+            let big = Vec::from_iter(words.iter().map(|word| BigInt::from(word >> shift)));
+            let mut expected = vec![BigInt::ZERO; 2 * big.len() - 1];
+            for (i, a) in big.iter().enumerate() {
+                expected[i..].iter_mut().zip(&big).for_each(|(sum, b)| *sum += a * b);
+            }
+            prop_assert_eq!(square(&big), Ok(expected));
+        }
     }
 }

@@ -14,16 +14,18 @@
 
 use num_bigint::BigUint;
 
-use crate::arith::{Cost, Demand, binomial, delannoy, delannoy_cost, product};
+use super::delannoy;
+use super::quadrant::Quadrant;
+use super::staircase::Staircase;
+use crate::arith::{Cost, product};
 use crate::counter::{Context, Counter, Estimate};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::formulas::staircase::{Quadrant, Staircase};
 use crate::geometry::Pos;
 use crate::limits;
 use crate::problem::Problem;
 
-pub(crate) struct ClosedForm;
+pub(super) struct ClosedForm;
 
 impl Counter for ClosedForm {
     fn name(&self) -> &str {
@@ -38,13 +40,13 @@ impl Counter for ClosedForm {
         let modulus = context.modulus();
         let (cost, method) = match Shape::of(problem)? {
             Shape::Unreachable => (Cost::default(), "no path fits"),
-            Shape::Staircase(paths) if paths.is_free() => (paths.cost(modulus), "a binomial"),
-            Shape::Staircase(paths) => (paths.cost(modulus), "reflections"),
-            Shape::Delannoy(a, b) => (delannoy_cost(a, b, modulus), "a Delannoy number"),
-            Shape::FreeWalk { steps, forwards } => {
-                let [a, b] = forwards.map(|k| Demand::single(steps, k).cost(modulus));
-                (a.beside(b), "two binomials")
-            }
+            Shape::Staircase(paths) => match paths.plan(modulus) {
+                (_, cost) if paths.is_free() => (cost, "a binomial"),
+                (false, cost) => (cost, "reflections"),
+                (true, cost) => (cost, "reflections, summed by squaring"),
+            },
+            Shape::Delannoy(a, b) => (delannoy::cost(a, b, modulus), "a Delannoy number"),
+            Shape::FreeWalk([a, b]) => (a.plan(modulus).1.then(b.plan(modulus).1), "two binomials"),
         };
         Ok(Estimate::new(20.0 + cost.nanoseconds).with_memory(cost.bytes).with_method(method))
     }
@@ -54,11 +56,11 @@ impl Counter for ClosedForm {
         match Shape::of(problem)? {
             Shape::Unreachable => Ok(BigUint::ZERO),
             Shape::Staircase(paths) => paths.count(modulus),
-            Shape::Delannoy(a, b) => delannoy(a, b, modulus),
-            Shape::FreeWalk { steps, forwards: [a, b] } => {
+            Shape::Delannoy(a, b) => delannoy::number(a, b, modulus),
+            Shape::FreeWalk([a, b]) => {
                 let factors = vec![
-                    limits::stage(0.0, 0.4, || binomial(steps, a, modulus))?,
-                    limits::stage(0.4, 0.8, || binomial(steps, b, modulus))?,
+                    limits::stage(0.0, 0.4, || a.count(modulus))?,
+                    limits::stage(0.4, 0.8, || b.count(modulus))?,
                 ];
                 limits::stage(0.8, 1.0, || product(factors, modulus))
             }
@@ -71,11 +73,8 @@ enum Shape {
     Unreachable,
     Staircase(Staircase),
     Delannoy(u64, u64),
-    /// Two walks on a line, each with so many of its steps forwards.
-    FreeWalk {
-        steps: u128,
-        forwards: [u128; 2],
-    },
+    /// Two walks on a line.
+    FreeWalk([Staircase; 2]),
 }
 
 const IN_A_BAND: Decline = Decline::Moves("plain right/down moves where there is a band");
@@ -127,6 +126,6 @@ impl Shape {
             return Err(Decline::Board("walks that could not leave the board"));
         }
         let forwards = [spare / 2, spare / 2 + rows];
-        Ok(Self::FreeWalk { steps, forwards })
+        Ok(Self::FreeWalk(forwards.map(|ahead| Staircase::free(ahead, steps - ahead))))
     }
 }

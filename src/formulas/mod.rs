@@ -1,7 +1,10 @@
-//! Counts that have a formula, so that no cell need be looked at.
+//! Counts that have a formula, so that no cell need be looked at, and the arithmetic of each.
 
+mod binomial;
 mod closed_form;
+mod delannoy;
 mod determinant;
+mod quadrant;
 mod sparse_walls;
 mod staircase;
 

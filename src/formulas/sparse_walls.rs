@@ -12,20 +12,19 @@
 
 use num_bigint::BigUint;
 
-use crate::arith::{
-    Binomials, Demand, LocalBinomials, PrimePower, binomial_bits, by_prime_powers, multiply,
-    multiply_nanoseconds, prime_powers,
-};
+use super::binomial::{Binomials, Demand, ModularBinomials, binomial_bits};
+use super::quadrant::Quadrant;
+use super::staircase::Staircase;
+use crate::arith::{multiply, multiply_nanoseconds};
 use crate::counter::{Context, Counter, Estimate};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::formulas::staircase::{Quadrant, Staircase};
 use crate::geometry::Pos;
-use crate::limits::{self, Buffer, Reservation};
+use crate::limits::{self, Buffer, Reservation, tick};
 use crate::numbers::difference;
 use crate::problem::Problem;
 
-pub(crate) struct SparseWalls;
+pub(super) struct SparseWalls;
 
 impl Counter for SparseWalls {
     fn name(&self) -> &str {
@@ -43,7 +42,7 @@ impl Counter for SparseWalls {
         let modulus = context.modulus();
         let stops = rectangle.walls().count() + 1;
         let demand = rectangle.demand(stops);
-        let binomials = demand.cost(modulus);
+        let binomials = Binomials::cost(demand, modulus);
         let (nanoseconds, bytes_each, method) = match modulus {
             Some(_) if rectangle.whole.is_free() => {
                 (binomials.nanoseconds, 0.0, "first walls, in words")
@@ -69,14 +68,12 @@ impl Counter for SparseWalls {
         };
         let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.end]))?;
         stops.sort_unstable();
-        match context.modulus() {
-            Some(modulus) if rectangle.whole.is_free() => {
-                by_prime_powers(&prime_powers(modulus), |part| {
-                    rectangle.count_in_words(&stops, part)
-                })
+        Binomials::with(rectangle.demand(stops.len()), context.modulus(), |source| match source {
+            Binomials::Modular(source) if rectangle.whole.is_free() => {
+                count_in_words(&stops, source)
             }
-            modulus => rectangle.count_by_staircases(&stops, modulus),
-        }
+            _ => rectangle.count_by_staircases(&stops, source),
+        })
     }
 }
 
@@ -119,39 +116,36 @@ impl<'a> Rectangle<'a> {
         Demand { n: self.whole.steps(), calls: whole.calls * pairs(stops), ..whole }
     }
 
-    /// The count modulo one prime power, where there is no band to mind.
-    fn count_in_words(&self, stops: &[Pos], part: PrimePower) -> Result<u64> {
-        let binomials = LocalBinomials::new(self.demand(stops.len()), part)?;
-        first_arrivals(stops, |to, earlier| {
-            let all = binomials.weighted_sum([(1, to.row, to.col)].into_iter())?;
-            let onward =
-                earlier.iter().map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
-            Ok(part.modulus.sub(all, binomials.weighted_sum(onward)?))
-        })
-    }
-
-    fn count_by_staircases(&self, stops: &[Pos], modulus: Option<u64>) -> Result<BigUint> {
-        let binomials = Binomials::new(self.demand(stops.len()), modulus)?;
+    fn count_by_staircases(&self, stops: &[Pos], binomials: &Binomials) -> Result<BigUint> {
         let mut held = Reservation::new();
-        let between = |from, to| {
-            limits::stage(0.0, 0.0, || self.quadrant.staircase(from, to).count_with(&binomials))
-        };
+        let between = |from, to| self.quadrant.staircase(from, to).add_up(binomials);
         first_arrivals(stops, |to, earlier| {
             let mut blocked = BigUint::ZERO;
             for (wall, paths) in earlier {
-                limits::check()?;
+                tick(40)?;
                 blocked += multiply(paths, &between(*wall, to)?)?;
             }
-            let paths = difference(between(Pos::default(), to)?, blocked, modulus);
+            let paths = difference(between(Pos::default(), to)?, blocked, binomials.modulus());
             held.grow(8 * paths.iter_u64_digits().len())?;
             Ok(paths)
         })
     }
 }
 
+/// The count modulo one prime power, where there is no band to mind.
+fn count_in_words(stops: &[Pos], binomials: &ModularBinomials) -> Result<BigUint> {
+    let residue = first_arrivals(stops, |to, earlier| {
+        let all = binomials.weighted_sum([(1, to.row, to.col)].into_iter())?;
+        let onward =
+            earlier.iter().map(|&(wall, paths)| (paths, to.row - wall.row, to.col - wall.col));
+        Ok(binomials.modulus().sub(all, binomials.weighted_sum(onward)?))
+    });
+    residue.map(BigUint::from)
+}
+
 /// About how many pairs among the start and scattered stops a path could join.
 fn pairs(stops: usize) -> f64 {
-    stops as f64 * (stops as f64 + 3.0) / 4.0
+    stops as f64 * (stops as f64 + 4.0) / 4.0
 }
 
 /// The paths that reach the last of the sorted `stops` and meet none of the others.
@@ -165,7 +159,7 @@ fn first_arrivals<T: Default>(
     let mut by_column: Buffer<(Pos, T)> = Buffer::with_capacity(stops.len())?;
     for (done, &stop) in stops.iter().enumerate() {
         let before = by_column.partition_point(|(wall, _)| wall.col <= stop.col);
-        let paths = arrivals(stop, &by_column[..before])?;
+        let paths = limits::stage(0.0, 0.0, || arrivals(stop, &by_column[..before]))?;
         by_column.push((stop, paths))?;
         by_column[before..].rotate_right(1);
         limits::progress((done as f64 / stops.len() as f64).powi(2))?;

@@ -1,131 +1,175 @@
-//! Paths of right and down steps on an open board, in any of the four mirror images.
+//! Paths of right and down steps within a band of diagonals, by the reflection principle.
+//!
+//! The diagonals just outside the band are mirrors. The free paths to an image of the end count for
+//! it after an even number of reflections, and against it after an odd number. The images of each
+//! kind are evenly spaced in one row of Pascal's triangle, so the count is the difference of two
+//! sums of every so many binomials. With no band, a single binomial is left.
 
-use std::ops::RangeInclusive;
+use num_bigint::{BigInt, BigUint};
 
-use num_bigint::BigUint;
-
-use crate::arith::{Binomials, Cost, Demand, Multisection, binomial};
+use super::binomial::{Binomials, Demand};
+use crate::arith::{Convolver, Cost, multiply_nanoseconds, power_of_linear, product_bytes};
 use crate::error::Result;
-use crate::geometry::{Offset, Pos};
-use crate::problem::Problem;
-
-/// The board as seen from the start, mirrored so that the moves go right and down.
-#[derive(Clone, Debug)]
-pub(crate) struct Quadrant {
-    start: Pos,
-    /// One step along each axis.
-    heading: Offset,
-    /// The passable diagonals of the board itself.
-    band: RangeInclusive<i128>,
-}
-
-impl Quadrant {
-    /// `None` unless the moves have a [heading](Problem::heading).
-    pub(crate) fn of(problem: &Problem<'_>, start: Pos) -> Option<Self> {
-        Some(Self { start, heading: problem.right_down_diagonal()?, band: problem.band() })
-    }
-
-    /// The steps down and right that lead to `pos`, if it lies ahead and within the band.
-    pub(crate) fn place(&self, pos: Pos) -> Option<Pos> {
-        let ahead = |from: usize, to: usize, step: isize| {
-            if step > 0 { to.checked_sub(from) } else { from.checked_sub(to) }
-        };
-        let row = ahead(self.start.row, pos.row, self.heading.row)?;
-        let col = ahead(self.start.col, pos.col, self.heading.col)?;
-        let within = |pos: Pos| self.band.contains(&pos.diagonal());
-        (within(self.start) && within(pos)).then_some(Pos::new(row, col))
-    }
-
-    /// The paths between two places, of which `to` lies ahead of `from`.
-    pub(crate) fn staircase(&self, from: Pos, to: Pos) -> Staircase {
-        let (downs, rights) = ((to.row - from.row) as u128, (to.col - from.col) as u128);
-        let origin = self.start.diagonal() + self.heading.col as i128 * from.diagonal();
-        let (low, high) = (self.band.start().abs_diff(origin), self.band.end().abs_diff(origin));
-        let (below, above) = match (self.heading.row, self.heading.col) {
-            (1, 1) => (low, high),
-            (-1, -1) => (high, low),
-            // Every step crosses the diagonals the same way, so a path stays between its ends.
-            _ => (downs, rights),
-        };
-        Staircase { downs, rights, below: below.min(downs), above: above.min(rights) }
-    }
-}
+use crate::kernels::ntt::Product;
+use crate::limits::{self, Buffer};
+use crate::numbers::{Modulus, difference};
 
 /// The orders of so many steps down and right in which neither kind ever leads by too much.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Staircase {
-    downs: u128,
-    rights: u128,
-    /// The greatest lead of steps down over steps right.
-    below: u128,
-    /// The greatest lead of steps right over steps down.
-    above: u128,
-}
-
-/// How a [`Staircase`] is counted.
-enum Formula {
-    Binomial(u128, u128),
-    /// The band leaves no choice at any step.
-    Forced(bool),
-    Reflections(Multisection),
+pub(super) struct Staircase {
+    pub(super) downs: u128,
+    pub(super) rights: u128,
+    /// The greatest lead of steps down over steps right: from that at the end, up to `downs`.
+    pub(super) below: u128,
+    /// The same for steps right over steps down.
+    pub(super) above: u128,
 }
 
 impl Staircase {
-    pub(crate) fn steps(self) -> u128 {
+    /// Every order of the steps.
+    pub(super) fn free(downs: u128, rights: u128) -> Self {
+        Self { downs, rights, below: downs, above: rights }
+    }
+
+    pub(super) fn steps(self) -> u128 {
         self.downs + self.rights
     }
 
     /// Whether no path could leave the band anyway.
-    pub(crate) fn is_free(self) -> bool {
-        (self.below, self.above) == (self.downs, self.rights)
+    pub(super) fn is_free(self) -> bool {
+        self.below + self.above == self.steps()
     }
 
-    pub(crate) fn cost(self, modulus: Option<u64>) -> Cost {
-        match self.formula() {
-            Formula::Binomial(n, k) => Demand::single(n, k).cost(modulus),
-            Formula::Forced(_) => Cost::default(),
-            Formula::Reflections(sum) => sum.cost(modulus),
+    /// Whether to [fold](Self::fold_residues) the row rather than add up binomials, and the cost.
+    pub(super) fn plan(self, modulus: Option<u64>) -> (bool, Cost) {
+        let adding = Binomials::cost(self.demand(), modulus);
+        if self.is_free() || self.stride() > Convolver::MAX_LEN as u128 / 2 {
+            return (false, adding);
+        }
+        let (n, stride) = (self.steps() as f64, self.stride() as f64);
+        let (nanoseconds, bytes) = match modulus.map(|it| Convolver::cost(2.0 * stride, it)) {
+            Some(each) => (n.log2() * each.nanoseconds, 8.0 * stride + each.bytes),
+            None => (
+                2.0 * multiply_nanoseconds(stride * n) + 400.0 * stride * n.log2(),
+                1.5 * product_bytes(2.0 * stride * (n + 256.0)),
+            ),
+        };
+        let folds = bytes < limits::available() as f64 && nanoseconds < adding.nanoseconds;
+        (folds, if folds { Cost { nanoseconds, bytes } } else { adding })
+    }
+
+    pub(super) fn count(self, modulus: Option<u64>) -> Result<BigUint> {
+        match modulus {
+            _ if self.is_free() || !self.plan(modulus).0 => {
+                Binomials::with(self.demand(), modulus, |binomials| self.add_up(binomials))
+            }
+            Some(modulus) => self.fold_residues(Modulus::new(modulus)),
+            None => self.fold_exactly(),
         }
     }
 
-    pub(crate) fn count(self, modulus: Option<u64>) -> Result<BigUint> {
-        match self.formula() {
-            Formula::Binomial(n, k) => binomial(n, k, modulus),
-            Formula::Forced(possible) => Ok(possible.into()),
-            Formula::Reflections(sum) => sum.sum(modulus),
+    /// The binomials that [`add_up`](Self::add_up) asks for.
+    pub(super) fn demand(self) -> Demand {
+        let (n, stride) = (self.steps(), self.stride());
+        let calls = if self.is_free() { 1.0 } else { 2.0 * (n as f64 / stride as f64).max(1.0) };
+        match stride {
+            ..=3 => Demand { n: 0, k: 0, calls: 1.0 },
+            _ => Demand { n, k: self.downs.min(self.rights), calls },
         }
     }
 
-    /// The binomials that [`count_with`](Self::count_with) asks for.
-    pub(crate) fn demand(self) -> Demand {
-        match self.formula() {
-            Formula::Binomial(n, k) => Demand::single(n, k),
-            Formula::Forced(_) => Demand::single(0, 0),
-            Formula::Reflections(sum) => sum.demand(),
+    /// The count, a binomial at a time.
+    pub(super) fn add_up(self, binomials: &Binomials) -> Result<BigUint> {
+        let (n, stride) = (self.steps(), self.stride());
+        // So narrow a band leaves no choice at any step, or no step at all.
+        if stride <= 3 {
+            return Ok((stride == 3 || n == 0).into());
+        } else if self.is_free() {
+            return binomials.choose(n, self.rights);
         }
+        let (mut images, mut sums) = (self.first_images(), [BigUint::ZERO; 2]);
+        while images[0].min(images[1]) <= n {
+            limits::progress(images[0] as f64 / n as f64)?;
+            for (k, sum) in images.iter_mut().zip(&mut sums).filter(|(k, _)| **k <= n) {
+                *sum += binomials.choose(n, *k)?;
+                *k += stride;
+            }
+        }
+        let [even, odd] = sums;
+        Ok(difference(even, odd, binomials.modulus()))
     }
 
-    /// The count, from tables that serve many staircases.
-    pub(crate) fn count_with(self, binomials: &Binomials) -> Result<BigUint> {
-        match self.formula() {
-            Formula::Binomial(n, k) => binomials.choose(n, k),
-            Formula::Forced(possible) => Ok(possible.into()),
-            Formula::Reflections(sum) => sum.add_up(binomials),
-        }
+    /// How far apart the images of one kind lie in the row.
+    fn stride(self) -> u128 {
+        self.below + self.above + 2
     }
 
-    fn formula(self) -> Formula {
-        match self.below + self.above {
-            _ if self.is_free() => Formula::Binomial(self.steps(), self.rights),
-            width @ (0 | 1) => Formula::Forced(width == 1),
-            // The mirrors are the diagonals just outside the band. The end's images after an even
-            // number of reflections count for it, and the others against it.
-            width => Formula::Reflections(Multisection {
-                n: self.steps(),
-                stride: width + 2,
-                plus: self.rights,
-                minus: self.downs + self.above + 1,
-            }),
+    /// Where the first image lies in the row, after an even and an odd number of reflections.
+    fn first_images(self) -> [u128; 2] {
+        [self.rights, self.downs + self.above + 1].map(|k| k % self.stride())
+    }
+
+    /// The two sums are coefficients of `(1 + x)^n` modulo `x^stride - 1`, found by repeated squaring.
+    fn fold_residues(self, modulus: Modulus) -> Result<BigUint> {
+        let (n, stride) = (self.steps(), self.stride() as usize);
+        let mut convolver = Convolver::new(2 * stride - 1, modulus)?;
+        let mut row = Buffer::filled(stride, 0)?;
+        row[0] = modulus.one();
+        let bits = u128::BITS - n.leading_zeros();
+        for bit in (0..bits).rev() {
+            convolver.multiply(Product::Plain, &row, &row)?;
+            row.fill(0);
+            for power in 0..2 * stride - 1 {
+                let coefficient = convolver.coefficient(power);
+                for power in power..=power + usize::from(n >> bit & 1 == 1) {
+                    row[power % stride] = modulus.add(row[power % stride], coefficient);
+                }
+            }
+            limits::progress(1.0 - f64::from(bit) / f64::from(bits))?;
+        }
+        let [even, odd] = self.first_images().map(|k| row[k as usize]);
+        Ok(modulus.sub(even, odd).into())
+    }
+
+    /// The same over the integers. The caller has found memory for more bytes than there are steps.
+    fn fold_exactly(self) -> Result<BigUint> {
+        let stride = self.stride() as usize;
+        let row = power_of_linear(1, self.steps() as u64, stride, &[(stride, &BigInt::from(-1))])?;
+        let [even, odd] = self.first_images().map(|k| row.get(k as usize).unwrap_or(&BigInt::ZERO));
+        Ok((even - odd).into_parts().1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::numbers::fixtures::{moduli, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn every_way_matches_a_table(
+            downs in 0..75u128, rights in 0..75u128, slack in [0..9u128, 0..9], modulus in moduli()
+        ) {
+            let below = (downs.saturating_sub(rights) + slack[0].pow(2)).min(downs);
+            let above = (rights.saturating_sub(downs) + slack[1].pow(2)).min(rights);
+            let (mut row, mut exact) = (vec![BigUint::ZERO; rights as usize + 1], BigUint::ZERO);
+            row[0] = 1u32.into();
+            for down in 0..=downs {
+                exact = BigUint::ZERO;
+                for (right, count) in (0..).zip(&mut row) {
+                    exact = (exact + &*count) * u8::from(down <= right + below && right <= down + above);
+                    *count = exact.clone();
+                }
+            }
+            let paths = Staircase { downs, rights, below, above };
+            let added = |modulus| Binomials::with(paths.demand(), modulus, |it| paths.add_up(it));
+            prop_assert_eq!(added(Some(modulus))? % modulus, &exact % modulus);
+            prop_assert_eq!(paths.fold_residues(Modulus::new(modulus))?, &exact % modulus);
+            prop_assert_eq!([added(None)?, paths.fold_exactly()?], [exact.clone(), exact]);
         }
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Each kernel is written once, and takes the CPU [`Level`] to run at.
 
-pub(crate) mod transform;
+pub(crate) mod ntt;
 
 mod aligned;
 mod lanes;
+mod linear;
 mod pascal;
 mod planes;
 mod skew;
@@ -15,23 +16,16 @@ mod weighted;
 pub(crate) use aligned::ALIGNMENT;
 pub(crate) use fearless_simd::Level;
 pub(crate) use lanes::{Digits, LaneKind, Lanes, Residues};
+pub(crate) use linear::{add_scaled, dot};
 pub(crate) use pascal::{ExactLine, LaneLine, Line, OVERRUN, STRIDE, Stretch, pack};
 pub(crate) use planes::{Layer, Stepper};
 pub(crate) use stencil::{BLOCK, Diagonal, Masked, Single, Stencil, Strip};
 pub(crate) use weighted::weigh;
 
-/// `len` flags, nine in ten of them set, the same for the same seed.
-#[cfg(test)]
-fn noise(seed: u64, len: usize) -> impl Iterator<Item = bool> {
-    use rand::{RngExt, SeedableRng, rngs::StdRng};
-    let mut rng = StdRng::seed_from_u64(seed);
-    (0..len).map(move |_| rng.random_ratio(9, 10))
-}
-
 /// Runs `work`, compiled for the widest vectors that the CPU has as far as it is inlined.
 #[inline]
-pub(crate) fn vectorised(work: impl FnOnce()) {
-    fearless_simd::dispatch!(Level::new(), _ => work());
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    fearless_simd::dispatch!(Level::new(), _ => work())
 }
 
 /// Every level that this CPU can run, scalar code first.

@@ -251,7 +251,8 @@ mod tests {
 
     use super::*;
     use crate::kernels::lanes::{Narrow, Wide};
-    use crate::kernels::{levels, noise};
+    use crate::kernels::levels;
+    use crate::numbers::fixtures;
     use crate::numbers::from_words;
 
     const LEN: usize = 333;
@@ -272,7 +273,7 @@ mod tests {
             expected[0] = 1u8.into();
             for round in 0..24 {
                 let flags: Vec<bool> =
-                    noise(round, LEN * STRIDE).map(|open| open || round == 0).collect();
+                    fixtures::flags(round, LEN * STRIDE).map(|open| open || round == 0).collect();
                 let (mut open, steps) =
                     (vec![0; LEN + OVERRUN], if round % 3 == 2 { 21 } else { STRIDE });
                 pack(level, &flags, false, &mut open, 1);

@@ -306,8 +306,8 @@ mod tests {
 
     use super::*;
     use crate::kernels::lanes::{Digits, Narrow, Wide};
-    use crate::kernels::{Diagonal, Single, Stencil, Strip, levels, noise};
-    use crate::numbers::from_words;
+    use crate::kernels::{Diagonal, Single, Stencil, Strip, levels};
+    use crate::numbers::{fixtures, from_words};
 
     /// Steps a noisy stencil at every CPU level, and compares each entry with plain arithmetic.
     fn check<A: Lanes>(
@@ -318,8 +318,9 @@ mod tests {
         gated: bool,
         steps: u64,
     ) {
-        let flags =
-            |seed: u64| -> Vec<i8> { noise(seed, len).map(|open| -i8::from(open)).collect() };
+        let flags = |seed: u64| -> Vec<i8> {
+            fixtures::flags(seed, len).map(|open| -i8::from(open)).collect()
+        };
         let open = flags(0);
         let ones: Vec<i8> =
             (0..len).map(|at| if at % 97 == 3 && at > len / 8 { open[at] } else { 0 }).collect();

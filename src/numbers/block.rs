@@ -79,9 +79,13 @@ impl Block {
         format.specialised(
             #[inline(always)]
             |format| {
+                let words = |index: usize| index * format.width()..(index + 1) * format.width();
                 for &(from, to) in route {
-                    let [from, to] = [from, to].map(|index| format.words_of(index as usize));
-                    add_with_room(format, &mut sums[to], &terms[from]);
+                    add_with_room(
+                        format,
+                        &mut sums[words(to as usize)],
+                        &terms[words(from as usize)],
+                    );
                 }
             },
         );

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
 
 use super::format::{Format, widen};
-use super::words::{add_product, add_words, from_words, significant};
+use super::words::{add_product, from_words, significant};
 use super::{Modulus, Numbers};
 use crate::error::Result;
 use crate::limits::Buffer;
@@ -96,14 +96,10 @@ impl Counts {
     /// Adds the words of a counter from another table with the same modulus.
     #[inline(always)]
     pub(crate) fn add(&mut self, index: usize, term: &[u64]) -> Result<()> {
-        if let Some(modulus) = self.modulus {
-            self.words[index] = modulus.add(self.words[index], term[0]);
-            return Ok(());
-        }
         if term.len() > self.width {
             return self.add_wider(index, term);
         }
-        let carry = add_words(&mut self.words[index * self.width..][..self.width], term);
+        let carry = self.format().add(&mut self.words[index * self.width..][..self.width], term);
         if carry { self.carry_out(index) } else { Ok(()) }
     }
 
@@ -124,19 +120,13 @@ impl Counts {
         &mut self,
         pairs: impl Iterator<Item = (usize, usize)>,
     ) -> Result<bool> {
-        let format =
-            self.modulus.map_or(Format::Words(self.width), |it| Format::Residues(it.get()));
-        let words = &mut *self.words;
-        let overflows = format.specialised(
+        let (format, words, mut overflows) = (self.format(), &mut *self.words, false);
+        format.specialised(
             #[inline(always)]
             |format| {
-                let mut overflows = false;
                 for (from, to) in pairs {
-                    let both = words.get_disjoint_mut([format.words_of(to), format.words_of(from)]);
-                    let [sum, term] = both.expect("the counters differ");
-                    overflows |= format.add(sum, term);
+                    overflows |= format.add_within(words, to, from);
                 }
-                overflows
             },
         );
         if overflows {
@@ -148,13 +138,8 @@ impl Counts {
     /// Adds another counter of this table.
     #[inline(always)]
     pub(crate) fn add_within(&mut self, index: usize, from: usize) -> Result<()> {
-        let width = self.width;
-        if width == 1 {
-            return self.add(index, &[self.words[from]]);
-        }
-        let ranges = [index, from].map(|counter| counter * width..(counter + 1) * width);
-        let [sum, term] = self.words.get_disjoint_mut(ranges).expect("the counters differ");
-        if add_words(sum, term) { self.carry_out(index) } else { Ok(()) }
+        let carry = self.format().add_within(&mut self.words, index, from);
+        if carry { self.carry_out(index) } else { Ok(()) }
     }
 
     /// As [`add`](Self::add), after adding zeros if there is no such counter yet.
@@ -192,9 +177,19 @@ impl Counts {
         first: usize,
         targets: &[u32],
     ) -> Result<bool> {
-        let len = self.len() - first;
-        let pairs = (from..).zip(targets).filter(|(_, to)| (**to as usize) < len);
-        self.try_add_all(pairs.map(|(from, &to)| (from, first + to as usize)))
+        let Some(modulus) = self.modulus else {
+            let len = self.len() - first;
+            let pairs = (from..).zip(targets).filter(|(_, to)| (**to as usize) < len);
+            return self.try_add_all(pairs.map(|(from, &to)| (from, first + to as usize)));
+        };
+        // On short runs of residues, this loop is a sixth faster than the general one.
+        let (terms, sums) = self.words.split_at_mut(first);
+        for (&term, &to) in terms[from..].iter().zip(targets) {
+            if let Some(sum) = sums.get_mut(to as usize) {
+                *sum = modulus.add(*sum, term);
+            }
+        }
+        Ok(true)
     }
 
     /// Zeroes `len` counters from `first` on.
@@ -257,6 +252,11 @@ impl Counts {
             numbers.push(key(index), self.words(index))?;
         }
         Ok(numbers)
+    }
+
+    #[inline(always)]
+    fn format(&self) -> Format {
+        self.modulus.map_or(Format::Words(self.width), |modulus| Format::Residues(modulus.get()))
     }
 
     /// Makes room for the carry that left the top of a counter.

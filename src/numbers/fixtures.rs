@@ -1,5 +1,6 @@
 //! Inputs that the tests of arithmetic share.
 
+use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -45,4 +46,32 @@ pub(crate) fn noise(seed: u64) -> impl Iterator<Item = u64> {
         let word = (index ^ seed << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (word ^ word >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
     })
+}
+
+/// `len` flags, nine in ten of them set.
+pub(crate) fn flags(seed: u64, len: usize) -> impl Iterator<Item = bool> {
+    noise(seed).take(len).map(|word| word > u64::MAX / 10)
+}
+
+/// `len` residues with no pattern that matters.
+pub(crate) fn residues(seed: u64, len: usize, modulus: u64) -> Vec<u64> {
+    noise(seed).take(len).map(|word| word % modulus).collect()
+}
+
+/// The walks from the first node to the last, by length, with so many edges between each two.
+pub(crate) fn walks(edges: &[Vec<u32>], len: usize) -> Vec<BigUint> {
+    let mut counts = vec![BigUint::ZERO; edges.len()];
+    counts[0] = 1u32.into();
+    let mut terms = Vec::new();
+    for _ in 0..len {
+        terms.push(counts[edges.len() - 1].clone());
+        let arrivals = |row: &Vec<u32>| row.iter().zip(&counts).map(|(e, c)| c * e).sum();
+        counts = edges.iter().map(arrivals).collect();
+    }
+    terms
+}
+
+pub(crate) fn graphs() -> impl Strategy<Value = Vec<Vec<u32>>> {
+    let edges = prop::sample::select(&[0, 0, 0, 0, 1, 1, 2, 3, 4, 6, 10]);
+    (1..9usize).prop_flat_map(move |n| vec![vec![edges.clone(); n]; n])
 }

@@ -1,7 +1,5 @@
 //! How a table stores its counters: side by side, each least significant word first.
 
-use std::ops::Range;
-
 use super::{add_mod, add_words};
 use crate::error::Result;
 use crate::limits::{Buffer, tick};
@@ -24,18 +22,25 @@ impl Format {
         }
     }
 
-    /// Where a counter lies among the words of its table.
-    #[inline(always)]
-    pub(super) fn words_of(self, index: usize) -> Range<usize> {
-        index * self.width()..(index + 1) * self.width()
-    }
-
     /// Adds one counter to another, and says whether an exact sum overflowed.
     #[inline(always)]
     pub(super) fn add(self, sum: &mut [u64], term: &[u64]) -> bool {
         let Self::Residues(modulus) = self else { return add_words(sum, term) };
         sum[0] = add_mod(sum[0], term[0], modulus);
         false
+    }
+
+    /// As [`add`](Self::add), for two different counters of one table.
+    #[inline(always)]
+    pub(super) fn add_within(self, words: &mut [u64], to: usize, from: usize) -> bool {
+        let width = self.width();
+        if width == 1 {
+            let term = [words[from]];
+            return self.add(std::slice::from_mut(&mut words[to]), &term);
+        }
+        let ranges = [to, from].map(|counter| counter * width..(counter + 1) * width);
+        let [sum, term] = words.get_disjoint_mut(ranges).expect("the counters differ");
+        self.add(sum, term)
     }
 
     /// Runs a loop that is compiled once for each common format, so that its carries unroll.

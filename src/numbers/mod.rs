@@ -20,4 +20,4 @@ pub(crate) use list::Numbers;
 pub(crate) use modulus::{Modulus, add_mod, difference, one, reduced};
 pub(crate) use num_integer::gcd;
 pub(crate) use weights::times;
-pub(crate) use words::{add_words, from_words, join_digits};
+pub(crate) use words::{add_words, from_words, join_digits, wide_product};

@@ -4,11 +4,13 @@ use std::hint::select_unpredictable;
 
 use num_bigint::BigUint;
 
-/// `a + b` modulo `modulus`, for residues. It has no branch, and only two operations wait for `a`.
+use super::wide_product;
+
+/// `a + b` modulo `modulus`, for residues.
 #[inline(always)]
 pub(crate) fn add_mod(a: u64, b: u64, modulus: u64) -> u64 {
-    let room = modulus - b;
-    select_unpredictable(a < room, a.wrapping_add(b), a.wrapping_sub(room))
+    let (wrapped, short) = a.overflowing_sub(modulus - b);
+    select_unpredictable(short, wrapped.wrapping_add(modulus), wrapped)
 }
 
 /// The residue of 1, which is 0 modulo 1.
@@ -36,7 +38,8 @@ pub(crate) fn difference(a: BigUint, b: BigUint, modulus: Option<u64>) -> BigUin
     }
 }
 
-/// A modulus with its reciprocal, so that reducing takes no division (Möller and Granlund).
+/// A modulus with its reciprocal, so that reducing takes no division (Barrett reduction, in the
+/// form of Möller and Granlund).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Modulus {
     value: u64,
@@ -110,39 +113,19 @@ impl Modulus {
 
     /// The coefficient of the product of two polynomials that pairs the first of `a` with the last
     /// of `b`, and so on until either ends.
-    pub(crate) fn cross(self, a: &[u64], b: &[u64]) -> u64 {
+    pub(crate) fn cross(self, a: &[impl Copy + Into<u64>], b: &[u64]) -> u64 {
         let pairs = a.iter().zip(b.iter().rev());
-        self.sum(pairs.map(|(&a, &b)| u128::from(a) * u128::from(b)))
+        self.sum(pairs.map(|(&a, &b)| wide_product(a.into(), b)))
     }
 
-    /// Adds `factor` times each of `terms` to `sums`, by Shoup's method where it has the room.
-    pub(crate) fn add_scaled(self, sums: &mut [u64], terms: &[u64], factor: u64) {
-        let pairs = sums.iter_mut().zip(terms);
-        if self.shift == 0 {
-            return pairs.for_each(|(sum, &term)| *sum = self.add(*sum, self.mul(factor, term)));
-        }
-        let ratio = ((u128::from(factor) << 64) / u128::from(self.value)) as u64;
-        let least = |value: u64| value.min(value.wrapping_sub(self.value));
-        for (sum, &term) in pairs {
-            let quotient = ((u128::from(ratio) * u128::from(term)) >> 64) as u64;
-            let product = factor.wrapping_mul(term);
-            *sum = least(*sum + least(product.wrapping_sub(quotient.wrapping_mul(self.value))));
-        }
+    /// The product of any words.
+    #[inline]
+    pub(crate) fn product(self, factors: impl IntoIterator<Item = u64>) -> u64 {
+        factors.into_iter().fold(self.one(), |product, factor| self.mul(product, factor))
     }
 
-    pub(crate) fn pow(self, mut base: u64, mut exponent: u64) -> u64 {
-        let mut power = self.one();
-        while exponent > 0 {
-            if exponent % 2 == 1 {
-                power = self.mul(power, base);
-            }
-            base = self.mul(base, base);
-            exponent /= 2;
-        }
-        power
-    }
-
-    /// The inverse of a residue that is coprime to the modulus.
+    /// The inverse of a residue that is coprime to the modulus. This is three times as fast as
+    /// the extended gcd of `num-integer` or `num-modular`.
     pub(crate) fn inverse(self, unit: u64) -> u64 {
         // Euclid's cofactors alternate in sign, so only their sizes are kept.
         let (mut remainders, mut cofactors, mut negative) = ((self.value, unit), (0, 1), true);
@@ -191,11 +174,6 @@ mod tests {
                 prop_assert_eq!(u128::from(modulus.add(a, b)), (x + y) % m);
                 prop_assert_eq!(u128::from(modulus.sub(a, b)), (x + m - y) % m);
                 prop_assert_eq!(u128::from(modulus.mul(a, !b)), x * u128::from(!b) % m);
-                let mut sums = [a];
-                modulus.add_scaled(&mut sums, &[b], a);
-                prop_assert_eq!(u128::from(sums[0]), (x + x * y) % m);
-                let power = BigUint::from(a).modpow(&b.into(), &value.into());
-                prop_assert_eq!(BigUint::from(modulus.pow(a, b)), power);
                 if num_integer::gcd(a, value) == 1 {
                     prop_assert_eq!(x * u128::from(modulus.inverse(a)) % m, 1 % m);
                 }

@@ -21,6 +21,11 @@ pub(crate) fn add_words(sum: &mut [u64], term: &[u64]) -> bool {
     carry
 }
 
+#[inline(always)]
+pub(crate) fn wide_product(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
+}
+
 /// Adds `a · b` to `sum`, which is at least as long as the two together, and returns the carry.
 #[inline]
 pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) -> bool {
@@ -28,8 +33,7 @@ pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) -> bool {
     for (place, &factor) in a.iter().enumerate() {
         let mut carry = 0;
         for (word, &other) in sum[place..].iter_mut().zip(b) {
-            let product = u128::from(factor) * u128::from(other);
-            let total = product + u128::from(*word) + u128::from(carry);
+            let total = wide_product(factor, other) + u128::from(*word) + u128::from(carry);
             (*word, carry) = (total as u64, (total >> 64) as u64);
         }
         overflows |= add_words(&mut sum[place + b.len()..], &[carry]);

@@ -66,11 +66,12 @@ fn orthogonal_walks_are_taken_just_when_none_could_leave() {
 
 #[test]
 fn long_bands_match_the_layered_counter() {
-    let board = Grid::open(300, 303);
+    let (mut counter, board) = (counter(), Grid::open(300, 303));
     for band in [0..=3, -2..=7, -40..=50, -1..=400, -250..=250] {
         let paths = board.paths(RightDown).corner_to_corner().band(band.clone());
-        counter().check(paths.clone(), &paths.using("layered").count().unwrap(), &band);
+        counter.check(paths.clone(), &paths.using("layered").count().unwrap(), &band);
     }
+    counter.assert_used(&["reflections", "reflections, summed by squaring"]);
 }
 
 #[test]

@@ -7,20 +7,17 @@
 //! That holds over any commutative ring, so nothing here is left to chance.
 
 mod exact;
-mod fraction;
-mod shortest;
+mod reeds_sloane;
 
 use num_bigint::BigUint;
 
-use super::Cost;
-use super::polynomial::Polynomials;
-use super::primes::prime_powers;
-use super::residues::by_prime_powers;
+use super::{Convolver, Cost, by_prime_powers, prime_powers, residues};
 use crate::error::Result;
-use crate::limits::{self, Buffer, tick};
+use crate::kernels::ntt::Product;
+use crate::limits::{self, Buffer};
 use crate::numbers::{Modulus, reduced};
-pub(crate) use fraction::fraction;
-use shortest::shortest_denominator;
+pub(crate) use exact::{fraction, power_of_linear};
+use reeds_sloane::shortest_denominator;
 
 /// The term at `index`, from 0, of a sequence that obeys a monic integer recurrence of order at
 /// most `terms.len() / 2`, such as the counts of walks on a graph with that many nodes.
@@ -33,10 +30,11 @@ pub(crate) fn nth_term(terms: &[BigUint], index: u64, modulus: Option<u64>) -> R
     let Some(modulus) = modulus else {
         return exact::nth_term(terms, index);
     };
-    by_prime_powers(&prime_powers(modulus), |part| {
+    by_prime_powers(modulus, |part| {
         let residues = residues(terms, part.modulus)?;
         let denominator = limits::stage(0.0, 0.5, || shortest_denominator(&residues, part))?;
         limits::stage(0.5, 1.0, || jump(&residues, denominator, index, part.modulus))
+            .map(Into::into)
     })
 }
 
@@ -53,27 +51,21 @@ pub(crate) fn nth_term_cost(
     };
     let halvings = (index as f64 + 2.0).log2();
     let costs = prime_powers(modulus).into_iter().map(|part| {
-        let (exponent, modulus) = (f64::from(part.exponent), part.modulus.get());
+        let (exponent, each) =
+            (f64::from(part.exponent), Convolver::cost(2.0 * order + 1.0, part.modulus.get()));
         Cost {
-            nanoseconds: exponent * shortest::nanoseconds(order)
-                + 0.7 * halvings * Polynomials::nanoseconds(order + 1.0, modulus),
-            bytes: 32.0 * order * exponent + Polynomials::bytes(order + 1.0, modulus),
+            nanoseconds: exponent * reeds_sloane::nanoseconds(order)
+                + 0.7 * halvings * each.nanoseconds,
+            bytes: order * (48.0 + 32.0 * exponent) + each.bytes,
         }
     });
     costs.fold(Cost::default(), Cost::then)
 }
 
-fn residues(terms: &[BigUint], modulus: Modulus) -> Result<Buffer<u64>> {
-    let mut residues = Buffer::with_capacity(terms.len())?;
-    for term in terms {
-        tick(term.iter_u64_digits().len())?;
-        residues.push(modulus.reduce_big(term))?;
-    }
-    Ok(residues)
-}
-
-/// Bostan and Mori's method: the terms of one parity are again a fraction of the same order, in
-/// which the index is halved.
+/// The term at `index`, by Bostan and Mori's method.
+///
+/// Multiplying `P` and `Q` by `Q(-x)` makes the denominator even. So the terms at odd indices are
+/// again the series of a fraction of the same order, in which the index is halved.
 fn jump(terms: &[u64], mut denominator: Buffer<u64>, index: u64, modulus: Modulus) -> Result<u64> {
     let order = denominator.len() - 1;
     if order == 0 {
@@ -87,9 +79,9 @@ fn jump(terms: &[u64], mut denominator: Buffer<u64>, index: u64, modulus: Modulu
         let terms = every_other(&terms[(index % 2) as usize..])?;
         return jump(&terms, halved, index / 2, modulus);
     }
-    let mut ring = Polynomials::new(order + 1, modulus)?;
-    let mut numerator = ring.product(&terms[..order], &denominator, 0..order)?;
-    numerator.push(0)?;
+    let mut convolver = Convolver::new(2 * order + 1, modulus)?;
+    convolver.multiply(Product::Plain, &terms[..order], &denominator)?;
+    let mut numerator = Buffer::collect((0..order).map(|at| convolver.coefficient(at)).chain([0]))?;
     let bits = u64::BITS - index.leading_zeros();
     for bit in 0..bits {
         let rest = index >> bit;
@@ -100,7 +92,11 @@ fn jump(terms: &[u64], mut denominator: Buffer<u64>, index: u64, modulus: Modulu
         }
         // Powers beyond the one that is sought no longer matter.
         let len = (rest | 1).min(order as u64) as usize + 1;
-        ring.keep_odd_terms(&mut numerator[..len], &mut denominator[..len])?;
+        convolver.multiply(Product::Mirrored, &numerator[..len], &denominator[..len])?;
+        for power in 0..len {
+            numerator[power] = convolver.coefficient(2 * power + 1);
+            denominator[power] = convolver.coefficient(2 * power);
+        }
         limits::progress(f64::from(bit) / f64::from(bits))?;
     }
     Ok(numerator[0])
@@ -112,25 +108,7 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
-    use crate::numbers::fixtures::{MODULI, moduli, noise, seeded};
-
-    /// The walks from the first node to the last, by length, with so many edges between each two.
-    pub(super) fn walks(edges: &[Vec<u32>], len: usize) -> Vec<BigUint> {
-        let mut counts = vec![BigUint::ZERO; edges.len()];
-        counts[0] = 1u32.into();
-        let mut terms = Vec::new();
-        for _ in 0..len {
-            terms.push(counts[edges.len() - 1].clone());
-            let arrivals = |row: &Vec<u32>| row.iter().zip(&counts).map(|(e, c)| c * e).sum();
-            counts = edges.iter().map(arrivals).collect();
-        }
-        terms
-    }
-
-    pub(super) fn graphs() -> impl Strategy<Value = Vec<Vec<u32>>> {
-        let edges = prop::sample::select(&[0, 0, 0, 0, 1, 1, 2, 3, 4, 6, 10]);
-        (1..9usize).prop_flat_map(move |n| vec![vec![edges.clone(); n]; n])
-    }
+    use crate::numbers::fixtures::{self, MODULI, graphs, moduli, seeded, walks};
 
     proptest! {
         #![proptest_config(seeded(1500))]
@@ -150,8 +128,7 @@ mod tests {
     fn long_recurrences_match_stepping() {
         for (order, value) in [128, 255, 300].into_iter().flat_map(|n| MODULI.map(|m| (n, m))) {
             let modulus = Modulus::new(value);
-            let random =
-                |seed| noise(seed).take(order).map(|word| word % value).collect::<Vec<_>>();
+            let random = |seed| fixtures::residues(seed, order, value);
             let (factors, mut terms) = (random(1), random(2));
             while terms.len() < 2600 {
                 terms.push(modulus.cross(&factors, &terms));

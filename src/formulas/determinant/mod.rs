@@ -13,19 +13,20 @@
 //!
 //! **Credit.** The lemma is Lindström's, and Gessel and Viennot's.
 
+mod matrix;
 mod order;
 
 use num_bigint::BigUint;
 
 use crate::analysis::most_bits;
 use crate::answer::Answer;
-use crate::arith::{determinant, determinant_cost, determinant_mod};
 use crate::counter::{Context, Counter, Estimate};
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
 use crate::limits::{self, Reservation};
 use crate::problem::Problem;
+use matrix::{determinant, determinant_cost, determinant_mod};
 
 pub(super) struct Determinant;
 
@@ -108,9 +109,8 @@ impl MatrixPlan {
     ) -> Result<Vec<BigUint>> {
         let pairs = problem.pairs();
         if !self.by_end {
-            let share = |entries: usize| entries as f64 / pairs.len() as f64;
             let entry = |(done, &(_, end))| {
-                limits::stage(share(done), share(done + 1), || {
+                limits::part(done, pairs.len(), || {
                     context.count(&lone_paths(problem, start, vec![end]))
                 })
             };

@@ -1,4 +1,4 @@
-//! The number-theoretic transform modulo a prime below 2^30.
+//! The number-theoretic transform (NTT) modulo a prime below 2^30.
 //!
 //! A block is a polynomial modulo `x^len - root²`. Splitting it gives its remainders modulo
 //! `x^(len/2) - root` and `x^(len/2) + root`, and merging undoes that, but for a factor of 2.
@@ -7,20 +7,25 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8, u64x4};
 
+use crate::error::Result;
+use crate::limits::{Buffer, tick};
+
 /// The coefficients in a block that is multiplied out rather than split.
-pub(crate) const LEAF: usize = 8;
+const LEAF: usize = 8;
+
+/// Blocks of this length are finished in the first-level cache.
+const CACHED: usize = 1 << 11;
 
 /// A residue with the quotient that lets it multiply without a division, after Shoup.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Twiddle {
-    pub(crate) value: u32,
+#[derive(Clone, Copy)]
+struct Twiddle {
+    value: u32,
     quotient: u32,
 }
 
 impl Twiddle {
-    pub(crate) fn new(value: u32, prime: u32) -> Self {
-        let quotient = ((u64::from(value) << 32) / u64::from(prime)) as u32;
-        Self { value, quotient }
+    fn new(residue: u64, prime: u32) -> Self {
+        Self { value: residue as u32, quotient: ((residue << 32) / u64::from(prime)) as u32 }
     }
 
     /// The negative of a residue that is not 0.
@@ -38,92 +43,101 @@ pub(crate) enum Product {
     Mirrored,
 }
 
-/// The kernels for one prime. Slices hold whole leaves.
-///
-/// Blocks of one length are numbered from 0, and block `k` splits into `2k` and `2k + 1`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Transform<'a> {
-    pub(crate) level: Level,
-    pub(crate) prime: u32,
+/// The transforms for one prime. Blocks of one length are numbered from 0, and block `k` splits
+/// into `2k` and `2k + 1`.
+pub(crate) struct Ntt {
+    level: Level,
+    prime: u32,
     /// The root of each block: the roots of unity in bit-reversed order.
-    pub(crate) roots: &'a [Twiddle],
+    roots: Buffer<Twiddle>,
 }
 
-impl Transform<'_> {
-    /// Adds `factor` times each of `terms` to `sums`, which are and stay below `2p`.
-    pub(crate) fn add_scaled(self, sums: &mut [u32], terms: &[u32], factor: Twiddle) {
+impl Ntt {
+    /// The least length of a transform that holds `len` coefficients.
+    pub(crate) fn padded(len: usize) -> usize {
+        len.next_power_of_two().max(2 * LEAF)
+    }
+
+    /// Prepares for transforms up to `len`, given a root of unity of order 2^23.
+    pub(crate) fn new(level: Level, prime: u32, root: u32, len: usize) -> Result<Self> {
+        let times = |a: u64, b: u64| a * b % u64::from(prime);
+        let mut roots = Buffer::filled(len / (2 * LEAF), Twiddle::new(1, prime))?;
+        for bit in 0..roots.len().ilog2() {
+            let step = (bit + 2..23).fold(root.into(), |power, _| times(power, power));
+            let (known, fresh) = roots.split_at_mut(1 << bit);
+            for (fresh, known) in fresh.iter_mut().zip(known) {
+                *fresh = Twiddle::new(times(step, known.value.into()), prime);
+            }
+        }
+        Ok(Self { level, prime, roots })
+    }
+
+    /// Fills `block` with the residues of the words, and then with zeros.
+    pub(crate) fn load<W: Copy + Into<u64>>(&self, block: &mut [u32], words: &[W]) {
+        const CHUNK: usize = 256;
+        block.fill(0);
+        let used = words.iter().fold(0, |used, &word| used | word.into());
+        for shift in [0, 32].into_iter().filter(|shift| used >> shift != 0) {
+            for (block, words) in block.chunks_mut(CHUNK).zip(words.chunks(CHUNK)) {
+                let mut halves = [0; CHUNK];
+                for (half, &word) in halves.iter_mut().zip(words) {
+                    *half = (word.into() >> shift) as u32;
+                }
+                self.add_scaled(block, &halves, (1 << shift) % u64::from(self.prime));
+            }
+        }
+    }
+
+    /// Adds the residue `factor` times each of `terms` to `sums`, which are whole leaves of residues.
+    pub(crate) fn add_scaled(&self, sums: &mut [u32], terms: &[u32], factor: u64) {
+        let factor = Twiddle::new(factor, self.prime);
         dispatch!(self.level, simd => {
             let lanes = Lanes::new(simd, self.prime);
             for (sum, term) in leaves_mut(sums).iter_mut().zip(terms.as_chunks().0) {
                 let total = lanes.load(sum) + lanes.times(lanes.load(term), factor);
-                lanes.below_twice(total).store_slice(sum);
+                lanes.least(lanes.below_twice(total)).store_slice(sum);
             }
         });
     }
 
-    /// Takes `terms`, below `2p`, from `values`, and leaves `factor` times the rest, below `p`.
-    pub(crate) fn subtract_and_scale(self, values: &mut [u32], terms: &[u32], factor: Twiddle) {
-        dispatch!(self.level, simd => {
-            let lanes = Lanes::new(simd, self.prime);
-            for (value, term) in leaves_mut(values).iter_mut().zip(terms.as_chunks().0) {
-                let rest = lanes.load(value) + lanes.twice - lanes.load(term);
-                lanes.least(lanes.times(rest, factor)).store_slice(value);
-            }
-        });
-    }
-
-    /// Multiplies values by `factor`, adds the residue `offset`, and brings them below `p`.
-    pub(crate) fn scale_and_add(self, values: &mut [u32], factor: Twiddle, offset: u32) {
-        dispatch!(self.level, simd => {
-            let lanes = Lanes::new(simd, self.prime);
-            for value in leaves_mut(values) {
-                let scaled = lanes.least(lanes.times(lanes.load(value), factor));
-                lanes.least(scaled + offset).store_slice(value);
-            }
-        });
-    }
-
-    /// Splits a block in place.
-    pub(crate) fn split(self, block: &mut [u32], number: usize) {
-        dispatch!(self.level, simd => Lanes::new(simd, self.prime).split(block, self.roots[number]));
-    }
-
-    /// Merges the halves of a block in place.
-    pub(crate) fn merge(self, block: &mut [u32], number: usize) {
-        dispatch!(self.level, simd => {
-            Lanes::new(simd, self.prime).merge(block, self.inverse_root(number));
-        });
-    }
-
-    /// Multiplies block `a` by block `b`, which is spent, and by `len / LEAF / 2^32`.
-    pub(crate) fn multiply(self, product: Product, a: &mut [u32], b: &mut [u32], number: usize) {
-        let depth = (a.len() / LEAF).ilog2();
-        dispatch!(self.level, simd => {
-            let lanes = Lanes::new(simd, self.prime);
-            for side in [&mut *a, &mut *b] {
-                for pass in 0..depth {
-                    let blocks = side.chunks_exact_mut(side.len() >> pass);
-                    for (block, &root) in blocks.zip(&self.roots[number << pass..]) {
-                        lanes.split(block, root);
+    /// Leaves a multiple of the product in `a`, and returns the factor that makes it the product.
+    /// Both have one [padded](Self::padded) length, and `b` is overwritten.
+    pub(crate) fn multiply(&self, product: Product, a: &mut [u32], b: &mut [u32]) -> Result<u64> {
+        let (len, run) = (a.len(), a.len().min(CACHED));
+        let sizes = (LEAF.ilog2() + 1..=len.ilog2()).map(|bits| 1 << bits);
+        // Depth first: a block is split when its first run is reached, and merged after its last.
+        for start in (0..len).step_by(run) {
+            let end = start + run;
+            tick(2 * run)?;
+            dispatch!(self.level, simd => {
+                let lanes = Lanes::new(simd, self.prime);
+                for side in [&mut *a, &mut *b] {
+                    for size in sizes.clone().rev() {
+                        for block in start.div_ceil(size)..end.div_ceil(size) {
+                            lanes.split(&mut side[block * size..][..size], self.roots[block]);
+                        }
                     }
                 }
-            }
-            let roots = &self.roots[number << (depth - 1)..];
-            match product {
-                Product::Plain => lanes.multiply_leaves::<false>(a, b, roots),
-                Product::Mirrored => lanes.multiply_leaves::<true>(a, b, roots),
-            }
-            for pass in (0..depth).rev() {
-                for (block, number) in a.chunks_exact_mut(a.len() >> pass).zip(number << pass..) {
-                    lanes.merge(block, self.inverse_root(number));
+                let (left, right) = (&mut a[start..end], &mut b[start..end]);
+                let roots = &self.roots[start / (2 * LEAF)..];
+                match product {
+                    Product::Plain => lanes.multiply_leaves::<false>(left, right, roots),
+                    Product::Mirrored => lanes.multiply_leaves::<true>(left, right, roots),
                 }
-            }
-        });
+                for size in sizes.clone() {
+                    for block in start / size..end / size {
+                        lanes.merge(&mut a[block * size..][..size], self.inverse_root(block));
+                    }
+                }
+            });
+        }
+        // Each merge has doubled the product, and Montgomery's reduction has divided it by 2^32.
+        Ok((1 << 32) / (len / LEAF) as u64)
     }
 
     /// Between two powers of two, the inverses are the negated roots in reverse.
     #[inline(always)]
-    fn inverse_root(self, number: usize) -> Twiddle {
+    fn inverse_root(&self, number: usize) -> Twiddle {
         match number.checked_ilog2() {
             Some(top) => self.roots[number ^ ((1 << top) - 1)].negated(self.prime),
             None => self.roots[0],

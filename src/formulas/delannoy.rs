@@ -4,26 +4,22 @@
 
 use num_bigint::BigUint;
 
-use super::Cost;
 use super::binomial::binomial_bits;
-use super::primes::{PrimePower, prime_powers};
-use super::product::{multiply, multiply_nanoseconds, product_bytes};
-use super::residues::by_prime_powers;
+use crate::arith::{
+    Cost, PrimePower, by_prime_powers, multiply, multiply_nanoseconds, prime_powers, product_bytes,
+};
 use crate::error::Result;
 use crate::limits;
 
 /// `D(a, b)`, exact or by a modulus that is not 0.
-pub(crate) fn delannoy(a: u64, b: u64, modulus: Option<u64>) -> Result<BigUint> {
-    let Some(modulus) = modulus else {
-        return exact(a, b);
-    };
-    by_prime_powers(&prime_powers(modulus), |part| {
-        digit_pairs(a, b, part)
-            .try_fold(1, |product, (a, b)| Ok(part.modulus.mul(product, residue(a, b, part)?)))
+pub(super) fn number(a: u64, b: u64, modulus: Option<u64>) -> Result<BigUint> {
+    let Some(modulus) = modulus else { return exact(a, b) };
+    by_prime_powers(modulus, |part| {
+        digit_pairs(a, b, part).map(|(a, b)| residue(a, b, part).map(BigUint::from)).product()
     })
 }
 
-pub(crate) fn delannoy_cost(a: u64, b: u64, modulus: Option<u64>) -> Cost {
+pub(super) fn cost(a: u64, b: u64, modulus: Option<u64>) -> Cost {
     let Some(modulus) = modulus else {
         let (terms, bits) = (a.min(b) as f64, precision(a, b));
         return Cost {
@@ -86,7 +82,7 @@ fn exact(a: u64, b: u64) -> Result<BigUint> {
     if a.min(b) == 0 {
         return Ok(1u32.into());
     }
-    limits::afford(delannoy_cost(a, b, None).bytes as u128)?;
+    limits::afford(cost(a, b, None).bytes as u128)?;
     let bits = precision(a, b) as u64;
     let _held = limits::reserve(3 * u128::from(bits))?;
     let series = Series { a, b, mask: mask(bits) };
@@ -154,9 +150,9 @@ mod tests {
         let mut row = vec![BigUint::from(1u32); 34];
         for a in 0..30 {
             for (expected, b) in row.iter().zip(0..) {
-                assert_eq!(delannoy(a, b, None).as_ref(), Ok(expected));
+                assert_eq!(number(a, b, None).as_ref(), Ok(expected));
                 for modulus in [1, 2, 3, 5, 7, 8, 27, 360, 1 << 32, 1_000_000_007] {
-                    assert_eq!(delannoy(a, b, Some(modulus)), Ok(expected % modulus));
+                    assert_eq!(number(a, b, Some(modulus)), Ok(expected % modulus));
                 }
             }
             let above = row.clone();
@@ -169,9 +165,9 @@ mod tests {
     #[test]
     fn large_exact_and_modular_numbers_agree() {
         for (a, b) in [(5000, 7001), (u64::MAX, 300)] {
-            let exact = delannoy(a, b, None).unwrap();
+            let exact = number(a, b, None).unwrap();
             for modulus in MODULI {
-                assert_eq!(delannoy(a, b, Some(modulus)), Ok(&exact % modulus));
+                assert_eq!(number(a, b, Some(modulus)), Ok(&exact % modulus));
             }
         }
     }

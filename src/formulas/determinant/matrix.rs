@@ -1,17 +1,19 @@
 //! Determinants of square matrices of natural numbers, exact or modulo any word.
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::gcd;
 
-use super::Cost;
-use super::product::{multiply, multiply_nanoseconds, product_bytes};
-use super::residues::{Congruence, coprime_moduli};
-use super::vectors::add_scaled;
+use crate::arith::{
+    Congruences, Cost, coprime_moduli, multiply_nanoseconds, multiply_signed, product_bytes,
+    residues,
+};
 use crate::error::Result;
-use crate::limits::{self, Buffer, tick};
-use crate::numbers::{Modulus, gcd};
+use crate::kernels::add_scaled;
+use crate::limits::{self, tick};
+use crate::numbers::Modulus;
 
 /// The determinant of a square matrix. That of no rows is 1.
-pub(crate) fn determinant(rows: &[Vec<BigUint>]) -> Result<BigInt> {
+pub(super) fn determinant(rows: &[Vec<BigUint>]) -> Result<BigInt> {
     // Hadamard's bound: the product of the rows' lengths.
     let size = rows.len() as f64;
     let longest = rows.iter().map(|row| row.iter().map(BigUint::bits).max().unwrap_or(0));
@@ -28,13 +30,9 @@ pub(crate) fn determinant(rows: &[Vec<BigUint>]) -> Result<BigInt> {
 ///
 /// This is Gaussian elimination. Where a pivot has no inverse, two rows are subtracted from each
 /// other as in Euclid's method, until one of them starts with 0.
-pub(crate) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64) -> Result<u64> {
+pub(super) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64) -> Result<u64> {
     let (size, modulus) = (rows.len(), Modulus::new(modulus));
-    let mut matrix = Buffer::with_capacity(size.saturating_mul(size))?;
-    for entry in rows.iter().flatten() {
-        tick(1 + entry.iter_u64_digits().len())?;
-        matrix.push(modulus.reduce_big(entry))?;
-    }
+    let mut matrix = residues(rows.iter().flatten(), modulus)?;
     let mut determinant = modulus.one();
     for column in 0..size {
         let (pivot_row, lower) = matrix[column * size..].split_at_mut(size);
@@ -62,7 +60,7 @@ pub(crate) fn determinant_mod(rows: &[Vec<BigUint>], modulus: u64) -> Result<u64
 }
 
 /// What [`determinant`] or [`determinant_mod`] costs, for `size` rows of entries with `entry_bits`.
-pub(crate) fn determinant_cost(size: f64, entry_bits: f64, modulus: Option<u64>) -> Cost {
+pub(super) fn determinant_cost(size: f64, entry_bits: f64, modulus: Option<u64>) -> Cost {
     if modulus.is_some() {
         return elimination_cost(size, 64.0);
     }
@@ -79,10 +77,7 @@ fn by_minors(rows: &[Vec<BigUint>]) -> Result<BigInt> {
         let row = &rows[columns.count_ones() as usize - 1];
         let mut minor = BigInt::ZERO;
         for column in (0..rows.len()).filter(|column| columns >> column & 1 == 1) {
-            limits::check()?;
-            let rest = &minors[columns ^ 1 << column];
-            let term = multiply(rest.magnitude(), &row[column])?;
-            minor = BigInt::from_biguint(rest.sign(), term) - minor;
+            minor = multiply_signed(&minors[columns ^ 1 << column], &row[column])? - minor;
         }
         minors.push(minor);
     }
@@ -94,17 +89,10 @@ fn by_residues(rows: &[Vec<BigUint>], bits: u64) -> Result<BigInt> {
     let primes = coprime_moduli(bits + 1)?;
     let _held = limits::reserve(64 * primes.len() as u128)?;
     let is_long = residues_cost(rows.len() as f64, bits as f64).nanoseconds > 1e6;
-    let residues = limits::map_if(is_long, primes, |prime| {
-        limits::check()?;
-        Ok((determinant_mod(rows, prime)?, prime))
-    })?;
-    let mut number = Congruence::any();
-    for (residue, prime) in residues {
-        limits::check()?;
-        number.narrow(residue, prime)?;
-    }
-    let Congruence { least, period } = number;
-    Ok(if &least * 2u32 > period { -BigInt::from(period - least) } else { least.into() })
+    let residues = limits::map_if(is_long, primes, |it| Ok((determinant_mod(rows, it)?, it)))?;
+    let mut known = Congruences::new(1);
+    residues.into_iter().try_for_each(|(residue, prime)| known.add(&[residue], prime))?;
+    Ok(known.signed().swap_remove(0))
 }
 
 fn elimination_cost(size: f64, entry_bits: f64) -> Cost {

@@ -1,7 +1,7 @@
 //! Products of consecutive numbers modulo a prime power, leaving out the multiples of the prime.
 
 use super::samples;
-use crate::arith::primes::PrimePower;
+use crate::arith::PrimePower;
 use crate::error::Result;
 use crate::limits::tick;
 
@@ -10,7 +10,6 @@ use crate::limits::tick;
 /// The units between two multiples of `p` make a *block*. As a function of the multiple `y` where
 /// it starts, a run of blocks is a polynomial, and `y^e` vanishes modulo `p^e`. So `e` coefficients
 /// describe a run of any length. Modulo a prime itself, a long range goes by [`samples`].
-#[derive(Debug)]
 pub(super) struct Units {
     part: PrimePower,
     /// The polynomials of 1, 2, 4, … blocks, or none where short ranges do not repay them.
@@ -18,12 +17,10 @@ pub(super) struct Units {
 }
 
 impl Units {
-    /// Prepares for `calls` ranges of about `len` numbers.
-    pub(super) fn new(part: PrimePower, len: f64, calls: f64) -> Result<Self> {
+    /// Prepares for `calls` binomials whose lower index is about `k`.
+    pub(super) fn new(part: PrimePower, k: u128, calls: f64) -> Result<Self> {
         let mut runs = Vec::new();
-        if part.exponent > 1
-            && Self::nanoseconds(part, len, calls) < plain_nanoseconds(part, len, calls)
-        {
+        if Self::plan(part, k, calls).0 {
             runs.push(block(part)?);
             for doubling in 0..(part.modulus.get() / part.prime).ilog2() as usize {
                 runs.push(doubled(&runs[doubling], part.prime << doubling, part));
@@ -32,16 +29,20 @@ impl Units {
         Ok(Self { part, runs })
     }
 
-    pub(super) fn nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
+    /// Whether those binomials repay the polynomials, and their time in nanoseconds.
+    pub(super) fn plan(part: PrimePower, k: u128, calls: f64) -> (bool, f64) {
         let (prime, exponent) = (part.prime as f64, f64::from(part.exponent));
-        let doublings = (part.modulus.get() as f64 / prime).log2();
+        let (period, doublings) = (part.modulus.get(), (exponent - 1.0) * prime.log2());
+        // Each digit shortens the ranges, so only those that still span the modulus add up.
+        let ranges = 2.0 * calls * part.digits(k / u128::from(period));
+        let len = k.min(period.into()) as f64;
+        let by_loop = ranges * (30.0 + len * (2.3 + 15.0 / prime));
+        if part.exponent == 1 {
+            return (false, by_loop.min(ranges * samples::nanoseconds(len, part.prime)));
+        }
         let setup = 3.0 * exponent * (prime + doublings * exponent);
-        let by_runs = setup + calls * (30.0 + 1.5 * prime + 2.0 * doublings * exponent);
-        let by_samples = match part.exponent {
-            1 => calls * samples::nanoseconds(len.min(prime), part.prime),
-            _ => f64::INFINITY,
-        };
-        by_runs.min(by_samples).min(plain_nanoseconds(part, len, calls))
+        let by_runs = setup + ranges * (30.0 + 1.5 * prime + 2.0 * doublings * exponent);
+        (by_runs < by_loop, by_runs.min(by_loop))
     }
 
     /// The product of the units above `after` and up to `last`.
@@ -84,7 +85,7 @@ impl Units {
         }
         let rest = first + count / 4 * 4..first + count;
         let chains = chains.into_iter().filter(|&chain| chain != 1);
-        rest.chain(chains).fold(1, |a, b| modulus.mul(a, b))
+        modulus.product(rest.chain(chains))
     }
 }
 
@@ -92,11 +93,6 @@ impl Units {
 pub(super) fn whole_periods(part: PrimePower, periods: u128) -> u64 {
     let negative = periods % 2 == 1 && (part.prime > 2 || part.exponent == 2);
     if negative { part.modulus.neg(1) } else { 1 }
-}
-
-fn plain_nanoseconds(part: PrimePower, len: f64, calls: f64) -> f64 {
-    let len = len.min(part.modulus.get() as f64);
-    calls * (30.0 + len * (2.3 + 15.0 / part.prime as f64))
 }
 
 /// `(y + 1)(y + 2)…(y + p - 1)`.
@@ -138,12 +134,12 @@ mod tests {
     fn runs_of_blocks_match_a_loop() {
         for (prime, exponent) in [(2, 2), (2, 7), (2, 63), (3, 5), (3, 40), (5, 9), (101, 3)] {
             let part = PrimePower::new(prime, exponent);
-            let units = Units::new(part, 1e30, 1e6).unwrap();
+            let units = Units::new(part, 1 << 100, 1e6).unwrap();
             assert!(!units.runs.is_empty());
             for (word, len) in noise(prime).zip((0..3000).step_by(97)) {
                 let after = u128::from(word) * 3;
                 let range = (after + 1..=after + len).filter(|x| x % u128::from(prime) != 0);
-                let expected = range.fold(1, |a, b| part.modulus.mul(a, part.modulus.reduce(b)));
+                let expected = part.modulus.product(range.map(|unit| part.modulus.reduce(unit)));
                 assert_eq!(units.product(after, after + len), Ok(expected));
             }
         }

@@ -1,10 +1,9 @@
 //! Exact binomials, as a balanced product of factors that are found without a long division.
 
+use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
-use crate::arith::Cost;
-use crate::arith::primes::for_each_prime;
-use crate::arith::product::{multiply_nanoseconds, product, product_bytes};
+use crate::arith::{Cost, multiply_nanoseconds, product, product_bytes};
 use crate::error::Result;
 use crate::limits::{self, Buffer, tick};
 
@@ -22,12 +21,15 @@ pub(crate) fn binomial_bits(n: u128, k: u128) -> f64 {
 }
 
 /// `C(n, k)` for `k ≤ n / 2`, if two words hold every step on the way to it.
-pub(super) fn small(n: u128, k: u128) -> Option<u128> {
+fn small(n: u128, k: u128) -> Option<u128> {
     (1..=k).try_fold(1u128, |value, i| Some(value.checked_mul(n - k + i)? / i))
 }
 
 pub(super) fn cost(n: u128, k: u128) -> Cost {
     let bits = binomial_bits(n, k);
+    if bits < 120.0 {
+        return Cost { nanoseconds: 30.0 + 5.0 * k as f64, bytes: 0.0 };
+    }
     let rounds = (bits / 10_000.0).max(2.0).log2();
     let (sieving, window_bytes) = if n <= SIEVE_RATIO * k {
         (2.0 * n as f64, 0.0)
@@ -99,6 +101,24 @@ fn by_cancelling(n: u128, k: u128, factors: &mut Factors) -> Result<()> {
     })
 }
 
+/// Visits the primes up to `limit`, which is at least 2, by the sieve of Eratosthenes.
+fn for_each_prime(limit: u64, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
+    // Bit `i` stands for `2i + 1`.
+    let _held = limits::reserve(u128::from(limit / 16))?;
+    let len = usize::try_from(limit.div_ceil(2)).unwrap_or(usize::MAX);
+    let mut composite = FixedBitSet::with_capacity(len);
+    for odd in (3..=limit.isqrt() as usize).step_by(2) {
+        if !composite[odd / 2] {
+            for multiple in (odd / 2 * (odd + 1)..len).step_by(odd) {
+                composite.insert(multiple);
+                tick(1)?;
+            }
+        }
+    }
+    // The bit for 1 stands in for the prime 2.
+    composite.zeroes().try_for_each(|bit| tick(4).and(visit((2 * bit as u64 + 1).max(2))))
+}
+
 /// Gathers small factors into the leaves of a product tree.
 struct Factors {
     word: u64,
@@ -132,5 +152,19 @@ impl Factors {
     fn finish(mut self) -> Vec<BigUint> {
         self.leaves.push(self.leaf * self.word);
         self.leaves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sieve_and_the_test_agree() {
+        for limit in (2..130).chain([65_536, 65_537, 65_539, 1_000_000]) {
+            let mut tested = (0..=limit).filter(|&number| primal_check::miller_rabin(number));
+            let is_next = |prime| tick(0).map(|()| assert_eq!(tested.next(), Some(prime)));
+            assert_eq!((for_each_prime(limit, is_next), tested.next()), (Ok(()), None));
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! The shortest recurrence modulo a prime power, by Reeds and Sloane's method.
 //!
 //! It keeps a shortest denominator for each constant term `1, p, p², …`. One that mispredicts a
-//! term is mended with an earlier one whose own error divides this error. Modulo a prime there is
+//! term is corrected with an earlier one whose own error divides this error. Modulo a prime there is
 //! only one of each, and this is the method of Berlekamp and Massey.
 
 use crate::arith::primes::PrimePower;
-use crate::arith::vectors::{add_scaled, dot};
 use crate::error::Result;
+use crate::kernels::{add_scaled, dot};
 use crate::limits::{self, Buffer};
 
 /// A denominator that once mispredicted a term.

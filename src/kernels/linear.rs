@@ -1,7 +1,7 @@
-//! Operations on long lists of residues, which use vectors where a residue fits in half a word.
+//! Linear algebra on lists of residues, in vectors where a residue fits in half a word.
 
-use crate::kernels::vectorised;
-use crate::numbers::Modulus;
+use super::vectorised;
+use crate::numbers::{Modulus, wide_product};
 
 /// Whether vectors can and should be used on so many residues.
 fn is_narrow_and_long(modulus: Modulus, len: usize) -> bool {
@@ -9,11 +9,10 @@ fn is_narrow_and_long(modulus: Modulus, len: usize) -> bool {
 }
 
 /// The sum of the products of residues in the same place, until either list ends.
-pub(super) fn dot(modulus: Modulus, a: &[u64], b: &[u64]) -> u64 {
+pub(crate) fn dot(modulus: Modulus, a: &[u64], b: &[u64]) -> u64 {
     if !is_narrow_and_long(modulus, a.len().min(b.len())) {
-        return modulus.sum(a.iter().zip(b).map(|(&a, &b)| u128::from(a) * u128::from(b)));
+        return modulus.sum(a.iter().zip(b).map(|(&a, &b)| wide_product(a, b)));
     }
-    let mut total = 0;
     vectorised(
         #[inline(always)]
         || {
@@ -23,16 +22,22 @@ pub(super) fn dot(modulus: Modulus, a: &[u64], b: &[u64]) -> u64 {
                 (wrapped, high) = (wrapped.wrapping_add(product), high + (product >> 32));
             }
             // The low halves alone add up to less than a word.
-            total = (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32));
+            modulus.reduce((u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32)))
         },
-    );
-    modulus.reduce(total)
+    )
 }
 
 /// Adds `factor` times each of `terms` to `sums`, by Shoup's method. All are residues.
-pub(super) fn add_scaled(modulus: Modulus, sums: &mut [u64], terms: &[u64], factor: u64) {
+pub(crate) fn add_scaled(modulus: Modulus, sums: &mut [u64], terms: &[u64], factor: u64) {
     if !is_narrow_and_long(modulus, sums.len().min(terms.len())) {
-        return modulus.add_scaled(sums, terms, factor);
+        let ratio = ((u128::from(factor) << 64) / u128::from(modulus.get())) as u64;
+        for (sum, &term) in sums.iter_mut().zip(terms) {
+            let quotient = (wide_product(ratio, term) >> 64) as u64;
+            let rest = wide_product(factor, term) - wide_product(quotient, modulus.get());
+            let product = rest.checked_sub(modulus.get().into()).unwrap_or(rest);
+            *sum = modulus.add(*sum, product as u64);
+        }
+        return;
     }
     let ratio = (factor << 32) / modulus.get();
     vectorised(
@@ -60,14 +65,14 @@ fn narrow_product(a: u64, b: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numbers::fixtures::{MODULI, noise};
+    use crate::numbers::fixtures::{MODULI, residues};
 
     #[test]
     fn both_widths_agree_with_division() {
         for value in MODULI.into_iter().chain([(1 << 31) + 1, (1 << 32) - 1]) {
             let (modulus, m) = (Modulus::new(value), u128::from(value));
             for len in [0, 15, 16, 203] {
-                let random = |seed| noise(seed).take(len).map(|word| word % value).collect();
+                let random = |seed| residues(seed, len, value);
                 let greatest = vec![value - 1; len];
                 for (a, b) in [(random(1), random(2)), (greatest.clone(), greatest)] {
                     let wide = || a.iter().zip(&b).map(|(&a, &b)| (u128::from(a), u128::from(b)));

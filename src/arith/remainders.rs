@@ -1,39 +1,65 @@
-//! Chinese remainders: from residues back to the number.
+//! The Chinese remainder theorem: from numbers to their residues, and back.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_integer::gcd;
 
-use super::primes::{PrimePower, large_primes};
+use super::primes::{PrimePower, large_primes, prime_powers};
 use crate::error::{Error, Result};
 use crate::limits::{self, Buffer, tick};
-use crate::numbers::{Modulus, gcd};
+use crate::numbers::Modulus;
 
-/// What is known of a number from its residues: it is `least` plus a multiple of `period`.
-pub(super) struct Congruence {
-    pub(super) least: BigUint,
+/// The residue of each of the `numbers`.
+pub(crate) fn residues<'n>(
+    numbers: impl IntoIterator<Item = &'n BigUint>,
+    modulus: Modulus,
+) -> Result<Buffer<u64>> {
+    let mut residues = Buffer::new();
+    for number in numbers {
+        tick(1 + number.iter_u64_digits().len())?;
+        residues.push(modulus.reduce_big(number))?;
+    }
+    Ok(residues)
+}
+
+/// What is known of some numbers from their residues: each is its `least` plus a multiple of `period`.
+pub(crate) struct Congruences {
+    pub(super) least: Vec<BigUint>,
     pub(super) period: BigUint,
 }
 
-impl Congruence {
-    pub(super) fn any() -> Self {
-        Self { least: BigUint::ZERO, period: 1u32.into() }
+impl Congruences {
+    /// So many numbers, of which nothing is known yet.
+    pub(crate) fn new(count: usize) -> Self {
+        Self { least: vec![BigUint::ZERO; count], period: 1u32.into() }
     }
 
-    /// Takes in one more residue. The moduli need not be coprime.
-    pub(super) fn narrow(&mut self, residue: u64, modulus: u64) -> Result<()> {
-        if modulus == 0 {
-            return Err(Error::ZeroModulus);
-        }
+    /// Takes in one more residue of each number, by a modulus that is not 0. It need not be coprime
+    /// to the earlier ones.
+    pub(crate) fn add(&mut self, residues: &[u64], modulus: u64) -> Result<()> {
         let ring = Modulus::new(modulus);
-        let gap = ring.sub(residue % modulus, ring.reduce_big(&self.least));
         let stride = ring.reduce_big(&self.period);
         let shared = gcd(stride, modulus);
-        if !gap.is_multiple_of(shared) {
-            return Err(Error::Residues { residue, modulus });
-        }
         let fresh = Modulus::new(modulus / shared);
-        self.least += &self.period * fresh.mul(gap / shared, fresh.inverse(stride / shared));
+        let inverse = fresh.inverse(stride / shared);
+        for (least, &residue) in self.least.iter_mut().zip(residues) {
+            tick(8 + (self.period.bits() / 16) as usize)?;
+            let gap = ring.sub(residue % modulus, ring.reduce_big(least));
+            if residue >= modulus || !gap.is_multiple_of(shared) {
+                return Err(Error::Residues { residue, modulus });
+            }
+            *least += &self.period * fresh.mul(gap / shared, inverse);
+        }
         self.period *= fresh.get();
         Ok(())
+    }
+
+    /// The candidate for each number that is nearest to 0.
+    pub(crate) fn signed(&self) -> Vec<BigInt> {
+        let nearest = |least: &BigUint| match &self.period - least {
+            below if below < *least => -BigInt::from(below),
+            _ => least.clone().into(),
+        };
+        self.least.iter().map(nearest).collect()
     }
 }
 
@@ -42,33 +68,33 @@ pub(crate) fn combine_residues(
     residues: impl IntoIterator<Item = (u64, u64)>,
     bits: u64,
 ) -> Result<BigUint> {
-    let mut number = Congruence::any();
+    let mut known = Congruences::new(1);
     for (residue, modulus) in residues {
-        tick(8 + (number.period.bits() / 16) as usize)?;
-        number.narrow(residue, modulus)?;
-        if residue >= modulus || number.least.bits() > bits {
+        if modulus == 0 {
+            return Err(Error::ZeroModulus);
+        }
+        known.add(&[residue], modulus)?;
+        if known.least[0].bits() > bits {
             return Err(Error::Residues { residue, modulus });
         }
     }
-    match number.period.bits() - 1 {
+    match known.period.bits() - 1 {
         known if known < bits => Err(Error::TooFewResidues { known, needed: bits }),
-        _ => Ok(number.least),
+        _ => Ok(known.least.swap_remove(0)),
     }
 }
 
-/// A number modulo the product of `parts`, from a way to find it modulo each.
+/// A number by a modulus that is not 0, from a way to find it by each of that one's prime powers.
 pub(crate) fn by_prime_powers(
-    parts: &[PrimePower],
-    mut residue: impl FnMut(PrimePower) -> Result<u64>,
+    modulus: u64,
+    residue: impl Fn(PrimePower) -> Result<BigUint>,
 ) -> Result<BigUint> {
-    if let [part] = *parts {
-        return Ok(residue(part)?.into());
-    }
-    let mut number = Congruence::any();
+    let (parts, mut known) = (prime_powers(modulus), Congruences::new(1));
     for (done, &part) in parts.iter().enumerate() {
-        number.narrow(limits::part(done, parts.len(), || residue(part))?, part.modulus.get())?;
+        let residue = limits::part(done, parts.len(), || residue(part))?;
+        known.add(&[part.modulus.reduce_big(&residue)], part.modulus.get())?;
     }
-    Ok(number.least)
+    Ok(known.least.swap_remove(0))
 }
 
 /// The fewest primes below 2^63, from the top, whose product exceeds `2^bits`.
