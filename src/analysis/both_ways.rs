@@ -3,16 +3,17 @@
 //! A cycle counts once, and counters follow it one way round. That is right only if the other way
 //! has the same steps, passes the same tests, and has the same cost and weight.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use super::cell_graph;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::geometry::Step;
-use crate::graph::{FAR, Graph};
+use crate::graph::{FAR, Graph, breadth_first};
 use crate::limits::{Buffer, tick};
 use crate::problem::{Problem, Stepper};
-use crate::rules::Measure;
+use crate::rules::{Form, Measure};
 
 /// Fails if a step of the board cannot be taken backwards.
 pub(crate) fn check_steps(problem: &Problem<'_>) -> Result<()> {
@@ -50,8 +51,10 @@ pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
 
 fn check_passing(problem: &Problem<'_>) -> Result<()> {
     // Going back by uniform moves reverses every direction, and so keeps the turns.
-    let checks_turns = problem.has(Feature::Turns) && problem.has(Feature::VariableMoves);
-    if !checks_turns && !problem.has(Feature::PassTest) {
+    let forms = || problem.spec().rules.forms();
+    let checks_turns =
+        problem.has(Feature::VariableMoves) && forms().any(|it| matches!(it, Form::TurnCount(_)));
+    if !checks_turns && !forms().any(|form| matches!(form, Form::Passing(_))) {
         return Ok(());
     }
     let (graph, spec) = (cell_graph(problem)?, problem.spec());
@@ -124,7 +127,7 @@ pub(crate) fn check_cycle_totals<V: Clone>(
 ) -> Result<()> {
     let graph = cell_graph(problem)?;
     let mut stepper = Stepper::new(problem.shared_spec());
-    let mut values = Buffer::with_capacity(graph.steps().count())?;
+    let mut values = Buffer::with_capacity(graph.steps().items().len())?;
     for (from, to) in graph.steps().pairs() {
         tick(8)?;
         values.push(value(stepper.step(graph.pos(from), graph.pos(to))?)?)?;
@@ -136,14 +139,14 @@ pub(crate) fn check_cycle_totals<V: Clone>(
         let cells = cycle.iter().chain(cycle.first()).map(|&node| graph.pos(node)).collect();
         Err(Error::OneWayCycle { rule, cells })
     };
-    let mut routes = Routes::new(graph)?;
+    let parents = &mut *Buffer::filled(graph.len(), FAR)?;
     let mut components = Buffer::collect(graph.nodes())?;
     for (from, to) in graph.steps().pairs().filter(|&(from, to)| value(from, to).is_some()) {
         if value(to, from).is_none() {
             // The way back over this step gives 0, so every cycle through it must give 0 too.
             let is_entered = graph.successors(from).iter().any(|&it| value(it, from).is_some());
-            if is_entered
-                && let Some(cycle) = routes.shortest(to, from, |a, b| value(a, b).is_some())?
+            let is_open = |a, b| value(a, b).is_some();
+            if is_entered && let Some(cycle) = shortest_route(graph, parents, [to, from], is_open)?
             {
                 return refuse(cycle);
             }
@@ -159,7 +162,9 @@ pub(crate) fn check_cycle_totals<V: Clone>(
                     && value(a, b).is_some()
                     && value(b, a).is_some()
             };
-            let Some(cycle) = routes.shortest(from, to, is_earlier)? else { continue };
+            let Some(cycle) = shortest_route(graph, parents, [from, to], is_earlier)? else {
+                continue;
+            };
             let edges = cycle.iter().zip(cycle[1..].iter().chain(cycle.first()));
             let there = edges.clone().filter_map(|(&a, &b)| value(a, b).cloned()).collect();
             let back = edges.filter_map(|(&a, &b)| value(b, a).cloned()).collect();
@@ -180,47 +185,33 @@ fn root(parents: &mut [u32], mut node: u32) -> u32 {
     node
 }
 
-/// Breadth-first searches that each cost only the nodes that they reach.
-struct Routes<'g> {
-    graph: &'g Graph,
-    /// The node from which each was reached, or [`FAR`].
-    parents: Buffer<u32>,
-    reached: Buffer<u32>,
-}
-
-impl<'g> Routes<'g> {
-    fn new(graph: &'g Graph) -> Result<Self> {
-        let parents = Buffer::filled(graph.len(), FAR)?;
-        Ok(Self { graph, parents, reached: Buffer::new() })
-    }
-
-    /// The nodes of a shortest route over the steps that `is_open` allows, if there is one.
-    fn shortest(
-        &mut self,
-        first: u32,
-        last: u32,
-        is_open: impl Fn(u32, u32) -> bool,
-    ) -> Result<Option<Vec<u32>>> {
-        let Self { graph, parents, reached } = self;
-        reached.iter().for_each(|&node| parents[node as usize] = FAR);
-        reached.clear();
-        reached.push(first)?;
-        parents[first as usize] = first;
-        let mut done = 0;
-        while parents[last as usize] == FAR {
-            let Some(&node) = reached.get(done) else { return Ok(None) };
-            tick(8 * graph.successors(node).len())?;
-            for &next in graph.successors(node) {
-                if parents[next as usize] == FAR && is_open(node, next) {
-                    parents[next as usize] = node;
-                    reached.push(next)?;
-                }
+/// The nodes of a shortest route over the steps that `is_open` allows, if there is one. `parents` has
+/// [`FAR`] for each node, before and after, so that a search costs only the nodes that it reaches.
+fn shortest_route(
+    graph: &Graph,
+    parents: &mut [u32],
+    [first, last]: [u32; 2],
+    is_open: impl Fn(u32, u32) -> bool,
+) -> Result<Option<Vec<u32>>> {
+    let (mut reached, is_found) = (Buffer::filled(1, first)?, Cell::new(first == last));
+    parents[first as usize] = first;
+    let neighbours = |node| if is_found.get() { &[] } else { graph.successors(node) };
+    breadth_first(
+        &mut reached,
+        |node| neighbours(node).iter().copied(),
+        |from, to| {
+            let is_new = parents[to as usize] == FAR && is_open(from, to);
+            if is_new {
+                parents[to as usize] = from;
+                is_found.set(is_found.get() || to == last);
             }
-            done += 1;
-        }
-        let before = |&node: &u32| (node != first).then(|| parents[node as usize]);
-        let mut route = Vec::from_iter(std::iter::successors(Some(last), before));
-        route.reverse();
-        Ok(Some(route))
-    }
+            is_new
+        },
+    )?;
+    tick(8 * reached.len())?;
+    let before = |&node: &u32| (node != first).then(|| parents[node as usize]);
+    let mut route = Vec::from_iter(std::iter::successors(is_found.get().then_some(last), before));
+    route.reverse();
+    reached.iter().for_each(|&node| parents[node as usize] = FAR);
+    Ok(is_found.get().then_some(route))
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::cell_index::{CellIndex, UNSEEN};
 use crate::error::Result;
 use crate::feature::{Feature, set_of};
-use crate::geometry::Offset;
-use crate::geometry::Pos;
+use crate::geometry::{Offset, Pos};
 use crate::graph::{Builder, Graph};
 use crate::limits;
 use crate::problem::{CellSet, Problem, Stepper};
@@ -53,46 +52,38 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     let outermost = outermost.map(|(first, last)| [first.0, last.1].map(CellSet::of));
     let [starts, ends] = outermost.as_ref().map_or([&spec.starts, &spec.ends], <[_; 2]>::each_ref);
 
-    let mut builder = Builder::new(0, limit(problem))?;
+    let mut builder = Builder::new(limit(problem))?;
     let mut index = CellIndex::new(problem);
-    let node_on = |pos: Pos, mark: &mut u32, builder: &mut Builder| -> Result<u32> {
-        if *mark == UNSEEN {
-            *mark = builder.add_node(pos, ends.contains(pos))?;
-            check_fit(problem, builder.len())?;
+    let step_to = |pos: Pos, node: &mut u32, builder: &mut Builder| {
+        if *node == UNSEEN {
+            *node = builder.add_node(pos, ends.contains(pos), None)?;
+            check_fit(problem, builder.graph.len())?;
         }
-        Ok(*mark)
+        builder.add_step(*node)
     };
     spec.terrain.scan(problem.window(), starts, |pos| {
-        if let Some(mark) = index.mark(pos)? {
-            let start = node_on(pos, mark, &mut builder)?;
-            builder.add_start(start)?;
-        }
-        Ok(true)
+        index.node(pos)?.map_or(Ok(()), |node| step_to(pos, node, &mut builder)).map(|()| true)
     })?;
 
     let (mut stepper, family) = (Stepper::new(problem.shared_spec()), spec.family());
     while let Some(node) = builder.next_node()? {
-        let from = builder.pos(node);
+        let from = builder.graph.pos(node);
         if let Some(pair) = family.and_then(|family| family.ending_on(from)) {
             if let Some(&(to, _)) = pairs.get(pair + 1)
-                && let Some(mark) = index.mark(to)?
+                && let Some(next) = index.node(to)?
             {
-                let next = node_on(to, mark, &mut builder)?;
-                builder.add_step(next, [])?;
+                step_to(to, next, &mut builder)?;
             }
             continue;
         }
         for step in stepper.steps_from(from)? {
-            let Some(mark) = index.mark(step.to)? else {
-                continue;
-            };
             // The furthest cells get their steps back, so that two-way steps stay so.
-            if (*mark != UNSEEN || builder.may_step())
+            if let Some(next) = index.node(step.to)?
+                && (*next != UNSEEN || builder.may_step())
                 && spec.allows_step(step)
                 && family.is_none_or(|family| family.starting_on(step.to).is_none())
             {
-                let next = node_on(step.to, mark, &mut builder)?;
-                builder.add_step(next, [])?;
+                step_to(step.to, next, &mut builder)?;
             }
         }
     }
@@ -100,7 +91,7 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
 }
 
 /// Once a search has spread far over an open board, it will fill much of the window. Refusing that
-/// now saves running into the limit. Anything that may fence the search in rules this out.
+/// now saves running into the limit. It is not done if anything could shut the search in.
 #[inline]
 fn check_fit(problem: &Problem<'_>, nodes: usize) -> Result<()> {
     const FAR_SPREAD: usize = 1 << 16;
@@ -116,11 +107,11 @@ fn check_fit(problem: &Problem<'_>, nodes: usize) -> Result<()> {
     };
     // A length makes the window as wide as the longest move reaches, which short moves cannot fill.
     let is_short = |offset: &Offset| offset.row.unsigned_abs().max(offset.col.unsigned_abs()) <= 1;
-    let floods = problem.only_start().is_some()
+    let fills_window = problem.only_start().is_some()
         && has((0, 1), (0, -1))
         && has((1, 0), (-1, 0))
         && (!problem.has(Feature::Length) || offsets.iter().all(is_short));
-    if !floods && !problem.spec().starts.is_all() {
+    if !fills_window && !problem.spec().starts.is_all() {
         return Ok(());
     }
     limits::afford((band_area(problem) / 4.0 * BYTES_PER_NODE) as u128)
@@ -141,5 +132,5 @@ pub(super) fn unless_missing_cells(problem: &Problem<'_>, graph: Graph) -> Resul
         })?;
         whole = passable == graph.len();
     }
-    if whole { Ok(graph) } else { Builder::new(0, 0)?.finish() }
+    if whole { Ok(graph) } else { Builder::new(0)?.finish() }
 }

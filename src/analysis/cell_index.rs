@@ -28,7 +28,7 @@ impl<'p, 'a> CellIndex<'p, 'a> {
 
     /// The node of a passable cell in the window, or [`UNSEEN`].
     #[inline]
-    pub(super) fn mark(&mut self, pos: Pos) -> Result<Option<&mut u32>> {
+    pub(super) fn node(&mut self, pos: Pos) -> Result<Option<&mut u32>> {
         if !self.problem.window().contains(pos) {
             return Ok(None);
         }
@@ -52,9 +52,8 @@ impl<'p, 'a> CellIndex<'p, 'a> {
                 if row < self.problem.rows() {
                     self.problem.terrain().passable(Pos::new(row, left), &mut flags[..width]);
                 }
-                self.marks.extend_from_slice(
-                    &flags.map(|passable| if passable { UNSEEN } else { BLOCKED }),
-                )?;
+                let marks = flags.map(|is_passable| if is_passable { UNSEEN } else { BLOCKED });
+                self.marks.extend_from_slice(&marks)?;
             }
         }
         let first = number as usize * Self::SIDE * Self::SIDE;

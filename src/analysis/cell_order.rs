@@ -8,16 +8,24 @@ use super::trial::reaches_little;
 use crate::error::{Decline, Error, ErrorKind, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
-use crate::graph::{CellOrder, sources};
+use crate::graph::CellOrder;
 use crate::limits::{Buffer, tick};
 use crate::problem::{Problem, steps_into};
 
-/// Whether an order can be looked for, and there is a reason to think that the steps have no cycle.
-fn suits(problem: &Problem<'_>) -> bool {
-    problem.has_only(set_of!(StepRule; Features::CELLS))
+/// The order of the problem's cells, unless the steps have a cycle or a graph serves better.
+pub(crate) fn cell_order<'p>(problem: &'p Problem<'_>) -> Result<Option<&'p Arc<CellOrder>>> {
+    let suits = problem.has_only(set_of!(StepRule; Features::CELLS))
         && (problem.has(Feature::StepRule) || problem.is_acyclic())
         && problem.plain_offsets().is_some_and(|offsets| offsets.len() <= CellOrder::MOST_MOVES)
-        && problem.window().area() < f64::from(u32::MAX)
+        && problem.window().area() < f64::from(u32::MAX);
+    if !suits || !problem.cell_order.is_made() && reaches_little(problem)? {
+        return Ok(None);
+    }
+    match problem.cell_order.get_or_make(|| find(problem)) {
+        Err(Error::Declined(Decline::Revisits)) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
+        order => order.map(Some),
+    }
 }
 
 fn find(problem: &Problem<'_>) -> Result<CellOrder> {
@@ -64,7 +72,7 @@ fn find(problem: &Problem<'_>) -> Result<CellOrder> {
         (first..first + width).for_each(|cell| release(cell, order, &mut len));
         while done < len {
             let cell = order[done] as usize;
-            sources(cell, cell_marks[cell], &shifts)
+            CellOrder::sources(cell, cell_marks[cell], &shifts)
                 .for_each(|from| release(from, order, &mut len));
             done += 1;
             if done % 1024 == 0 {
@@ -77,16 +85,4 @@ fn find(problem: &Problem<'_>) -> Result<CellOrder> {
     }
     backwards.pop();
     Ok(CellOrder { marks, shifts, backwards })
-}
-
-/// The order of the problem's cells, unless the steps have a cycle or a graph serves better.
-pub(crate) fn cell_order<'p>(problem: &'p Problem<'_>) -> Result<Option<&'p Arc<CellOrder>>> {
-    if !suits(problem) || !problem.cell_order.is_made() && reaches_little(problem)? {
-        return Ok(None);
-    }
-    match problem.cell_order.get_or_make(|| find(problem)) {
-        Err(Error::Declined(Decline::Revisits)) => Ok(None),
-        Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
-        order => order.map(Some),
-    }
 }

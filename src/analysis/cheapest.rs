@@ -1,26 +1,23 @@
 //! The cheapest or shortest walks, by a search that stops when the ends are settled.
 
-use super::best_first::{BestFirst, Price, TOO_COSTLY};
-use super::cell_graph;
-use super::trial::briefly;
-use crate::error::{Error, Result};
+use super::attempt::briefly;
+use super::best_first::{BestFirst, Price};
+use super::cell_graph::cell_graph;
+use crate::error::Result;
 use crate::feature::Feature;
-use crate::graph::Optimal;
+use crate::graph::{Graph, Optima, keep_best};
 use crate::lengths::Lengths;
 use crate::limits::Buffer;
 use crate::problem::Problem;
+use crate::rules::Automata;
 
 /// The walks that are best by the first objective, with the rules along a path folded in.
 ///
 /// It is `None` unless that objective is to be made small, and the lengths do not get in its way.
-pub(super) fn cheapest_walks(problem: &Problem<'_>) -> Result<Option<Optimal>> {
-    match search(problem) {
-        Err(Error::Declined(TOO_COSTLY)) => Ok(None),
-        outcome => outcome,
-    }
-}
-
-fn search(problem: &Problem<'_>) -> Result<Option<Optimal>> {
+pub(super) fn cheapest_walks<'a>(
+    problem: &Problem<'a>,
+    automata: &mut Automata<'a>,
+) -> Result<Option<(Graph, Optima)>> {
     let (spec, lengths) = (problem.spec(), problem.lengths());
     let first = spec.objectives.first().filter(|first| !first.maximises);
     let Some(objective) = first.filter(|_| !problem.has(Feature::SelfAvoiding)) else {
@@ -31,20 +28,18 @@ fn search(problem: &Problem<'_>) -> Result<Option<Optimal>> {
         return Ok(None);
     }
     let price = if by_steps { Price::Steps } else { Price::Of(objective) };
-    let mut search = BestFirst::new(problem, price, false, u32::MAX)?;
+    let mut search = BestFirst::new(problem, automata, price, false, u32::MAX)?;
     let mut ends = Buffer::new();
     let (mut most, mut next_look) = (if by_steps { lengths.limit() } else { u64::MAX }, 1 << 14);
-    while let Some((number, node)) = search.settle()
-        && node.cost <= most
+    while let Some(walk @ (node, cost, _)) = search.settle()
+        && cost <= most
     {
-        if search.is_end(node)? {
-            ends.push((search.pos(node), node.cost, number))?;
-            most = if spec.per_end { most } else { node.cost };
+        if let Some(pos) = search.end_of(walk)? {
+            ends.push((pos, cost.into(), node))?;
+            most = if spec.per_end { most } else { cost };
         }
-        if u64::from(node.steps) < lengths.limit() {
-            search.expand(number, node)?;
-        } else if !by_steps {
-            // A dearer walk to this node may have more steps left.
+        // If it has no steps left, a dearer walk to this node may have some.
+        if !search.expand(walk)? && !by_steps {
             return Ok(None);
         }
         let (nodes, cells) = search.size();
@@ -55,19 +50,12 @@ fn search(problem: &Problem<'_>) -> Result<Option<Optimal>> {
             }
         }
     }
-
-    ends.sort_unstable();
-    let mut optima = Buffer::collect(ends.iter().map(|end| (end.0, u128::from(end.1))))?;
-    let mut last = None;
-    optima.retain(|best| last.replace(best.0) != Some(best.0));
-    let best = ends.chunk_by(|a, b| a.0 == b.0).flat_map(|on_cell| {
-        on_cell.iter().take_while(|end| end.1 == on_cell[0].1).map(|end| end.2)
-    });
-    let graph = search.graph_to(best)?;
+    let optima = keep_best(&mut ends, false, spec.per_end)?;
+    let graph = search.graph_to(ends.iter().map(|&(.., node)| node))?;
     drop(search);
     let fits =
         lengths == Lengths::ANY || graph.is_empty() || graph.least_length(lengths)?.is_some();
-    Ok(fits.then_some(Optimal { graph, lengths, optima }))
+    Ok(fits.then_some((graph, optima)))
 }
 
 /// Whether the cells alone show that no walk fits, in about the time that so many `nodes` took.

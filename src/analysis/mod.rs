@@ -1,16 +1,18 @@
-//! What can be worked out about a problem before it is counted. Several counters share each of these.
+//! The graphs of a problem, and what they show before it is counted. The planner and several methods
+//! share each of these.
 
+mod attempt;
 mod best_first;
 mod both_ways;
 mod cell_graph;
 mod cell_index;
 mod cell_order;
 mod cheapest;
-mod radix_heap;
 mod size;
 mod trial;
 mod walks;
 
+pub(crate) use attempt::{attempt, briefly};
 pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, check_steps};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
@@ -18,6 +20,6 @@ pub(crate) use cell_graph::{cell_graph, graph_cost};
 pub(crate) use cell_order::cell_order;
 pub(crate) use size::most_bits;
 pub(crate) use trial::{
-    LARGE, attempt, bounded_with_paths, briefly, has_nearby_cycle, reaches_little, search_in_parts,
+    LARGE, WIDE, bounded_with_paths, has_nearby_cycle, reaches_little, search_in_parts,
 };
-pub(crate) use walks::{exact_walks, needs_unrolling, priced_graph, walks};
+pub(crate) use walks::{exact_walks, needs_unrolling, priced_walks, walks};

@@ -1,12 +1,14 @@
 //! Settling questions about a large board by looking at a part of it.
 
+use super::attempt::briefly;
 use super::best_first::{BestFirst, Price};
 use super::{exact_walks, graph_cost, walks};
-use crate::error::{Decline, Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::feature::Feature;
 use crate::graph::Graph;
 use crate::limits::{self, Buffer};
 use crate::problem::{Problem, Spec};
+use crate::rules::Automata;
 
 /// A window of more cells than this is too large to search whole without a try at something less.
 pub(crate) const LARGE: f64 = (1 << 24) as f64;
@@ -14,10 +16,11 @@ pub(crate) const LARGE: f64 = (1 << 24) as f64;
 /// A window of no more cells than this is not worth such a try.
 const SMALL: f64 = 4096.0;
 
+/// On a window of more cells than this, it is worth asking whether walks [reach little](reaches_little).
+pub(crate) const WIDE: f64 = 16.0 * SMALL;
+
 /// The most bytes that [`bounded_with_paths`] may take.
 const TRIAL_MEMORY: usize = 512 << 20;
-/// The most nanoseconds that [`briefly`] allows.
-const TRIAL_TIME: f64 = 5e8;
 
 /// Shows `judge` larger and larger parts of the graph of the walks, until it gives an answer or the
 /// search is at its end. The parts grow towards the ends, and the walks of each are some of the
@@ -34,18 +37,17 @@ pub(crate) fn search_in_parts<T>(
         false if problem.has(Feature::Ends) || problem.has_rules() => (Price::Steps, SOME_STARTS),
         false => (Price::Free, SOME_STARTS),
     };
-    let mut search = BestFirst::new(problem, price, true, starts)?;
+    let mut automata = Automata::new(&problem.spec().rules)?;
+    let mut search = BestFirst::new(problem, &mut automata, price, true, starts)?;
     let (mut ends, mut settled, mut next_look) = (Buffer::new(), 0, 0);
     loop {
         let next = search.settle();
-        if let Some((number, node)) = next {
+        if let Some(walk) = next {
             settled += 1;
-            if search.is_end(node)? {
-                ends.push(number)?;
+            if search.end_of(walk)?.is_some() {
+                ends.push(walk.0)?;
             }
-            if u64::from(node.steps) < problem.lengths().limit() {
-                search.expand(number, node)?;
-            }
+            search.expand(walk)?;
         }
         if !ends.is_empty() && (next.is_none() || settled >= next_look) {
             next_look = 2 * settled + 16;
@@ -75,27 +77,10 @@ pub(crate) fn has_nearby_cycle(problem: &Problem<'_>) -> Result<bool> {
 /// that a pass over all its cells would take. If so, the problem then has that graph.
 pub(crate) fn reaches_little(problem: &Problem<'_>) -> Result<bool> {
     let area = problem.window().area();
-    if area <= 16.0 * SMALL || problem.listed_starts().is_none() {
+    if area <= WIDE || problem.listed_starts().is_none() {
         return Ok(false);
     }
     briefly(area / 16.0, || walks(problem).map(|_| true))
-}
-
-/// An [`attempt`] that never takes long.
-pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
-    attempt(nanoseconds.min(TRIAL_TIME), test)
-}
-
-/// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much memory.
-pub(crate) fn attempt<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
-    match limits::allowing(nanoseconds, test) {
-        Err(error)
-            if error == Error::Declined(Decline::Spent) || error.kind() == ErrorKind::Memory =>
-        {
-            limits::check().map(|()| T::default())
-        }
-        outcome => outcome,
-    }
 }
 
 /// The problem of `spec` under the first of some rising bounds on the length that a path fits,

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::best_first::TOO_COSTLY;
 use super::cell_graph::{reachable_cells, unless_missing_cells};
 use super::cheapest::cheapest_walks;
 use crate::counter::Context;
 use crate::error::{Decline, Error, ErrorKind, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::graph::{Goal, Graph, GraphAutomaton, Optimal, Walks};
+use crate::graph::{Csr, Graph, Optima, Walks};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, Interner, tick};
 use crate::problem::{Problem, Stepper};
-use crate::rules::{Automata, Objective};
+use crate::rules::{Automata, Form, Objective};
 
 impl Problem<'_> {
     /// The query as walks in a graph, with the rules along a path, the objectives and distinct
@@ -37,12 +38,13 @@ impl Problem<'_> {
 
 /// See [`Problem::walks`].
 pub(crate) fn walks<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Walks>> {
-    let is_closed = problem.has(Feature::Cycles);
-    let unfit = if is_closed { set_of!(Turns, PassTest) } else { set_of!(Family) };
-    match problem.spec().features().first_among(unfit) {
-        Some(feature) => Err(Decline::Feature(feature).into()),
-        None => problem.walk_graph.get_or_make(|| build(problem, true)),
+    if problem.has(Feature::Cycles) {
+        // Other rules may look at how the last step meets the first, which a walk does not remember.
+        problem.read_forms(|form| !matches!(form, Form::TurnCount(_) | Form::Passing(_)))?;
+    } else if problem.has(Feature::Family) {
+        return Err(Decline::Feature(Feature::Family).into());
     }
+    problem.walk_graph.get_or_make(|| build(problem, true))
 }
 
 /// The walks, if they are the query's paths.
@@ -76,10 +78,13 @@ pub(crate) fn needs_unrolling(problem: &Problem<'_>) -> Result<bool> {
     }
 }
 
-/// The graph of the walks that keep the rules, best or not, with a cost for every objective.
-pub(crate) fn priced_graph(problem: &Problem<'_>) -> Result<Graph> {
-    let (limit, priced) = (problem.lengths().limit(), problem.spec().objectives.iter().collect());
-    with_rules(problem, &useful_cells(problem)?, priced, limit, usize::MAX)?.trimmed(limit, false)
+/// The walks that keep the rules, best or not, and for each objective the cost of each step.
+pub(crate) fn priced_walks(problem: &Problem<'_>) -> Result<(Walks, Vec<Buffer<u64>>)> {
+    let (mut rules, lengths) = (Folding::new(problem)?, problem.lengths());
+    let graph = rules.fold_into(useful_cells(problem)?, lengths, usize::MAX)?;
+    let costs = problem.spec().objectives.iter().map(|objective| rules.costs(&graph, objective));
+    let costs = costs.collect::<Result<_>>()?;
+    Ok((rules.walks(graph, lengths)?, costs))
 }
 
 /// Whether anything could keep a walk from stepping straight back.
@@ -95,13 +100,14 @@ fn may_prove_no_revisit(problem: &Problem<'_>) -> bool {
 
 fn build(problem: &Problem<'_>, may_unroll: bool) -> Result<Walks> {
     let (spec, self_avoiding) = (problem.spec(), problem.has(Feature::SelfAvoiding));
+    let mut rules = Folding::new(problem)?;
     // A search folds in the rules along a path and the first objective, if it can.
-    let (mut graph, mut first_optima) = match cheapest_walks(problem)? {
-        Some(Optimal { graph, optima, .. }) => (graph, Some(optima)),
-        None => (useful_cells(problem)?, None),
+    let (mut graph, mut first_optima) = match cheapest_walks(problem, &mut rules.automata) {
+        Ok(Some((graph, optima))) => (graph, Some(optima)),
+        Ok(None) | Err(Error::Declined(TOO_COSTLY)) => (useful_cells(problem)?, None),
+        Err(error) => return Err(error),
     };
     let is_searched = first_optima.is_some();
-    let objectives = &spec.objectives[usize::from(is_searched)..];
     let mut lengths = problem.lengths_over(graph.len() as u64);
     if problem.has(Feature::Cycles) {
         lengths = lengths.and(3..);
@@ -109,27 +115,17 @@ fn build(problem: &Problem<'_>, may_unroll: bool) -> Result<Walks> {
     // For self-avoiding paths the graph is only an attempt at a proof, and not worth much work.
     let most_nodes =
         if self_avoiding { graph.len().saturating_mul(64).max(1 << 16) } else { usize::MAX };
-
-    // A number of steps narrows the lengths, unless it differs from end to end.
-    let is_priced = |objective: &&Objective<'_>| spec.per_end || !objective.counts_steps();
-    let priced: Vec<_> = objectives.iter().filter(is_priced).collect();
-    let has_rules = problem.has_rules() && !is_searched;
-    if has_rules || !priced.is_empty() {
-        graph = with_rules(problem, &graph, priced, lengths.limit(), most_nodes)?;
-    }
-    if self_avoiding || has_rules || is_searched && lengths.max().is_some() {
+    if problem.has_rules() && !is_searched {
+        graph = rules.fold_into(graph, lengths, most_nodes)?;
+    } else if self_avoiding || is_searched && lengths.max().is_some() {
         graph = graph.trimmed(lengths.limit(), false)?;
     }
 
-    for objective in objectives {
+    for objective in &spec.objectives[usize::from(is_searched)..] {
         limits::check()?;
         let optima;
-        if is_priced(&objective) {
-            let goal = Goal { maximises: objective.maximises, per_end: spec.per_end };
-            // With no nodes allowed, unrolling declines at once.
-            Optimal { graph, lengths, optima } =
-                graph.optimal(goal, lengths, if may_unroll { most_nodes } else { 0 })?;
-        } else {
+        // A number of steps narrows the lengths, unless it differs from end to end.
+        if objective.counts_steps() && !spec.per_end {
             let length = match objective.maximises {
                 true => graph.greatest_length(lengths)?,
                 false => graph.least_length(lengths)?,
@@ -137,13 +133,20 @@ fn build(problem: &Problem<'_>, may_unroll: bool) -> Result<Walks> {
             lengths = length.map_or(Lengths::NONE, Lengths::from);
             graph = graph.trimmed(lengths.limit(), false)?;
             optima = Buffer::collect(length.map(|length| (Default::default(), length.into())))?;
+        } else if let Some(best) = rules.optimal_within(&graph, objective, lengths)? {
+            (graph, optima) = best;
+        } else {
+            // With no nodes allowed, unrolling declines at once.
+            graph = graph.unrolled(lengths, if may_unroll { most_nodes } else { 0 })?;
+            (graph, optima) = rules.optimal(&graph, objective)?;
+            lengths = Lengths::ANY;
         }
         first_optima.get_or_insert(optima);
     }
 
     let never_revisit =
         self_avoiding && !problem.has(Feature::Cycles) && never_revisit(&graph, lengths)?;
-    let mut walks = Walks::new(graph, lengths)?;
+    let mut walks = rules.walks(graph, lengths)?;
     if let Some((alphabet, limit)) = spec.alphabet.as_ref().zip(walks.lengths().max())
         && (never_revisit || !self_avoiding)
     {
@@ -161,57 +164,73 @@ fn useful_cells(problem: &Problem<'_>) -> Result<Graph> {
     unless_missing_cells(problem, cells)
 }
 
-/// The walks of `graph` that keep the rules along a path, with a cost for each `priced` objective.
-fn with_rules<'a>(
-    problem: &Problem<'a>,
-    graph: &Graph,
-    priced: Vec<&Objective<'a>>,
-    limit: u64,
-    most_nodes: usize,
-) -> Result<Graph> {
-    let automata = Automata::new(&problem.spec().rules)?;
-    let stepper = Stepper::new(problem.shared_spec());
-    graph.product(&mut RulesOnGraph { graph, automata, stepper, priced }, limit, most_nodes)
-}
-
-/// Shows the steps of a walk to the automata.
-struct RulesOnGraph<'g, 'a> {
-    graph: &'g Graph,
+/// Applies a problem's rules and objectives to graphs. The states of their nodes are its automata's.
+struct Folding<'a> {
     automata: Automata<'a>,
     stepper: Stepper<'a>,
-    priced: Vec<&'g Objective<'a>>,
+    per_end: bool,
 }
 
-impl GraphAutomaton for RulesOnGraph<'_, '_> {
-    fn costs(&self) -> usize {
-        self.priced.len()
+impl<'a> Folding<'a> {
+    fn new(problem: &Problem<'a>) -> Result<Self> {
+        let spec = problem.shared_spec();
+        let (automata, stepper) = (Automata::new(&spec.rules)?, Stepper::new(spec));
+        Ok(Self { automata, stepper, per_end: spec.per_end })
     }
 
-    fn start(&mut self, node: u32) -> Result<Option<u32>> {
-        self.automata.start(self.graph.pos(node))
+    /// The walks over `cells` that keep the rules.
+    fn fold_into(&mut self, cells: Graph, lengths: Lengths, most_nodes: usize) -> Result<Graph> {
+        let (mut graph, states) = cells.product(lengths.limit(), most_nodes, |from, to| {
+            let Some((from, state)) = from else { return self.automata.start(cells.pos(to)) };
+            self.automata.step(state, self.stepper.step(cells.pos(from), cells.pos(to))?)
+        })?;
+        drop(cells);
+        graph.retain_ends(|node| self.automata.accepts(states[node]))?;
+        graph.states = states;
+        graph.trimmed(lengths.limit(), false)
     }
 
-    fn step(
+    /// What each step adds to an objective.
+    fn costs(&mut self, graph: &Graph, objective: &Objective<'_>) -> Result<Buffer<u64>> {
+        let mut costs = Buffer::with_capacity(graph.steps().items().len())?;
+        for (from, to) in graph.steps().pairs() {
+            tick(8)?;
+            let step = self.stepper.step(graph.pos(from), graph.pos(to))?;
+            costs.push(self.automata.cost(objective, graph.state(from).unwrap_or(0), step))?;
+        }
+        Ok(costs)
+    }
+
+    /// The best walks of any length.
+    fn optimal(&mut self, graph: &Graph, objective: &Objective<'_>) -> Result<(Graph, Optima)> {
+        graph.optimal(&self.costs(graph, objective)?, objective.maximises, self.per_end)
+    }
+
+    /// The same, if those of them that have one of `lengths` are the best of these lengths. Mostly
+    /// some have, and that settles it.
+    fn optimal_within(
         &mut self,
-        state: u32,
-        from: u32,
-        step: usize,
-        costs: &mut Vec<u64>,
-    ) -> Result<Option<u32>> {
-        let to = self.graph.steps().target(step);
-        let step = self.stepper.step(self.graph.pos(from), self.graph.pos(to))?;
-        let next = self.automata.step(state, step)?;
-        let priced = self.priced.iter().take_while(|_| next.is_some());
-        costs.extend(priced.map(|objective| self.automata.cost(objective, state, step)));
-        Ok(next)
+        graph: &Graph,
+        objective: &Objective<'_>,
+        lengths: Lengths,
+    ) -> Result<Option<(Graph, Optima)>> {
+        if self.per_end && lengths != Lengths::ANY {
+            return Ok(None);
+        }
+        let best = match self.optimal(graph, objective) {
+            Err(Error::Infinite) if lengths.max().is_some() => return Ok(None),
+            best => best?,
+        };
+        Ok((best.0.is_empty() || best.0.least_length(lengths)?.is_some()).then_some(best))
     }
 
-    fn accepts(&mut self, state: u32) -> Result<bool> {
-        self.automata.accepts(state)
-    }
-
-    fn key(&mut self, state: u32, _: u32) -> Result<Option<u32>> {
-        self.automata.key(state)
+    /// The walks of `graph`, with the keys of their states.
+    fn walks(mut self, mut graph: Graph, lengths: Lengths) -> Result<Walks> {
+        for &state in graph.states.iter() {
+            let Some(key) = self.automata.key(state)? else { break };
+            tick(8).and(graph.keys.push(key))?;
+        }
+        Walks::new(graph, lengths)
     }
 }
 
@@ -227,7 +246,7 @@ fn never_revisit(graph: &Graph, lengths: Lengths) -> Result<bool> {
     if lengths.limit() <= 1 {
         return Ok(graph.steps().pairs().all(|(from, to)| cell(from) != cell(to)));
     }
-    let between_cells = crate::graph::Csr::grouped(cells.keys().len(), || {
+    let between_cells = Csr::grouped(cells.keys().len(), || {
         graph.steps().pairs().map(|(from, to)| (cell(from), cell(to)))
     })?;
     Ok(between_cells.topological_order()?.is_some())

@@ -28,8 +28,8 @@ impl Graph {
             made += 1;
             set.clear();
             for &node in sets.get(number) {
-                tick(8 * backwards.from(node).len())?;
-                set.extend_from_slice(backwards.from(node))?;
+                tick(8 * backwards[node].len())?;
+                set.extend_from_slice(&backwards[node])?;
             }
             set.sort_unstable();
             set.dedup();

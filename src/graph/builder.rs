@@ -1,6 +1,6 @@
 //! Growing a graph breadth first.
 
-use super::{Graph, Steps};
+use super::{Csr, Graph};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{Buffer, tick};
@@ -8,66 +8,44 @@ use crate::limits::{Buffer, tick};
 /// A graph under construction. Add the starts, then give each [`next_node`](Self::next_node) its
 /// steps, adding their targets as they are found.
 pub(crate) struct Builder {
-    graph: Graph,
+    pub(crate) graph: Graph,
+    /// The nodes that have had their turn, and that at hand.
+    begun: usize,
     /// The steps that walks may still take from the node at hand.
     steps_left: u64,
     /// The first node that is one step further from the starts than the node at hand.
     next_depth_from: Option<usize>,
-    next: usize,
 }
 
 impl Builder {
-    /// For walks of at most `limit` steps, each of which has `costs` costs.
-    pub(crate) fn new(costs: usize, limit: u64) -> Result<Self> {
-        let graph = Graph {
-            positions: Buffer::new(),
-            steps: Steps::new()?,
-            starts: Buffer::new(),
-            ends: Buffer::new(),
-            costs: (0..costs).map(|_| Buffer::new()).collect(),
-            keys: Buffer::new(),
-            states: Buffer::new(),
-        };
-        Ok(Self { graph, steps_left: limit, next_depth_from: None, next: 0 })
+    /// For walks of at most `limit` steps.
+    pub(crate) fn new(limit: u64) -> Result<Self> {
+        let (positions, starts, ends, states, keys) = Default::default();
+        let graph = Graph { positions, steps: Csr::new()?, starts, ends, states, keys };
+        Ok(Self { graph, begun: 0, steps_left: limit, next_depth_from: None })
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.graph.len()
-    }
-
-    pub(crate) fn pos(&self, node: u32) -> Pos {
-        self.graph.pos(node)
-    }
-
+    /// Either every node has a state, or none has.
     #[inline]
-    pub(crate) fn add_node(&mut self, pos: Pos, is_end: bool) -> Result<u32> {
-        let node = Buffer::<Pos>::number(self.len())?;
+    pub(crate) fn add_node(&mut self, pos: Pos, is_end: bool, state: Option<u32>) -> Result<u32> {
         self.graph.positions.push(pos)?;
         self.graph.ends.push(is_end)?;
+        state.map_or(Ok(()), |state| self.graph.states.push(state))?;
         tick(4)?;
-        Ok(node)
+        Buffer::<Pos>::number(self.graph.len() - 1)
     }
 
-    /// Gives the latest node its key. Either every node has one, or none has.
+    /// Adds a step from the node at hand. Before there is one, it adds a start.
     #[inline]
-    pub(crate) fn add_key(&mut self, key: Option<u32>) -> Result<()> {
-        key.map_or(Ok(()), |key| self.graph.keys.push(key))
-    }
-
-    /// Gives the latest node its state. Either every node has one, or none has.
-    #[inline]
-    pub(super) fn add_state(&mut self, state: u32) -> Result<()> {
-        self.graph.states.push(state)
-    }
-
-    pub(crate) fn add_start(&mut self, node: u32) -> Result<()> {
-        self.graph.starts.push(node)
+    pub(crate) fn add_step(&mut self, to: u32) -> Result<()> {
+        tick(1)?;
+        if self.begun == 0 { self.graph.starts.push(to) } else { self.graph.steps.push(to) }
     }
 
     /// Moves on to the next node whose steps are still to be added.
     #[inline]
     pub(crate) fn next_node(&mut self) -> Result<Option<u32>> {
-        let (node, len) = (self.next, self.len());
+        let (node, len) = (self.begun, self.graph.len());
         if node == len {
             return Ok(None);
         }
@@ -75,9 +53,11 @@ impl Builder {
             self.steps_left = self.steps_left.saturating_sub(1);
             self.next_depth_from = Some(len);
         }
-        self.begin_steps()?;
-        tick(16)?;
-        Ok(Some(node as u32))
+        if node > 0 {
+            self.graph.steps.end_row()?;
+        }
+        self.begun += 1;
+        tick(16).map(|()| Some(node as u32))
     }
 
     /// Whether a walk can be on the node at hand with a step to spare.
@@ -85,40 +65,22 @@ impl Builder {
         self.steps_left > 0
     }
 
-    /// Adds a step from the node at hand.
-    #[inline]
-    pub(crate) fn add_step(&mut self, to: u32, costs: impl IntoIterator<Item = u64>) -> Result<()> {
-        for (list, cost) in self.graph.costs.iter_mut().zip(costs) {
-            list.push(cost)?;
-        }
-        tick(1 + 2 * self.graph.costs.len())?;
-        self.graph.steps.push(to)
-    }
-
     pub(crate) fn finish(mut self) -> Result<Graph> {
-        while self.next <= self.len() {
-            self.begin_steps()?;
-        }
+        (self.graph.steps.rows()..self.graph.len()).try_for_each(|_| self.graph.steps.end_row())?;
         Ok(self.graph)
     }
 
     /// Finishes a graph that was grown from its ends: each step was added from its target to its
-    /// source, and in no order. There are no costs.
-    pub(crate) fn finish_backwards(self) -> Result<Graph> {
+    /// source, and in no order.
+    pub(crate) fn finish_backwards(self, starts: Buffer<u32>) -> Result<Graph> {
         let mut graph = self.finish()?;
-        graph.steps = graph.steps.reversed()?;
-        let positions = &graph.positions;
-        graph.starts.sort_unstable_by_key(|&node| positions[node as usize]);
-        for node in 0..positions.len() as u32 {
-            let steps = graph.steps.numbers(node);
-            tick(2 * steps.len())?;
-            graph.steps.row_mut(node).sort_unstable_by_key(|&node| positions[node as usize]);
+        (graph.starts, graph.steps) = (starts, graph.steps.reversed()?);
+        let pos = |&node: &u32| graph.positions[node as usize];
+        graph.starts.sort_unstable_by_key(pos);
+        for node in 0..graph.positions.len() as u32 {
+            tick(2 * graph.steps[node].len())?;
+            graph.steps.row_mut(node).sort_unstable_by_key(pos);
         }
         Ok(graph)
-    }
-
-    fn begin_steps(&mut self) -> Result<()> {
-        self.next += 1;
-        if self.next > 1 { self.graph.steps.end_row() } else { Ok(()) }
     }
 }

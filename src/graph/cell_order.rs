@@ -1,4 +1,5 @@
-//! A graph with no cycle that is kept on flat arrays.
+//! A graph with no cycle that is kept on flat arrays. Its steps are shifts, so it needs six bytes for
+//! a cell where a [`Graph`](super::Graph) needs about fifty.
 
 use crate::limits::Buffer;
 
@@ -17,15 +18,15 @@ impl CellOrder {
     pub(crate) const MOST_MOVES: usize = 14;
     pub(crate) const START: u16 = 1 << Self::MOST_MOVES;
     pub(crate) const END: u16 = Self::START << 1;
-}
 
-/// The cells from which a step enters `cell`, given its mark and the moves' shifts.
-#[inline(always)]
-pub(crate) fn sources(cell: usize, mark: u16, shifts: &[isize]) -> impl Iterator<Item = usize> {
-    let mut moves = mark % CellOrder::START;
-    std::iter::from_fn(move || {
-        let shift = shifts.get(moves.trailing_zeros() as usize)?;
-        moves &= moves - 1;
-        Some(cell.wrapping_add_signed(-shift))
-    })
+    /// The cells from which a step enters `cell`, given its mark and the moves' shifts.
+    #[inline(always)]
+    pub(crate) fn sources(cell: usize, mark: u16, shifts: &[isize]) -> impl Iterator<Item = usize> {
+        let mut moves = mark % Self::START;
+        std::iter::from_fn(move || {
+            let shift = shifts.get(moves.trailing_zeros() as usize)?;
+            moves &= moves - 1;
+            Some(cell.wrapping_add_signed(-shift))
+        })
+    }
 }

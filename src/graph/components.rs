@@ -7,17 +7,17 @@ use crate::limits::{Buffer, tick};
 const UNSET: u32 = u32::MAX;
 
 /// The components that the starts lead to.
-pub(super) struct Components {
+pub(crate) struct Components {
     /// The node by which the search entered each node's component.
-    pub(super) roots: Buffer<u32>,
+    pub(crate) roots: Buffer<u32>,
     /// Each node's depth in the search.
-    pub(super) depths: Buffer<u32>,
+    pub(crate) depths: Buffer<u32>,
     /// The nodes, component by component. No step leads to a later component.
-    pub(super) order: Buffer<u32>,
+    pub(crate) order: Buffer<u32>,
 }
 
 impl Components {
-    pub(super) fn of(graph: &Graph) -> Result<Self> {
+    pub(crate) fn of(graph: &Graph) -> Result<Self> {
         let mut roots = Buffer::filled(graph.len(), UNSET)?;
         let mut depths = Buffer::filled(graph.len(), UNSET)?;
         // The nodes with no component yet, each node's place among them, and the places of those
@@ -59,7 +59,7 @@ impl Components {
     }
 
     /// The successors of a node within its component.
-    pub(super) fn successors(&self, graph: &Graph, node: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn successors(&self, graph: &Graph, node: usize) -> impl Iterator<Item = usize> {
         let all = graph.successors(node as u32).iter().map(|&next| next as usize);
         all.filter(move |&next| self.roots[next] == self.roots[node])
     }

@@ -54,10 +54,7 @@ impl Graph {
         let backwards = self.steps().reversed()?;
         let neighbour = |node: u32, index: usize| {
             let forwards = self.successors(node);
-            forwards
-                .get(index)
-                .or_else(|| backwards.from(node).get(index - forwards.len()))
-                .copied()
+            forwards.get(index).or_else(|| backwards[node].get(index - forwards.len())).copied()
         };
         let unfound = |node| {
             let low = if self.is_end(node) && !for_cycles { AFTER_ENDS } else { UNRANKED };

@@ -1,87 +1,55 @@
 //! Keeping only the walks of a graph that have the least cost, or the greatest score.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::Graph;
-use super::components::Components;
+use super::{Components, Dijkstra, Graph};
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
-use crate::lengths::Lengths;
-use crate::limits::{Buffer, Reservation, tick};
+use crate::limits::{Buffer, tick};
 
-/// What makes a walk the best, by the first of a graph's costs.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Goal {
-    pub(crate) maximises: bool,
-    /// Whether a walk competes only with those that end on the same cell.
-    pub(crate) per_end: bool,
-}
+/// The cells on which the best walks end, sorted, each with the sum of such a walk's costs.
+pub(crate) type Optima = Buffer<(Pos, u128)>;
 
-/// The best walks of a graph.
-pub(crate) struct Optimal {
-    /// It no longer has the cost that was used.
-    pub(crate) graph: Graph,
-    pub(crate) lengths: Lengths,
-    /// The cells on which they end, sorted, each with the sum of the costs.
-    pub(crate) optima: Buffer<(Pos, u128)>,
+/// Keeps the best of `ends`, each of which is a cell, a sum and a node. With `per_end`, an end
+/// competes only with those on the same cell.
+pub(crate) fn keep_best(
+    ends: &mut Buffer<(Pos, u128, u32)>,
+    maximises: bool,
+    per_end: bool,
+) -> Result<Optima> {
+    let rivals = |pos: Pos| per_end.then_some(pos);
+    ends.sort_unstable_by_key(|&(pos, sum, _)| {
+        (rivals(pos), if maximises { !sum } else { sum }, pos)
+    });
+    let mut best: Option<(Pos, u128)> = None;
+    ends.retain(|&(pos, sum, _)| {
+        best = best.filter(|best| rivals(best.0) == rivals(pos)).or(Some((pos, sum)));
+        best.is_some_and(|best| best.1 == sum)
+    });
+    Buffer::collect(ends.chunk_by(|a, b| a.0 == b.0).map(|on_cell| (on_cell[0].0, on_cell[0].1)))
 }
 
 impl Graph {
-    /// The best walks of the given lengths. To maximise, every node must lie on a walk.
-    pub(crate) fn optimal(
-        &self,
-        goal: Goal,
-        lengths: Lengths,
-        most_nodes: usize,
-    ) -> Result<Optimal> {
-        // Mostly one of the best walks of any length has an allowed length, and that settles it.
-        if !goal.per_end || lengths == Lengths::ANY {
-            match self.optimal_of_any_length(goal) {
-                Ok(best)
-                    if best.graph.is_empty() || best.graph.least_length(lengths)?.is_some() =>
-                {
-                    return Ok(Optimal { lengths, ..best });
-                }
-                Err(error) if error != Error::Infinite || lengths.max().is_none() => {
-                    return Err(error);
-                }
-                _ => {}
-            }
-        }
-        let unrolled = self.unrolled(lengths, most_nodes)?.trimmed(u64::MAX, false)?;
-        unrolled.optimal_of_any_length(goal)
-    }
-
+    /// The best walks of any length, given each step's cost. Every node must lie on a walk.
+    ///
     /// A walk is best just when it reaches each of its nodes with the best sum, and ends where that
     /// sum is best of all.
-    fn optimal_of_any_length(&self, goal: Goal) -> Result<Optimal> {
-        let costs = &self.costs[0];
-        let sums =
-            if goal.maximises { self.greatest_scores(costs)? } else { self.least_costs(costs)? };
-        let ends = self.end_nodes();
-        let mut optima = Buffer::collect(ends.map(|end| (self.pos(end), sums[end as usize])))?;
-        let rival = |pos: Pos| goal.per_end.then_some(pos);
-        optima.sort_unstable_by_key(|&(pos, sum)| {
-            (rival(pos), if goal.maximises { !sum } else { sum }, pos)
-        });
-        let mut best: Option<(Pos, u128)> = None;
-        optima.retain(|&(pos, sum)| {
-            best = best.filter(|best| rival(best.0) == rival(pos)).or(Some((pos, sum)));
-            best.is_some_and(|best| best.1 == sum)
-        });
-        optima.dedup();
+    pub(crate) fn optimal(
+        &self,
+        costs: &[u64],
+        maximises: bool,
+        per_end: bool,
+    ) -> Result<(Self, Optima)> {
+        let sums = if maximises { self.greatest_scores(costs)? } else { self.least_costs(costs)? };
+        let sum = |node: u32| sums[node as usize];
+        let mut ends = Buffer::collect(self.end_nodes().map(|end| (self.pos(end), sum(end), end)))?;
+        let optima = keep_best(&mut ends, maximises, per_end)?;
 
-        let is_tight = |from: u32, step: usize, to: u32| {
-            sums[from as usize].checked_add(costs[step].into()) == Some(sums[to as usize])
-        };
+        let is_tight =
+            |from, step: usize, to| sum(from).checked_add(costs[step].into()) == Some(sum(to));
         let mut tight = self.filtered(|_| true, is_tight)?;
-        tight.costs.remove(0);
-        tight.starts.retain(|&start| sums[start as usize] == 0);
-        for (node, is_end) in tight.ends.iter_mut().enumerate() {
-            *is_end = *is_end && optima.binary_search(&(self.positions[node], sums[node])).is_ok();
-        }
-        Ok(Optimal { graph: tight.trimmed(u64::MAX, false)?, lengths: Lengths::ANY, optima })
+        tight.starts.retain(|&start| sum(start) == 0);
+        tight.ends.fill(false);
+        ends.iter().for_each(|&(.., end)| tight.ends[end as usize] = true);
+        Ok((tight.trimmed(u64::MAX, false)?, optima))
     }
 
     /// The greatest score from a start to each node. Within a component every step must score 0, or
@@ -94,7 +62,7 @@ impl Graph {
             tick(2 + 2 * self.successors(from).len())?;
             let so_far = greatest[root(from)];
             greatest[from as usize] = so_far;
-            for (step, &to) in self.steps.numbers(from).zip(self.successors(from)) {
+            for (step, to) in self.steps.leaving(from) {
                 if root(to) == root(from) && scores[step] > 0 {
                     return Err(Error::Infinite);
                 }
@@ -104,39 +72,16 @@ impl Graph {
         Ok(greatest)
     }
 
-    /// The least cost from a start to each node, by Dijkstra's method.
+    /// The least cost from a start to each node.
     fn least_costs(&self, costs: &[u64]) -> Result<Buffer<u128>> {
-        let mut least = Buffer::filled(self.len(), u128::MAX)?;
-        let (mut queue, mut queue_memory) = (BinaryHeap::new(), Reservation::new());
-        let mut offer =
-            |node: u32, cost: u128, least: &mut [u128], queue: &mut BinaryHeap<_>| -> Result<()> {
-                if cost < least[node as usize] {
-                    least[node as usize] = cost;
-                    if queue.len() == queue.capacity() {
-                        queue_memory.resize(
-                            2 * (queue.len() as u128 + 2) * size_of::<(u128, u32)>() as u128,
-                        )?;
-                    }
-                    queue.push(Reverse((cost, node)));
-                }
-                Ok(())
-            };
-        for &start in self.starts() {
-            offer(start, 0, &mut least, &mut queue)?;
-        }
-        while let Some(Reverse((cost, from))) = queue.pop() {
+        let mut search = Dijkstra::new(Buffer::filled(self.len(), (u128::MAX, ()))?);
+        self.starts.iter().try_for_each(|&start| search.relax(start, 0).map(drop))?;
+        while let Some((from, cost, ())) = search.settle() {
             tick(16 + self.successors(from).len())?;
-            if cost == least[from as usize] {
-                for step in self.steps.numbers(from) {
-                    offer(
-                        self.steps.target(step),
-                        cost + u128::from(costs[step]),
-                        &mut least,
-                        &mut queue,
-                    )?;
-                }
+            for (step, to) in self.steps.leaving(from) {
+                search.relax(to, cost + u128::from(costs[step]))?;
             }
         }
-        Ok(least)
+        Buffer::collect(search.nodes.iter().map(|&(cost, ())| cost))
     }
 }

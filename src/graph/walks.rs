@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Graph;
+use super::{Graph, Optima};
 use crate::error::Result;
-use crate::geometry::Pos;
 use crate::lengths::Lengths;
 use crate::limits::Buffer;
 
@@ -31,7 +30,7 @@ pub struct Walks {
     pub(crate) never_revisit: bool,
     /// The value of the first objective, if there is one: for each end cell in order if they have
     /// one each, and otherwise for at least one.
-    pub(crate) optima: Buffer<(Pos, u128)>,
+    pub(crate) optima: Optima,
 }
 
 impl Walks {

@@ -16,16 +16,10 @@ impl Graph {
         limit: u64,
     ) -> Result<Self> {
         let mut letters = Buffer::with_capacity(self.len())?;
-        for node in self.nodes() {
-            tick(8)?;
-            letters.push(alphabet(self.pos(node))?)?;
-        }
-        let mut builder = Builder::new(0, limit)?;
-        let mut sets = ListInterner::new();
+        self.positions.iter().try_for_each(|&pos| tick(8).and(letters.push(alphabet(pos)?)))?;
+        let (mut builder, mut sets) = (Builder::new(limit)?, ListInterner::new());
         let mut reached = Buffer::collect(self.starts().iter().copied())?;
-        let mut is_reached = Buffer::filled(self.len(), false)?;
-        let mut found = Buffer::new();
-        let mut from = None;
+        let (mut is_reached, mut found) = (Buffer::filled(self.len(), false)?, Buffer::new());
         loop {
             reached.sort_unstable_by_key(|&node| (letters[node as usize], node));
             found.clear();
@@ -34,21 +28,16 @@ impl Graph {
                 if is_new {
                     builder.add_node(
                         self.pos(set[0]),
-                        set.iter().any(|&member| self.is_end(member)),
+                        set.iter().any(|&it| self.is_end(it)),
+                        None,
                     )?;
                 }
                 found.push(node)?;
             }
-            found.sort_unstable_by_key(|&node| builder.pos(node));
-            for &node in found.iter() {
-                match from {
-                    None => builder.add_start(node)?,
-                    Some(_) => builder.add_step(node, [])?,
-                }
-            }
+            found.sort_unstable_by_key(|&node| builder.graph.pos(node));
+            found.iter().try_for_each(|&node| builder.add_step(node))?;
 
-            from = builder.next_node()?;
-            let Some(set) = from.filter(|_| builder.may_step()) else {
+            let Some(set) = builder.next_node()?.filter(|_| builder.may_step()) else {
                 return builder.finish();
             };
             reached.clear();

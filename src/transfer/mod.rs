@@ -1,18 +1,16 @@
-//! The transfer engine: it pushes values through layers of states. Nothing here knows of grids.
+//! The transfer-matrix method: sums over the paths through layers of states. Nothing here knows of grids.
 //!
-//! Three things vary, and any of each combines with any of the others.
+//! A [`System`] makes the states and the links between them, stage by stage. The graph of the walks
+//! and the hashed frontier are systems.
 //!
-//! | What varies | Is | Here |
-//! |---|---|---|
-//! | the [`System`] | the states, and the links between them | written outside this module |
-//! | the [`Semiring`] | what is summed over the paths | counts and residues, or a user's [`Weighted`] sums |
-//! | the pass | what is read off | [`forward`], or backwards too on a [`Diagram`] |
+//! | Pass | Sums | Keeps | Gives |
+//! |---|---|---|---|
+//! | [`forward`] | any [`Semiring`]: counts, residues or a user's [`Weighted`] sums | the states still needed | a value for each end |
+//! | backward, on a [`Diagram`] | counts and residues | every link | the uses of arcs and states, and an [`Unranker`] |
 //!
-//! Two more semirings are built on any other: a [`Grading`] makes each value a polynomial in the
-//! length, and [`cheapest`] a least cost with the value of the paths that reach it. Both only change
-//! which paths are added together, so each wraps a system and rewrites its links. Every semiring
-//! and every pass then works through them unchanged. Apply a grading first, and `cheapest` only to
-//! a system whose starts no link enters.
+//! Two wrappers turn a system into another, on which both passes work unchanged: a [`Grading`] tells
+//! its paths apart by length, and [`cheapest`] keeps those of the least cost. Apply a grading first, and
+//! `cheapest` only to a system whose starts no link enters.
 
 mod best;
 mod diagram;

@@ -1,10 +1,14 @@
 //! Shortest paths by plain offsets: a breadth-first search that carries counts.
+//!
+//! It makes no graph, and keeps the counts of only two layers. That is why it is not the search of
+//! [`graph`](crate::graph), whose queue holds every node.
 
 use num_bigint::BigUint;
 
+use super::layered::{NAME, UNSUITED};
 use super::layout::Layout;
-use crate::counter::{Context, Estimate};
-use crate::error::Result;
+use crate::counter::{Context, Counter, Estimate};
+use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Counts;
@@ -15,36 +19,36 @@ const CLOSED: u32 = 0;
 const UNSEEN_END: u32 = u32::MAX - 1;
 const UNSEEN: u32 = u32::MAX;
 
-pub(crate) struct BreadthFirst<'p, 'a> {
-    problem: &'p Problem<'a>,
-    layout: Layout<'p, 'a>,
+pub(super) struct BreadthFirst;
+
+fn layout<'p, 'a>(problem: &'p Problem<'a>) -> Result<Layout<'p, 'a>, Decline> {
+    let suits = problem.has(Feature::Shortest) && problem.lengths().min() == 0;
+    let layout = suits.then(|| Layout::of(problem)).flatten();
+    layout.filter(|it| it.len + 2 * it.reach < UNSEEN_END as usize).ok_or(UNSUITED)
 }
 
-impl<'p, 'a> BreadthFirst<'p, 'a> {
-    pub(crate) const FEATURES: Features = set_of!(Length, Shortest; Features::CELLS);
-
-    pub(crate) fn of(problem: &'p Problem<'a>) -> Option<Self> {
-        let suits = problem.has(Feature::Shortest) && problem.lengths().min() == 0;
-        let layout = suits.then(|| Layout::of(problem))??;
-        (layout.len + 2 * layout.reach < UNSEEN_END as usize).then_some(Self { problem, layout })
+impl Counter for BreadthFirst {
+    fn name(&self) -> &str {
+        NAME
     }
 
-    pub(crate) fn estimate(&self) -> Estimate {
-        let cells = self.layout.len as f64;
-        Estimate::new(500.0 + cells * (4.0 + 3.0 * self.layout.offsets.len() as f64))
-            .with_memory(4.0 * cells)
-            .with_method("a breadth-first flood")
+    fn takes(&self) -> Features {
+        set_of!(Length, Shortest; Features::CELLS)
     }
 
-    pub(crate) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
-        let (layout, spec) = (&self.layout, self.problem.spec());
+    fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        let Layout { len, offsets, .. } = layout(problem)?;
+        Ok(Estimate::new(500.0 + len as f64 * (4.0 + 3.0 * offsets.len() as f64))
+            .with_memory(4.0 * len as f64)
+            .with_method("a breadth-first flood"))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let (layout, spec) = (layout(problem)?, problem.spec());
         let mut marks = Buffer::filled(layout.len + 2 * layout.reach, CLOSED)?;
         let cells = &mut marks[layout.reach..];
-        layout.write(
-            cells,
-            |first, flags| spec.terrain.passable(first, flags),
-            |_, open| if open { UNSEEN } else { CLOSED },
-        )?;
+        let mark = |is_open| if is_open { UNSEEN } else { CLOSED };
+        layout.write(cells, |first, flags| spec.terrain.passable(first, flags), mark)?;
         layout.each_in(&spec.ends, |_, index| {
             cells[index] = UNSEEN_END;
             Ok(())
@@ -59,9 +63,8 @@ impl<'p, 'a> BreadthFirst<'p, 'a> {
             slot.map_or(Ok(()), |slot| layer.1.add_one(slot))
         })?;
 
-        let shifts: Vec<isize> =
-            layout.offsets.iter().map(|&offset| layout.distance(offset)).collect();
-        let mut steps_left = self.problem.lengths().limit();
+        let shifts = Vec::from_iter(layout.offsets.iter().map(|&offset| layout.distance(offset)));
+        let mut steps_left = problem.lengths().limit();
         while search.ends.is_empty() && !layer.0.is_empty() && steps_left > 0 {
             steps_left -= 1;
             search.first_number += layer.0.len() as u32;
@@ -71,10 +74,8 @@ impl<'p, 'a> BreadthFirst<'p, 'a> {
             for (index, &cell) in layer.0.iter().enumerate() {
                 let count = layer.1.words(index);
                 tick(1 + shifts.len() * count.len())?;
-                for &shift in &shifts {
-                    if let Some(slot) =
-                        search.slot((cell as usize).wrapping_add_signed(shift), &mut next)?
-                    {
+                for to in shifts.iter().map(|&shift| (cell as usize).wrapping_add_signed(shift)) {
+                    if let Some(slot) = search.slot(to, &mut next)? {
                         next.1.add(slot, count)?;
                     }
                 }

@@ -27,12 +27,10 @@ impl<'p, 'a> Layout<'p, 'a> {
             offsets.iter().map(|offset| part(offset).unsigned_abs()).max().unwrap_or(0)
         };
         // Where it costs little, lines are whole vectors, so that moves across them stay aligned.
-        let padded = |line: usize| {
-            line.checked_next_multiple_of(if line < 128 {
-                1
-            } else {
-                4 + 4 * usize::from(line > 250)
-            })
+        let padded = |line: usize| match line {
+            ..128 => Some(line),
+            128..=250 => line.checked_next_multiple_of(4),
+            _ => line.checked_next_multiple_of(8),
         };
         // Short lines keep the moves short. Rows are quicker to fill, so they win a near tie.
         let (row_stride, col_stride, len) = if window.width() / 4 <= window.height() {
@@ -46,12 +44,8 @@ impl<'p, 'a> Layout<'p, 'a> {
             return None;
         }
         let mut layout = Self { problem, offsets, row_stride, col_stride, len, reach: 0 };
-        layout.reach = layout
-            .offsets
-            .iter()
-            .map(|&offset| layout.distance(offset).unsigned_abs())
-            .max()
-            .unwrap_or(0);
+        let distances = layout.offsets.iter().map(|&it| layout.distance(it).unsigned_abs());
+        layout.reach = distances.max().unwrap_or(0);
         Some(layout)
     }
 
@@ -65,22 +59,20 @@ impl<'p, 'a> Layout<'p, 'a> {
         offset.row * self.row_stride as isize + offset.col * self.col_stride as isize
     }
 
-    /// Sets the entry of each cell to `value` of its old one and the cell's flag. `test` fills in
+    /// Sets the entry of each cell to `value` of the cell's flag. `test` fills in
     /// the flags for a run of cells, given the first.
-    pub(super) fn write<E: Copy>(
+    pub(super) fn write<E>(
         &self,
         entries: &mut [E],
         mut test: impl FnMut(Pos, &mut [bool]),
-        value: impl Fn(E, bool) -> E,
+        value: impl Fn(bool) -> E,
     ) -> Result<()> {
         let mut flags = [false; RUN];
         for (first, len) in self.problem.terrain().runs(self.problem.window()) {
             tick(len + 8)?;
             test(first, &mut flags[..len]);
-            let (entries, set) =
-                (&mut entries[self.index(first)..], |(entry, &flag): (&mut E, &bool)| {
-                    *entry = value(*entry, flag)
-                });
+            let entries = &mut entries[self.index(first)..];
+            let set = |(entry, &flag): (&mut E, &bool)| *entry = value(flag);
             match self.col_stride {
                 1 => entries.iter_mut().zip(&flags[..len]).for_each(set),
                 stride => entries.iter_mut().step_by(stride).zip(&flags[..len]).for_each(set),
@@ -95,8 +87,7 @@ impl<'p, 'a> Layout<'p, 'a> {
         set: &CellSet<'_>,
         mut visit: impl FnMut(Pos, usize) -> Result<()>,
     ) -> Result<()> {
-        self.problem
-            .terrain()
-            .scan(self.problem.window(), set, |pos| visit(pos, self.index(pos)).map(|()| true))
+        let (terrain, window) = (self.problem.terrain(), self.problem.window());
+        terrain.scan(window, set, |pos| visit(pos, self.index(pos)).map(|()| true))
     }
 }

@@ -1,48 +1,53 @@
-//! Dynamic programming over walks: the systems that the transfer engine runs for any graph of walks,
-//! and faster ways to step the common ones.
+//! Dynamic programming over walks. Each form of it is a counter named `layered`, and [`recurrence`]
+//! jumps ahead from their first terms.
+//!
+//! **When.** For any walks: all but cycles, families and tests on the path so far. Self-avoiding
+//! paths are taken when it is proven that no cell could repeat.
+//!
+//! **Why it is right.** A walk to a cell is a walk to a cell before it and one more step, and what
+//! may follow depends only on the cell, the automaton's state and the steps taken.
+//!
+//! **Cost.** cells × states × moves additions for each step, or just once where the steps are acyclic.
+//!
+//! | Loop | On flat arrays | On a graph |
+//! |---|---|---|
+//! | once through, where nothing is met twice | [`wavefront`], [`sweep`], [`state_sweep`], [`ordered`] | [`small_graph`], [`whole_graph`] |
+//! | a layer for each step | [`stencil`] | [`stencil`], [`whole_graph`], [`stepwise_best`] |
+//! | best first | [`breadth_first`] | [`partial_search`], [`whole_graph`] |
 
 mod breadth_first;
-mod completions;
-mod counter;
+mod growth;
+mod layered;
 mod layout;
 mod ordered;
 mod partial_search;
 mod recurrence;
 mod rows;
+mod small_graph;
 mod state_sweep;
 mod stencil;
 mod stepwise_best;
 mod sweep;
 mod systems;
-mod tables;
-mod terms;
-mod uses;
+mod transfer;
 mod wavefront;
+mod whole_graph;
 
-pub(crate) use breadth_first::BreadthFirst;
-pub(crate) use ordered::{estimate_in_order, solve_in_order};
-pub(crate) use partial_search::PartialSearch;
-pub(crate) use state_sweep::StateSweep;
-pub(crate) use stencil::{Stenciled, weigh_on_vectors};
-pub(crate) use stepwise_best::StepwiseBest;
-pub(crate) use sweep::Sweep;
-pub(crate) use tables::{estimate_on_graph, solve_on_graph};
-pub(crate) use terms::terms;
-pub(crate) use wavefront::Wavefront;
+pub(crate) use stencil::weigh_on_vectors;
 
-use counter::general::Layered;
-use counter::stencil::StencilForm;
-
+/// If all the forms decline, the last one's reason is shown.
 pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[
-    &StencilForm::Plain,
-    &StencilForm::OnGraph,
-    &Layered::Wavefront,
-    &Layered::Sweep,
-    &Layered::StateSweep,
-    &Layered::Ordered,
-    &Layered::BreadthFirst,
-    &Layered::PartialSearch,
-    &Layered::Graph,
+    &stencil::StencilOnCells,
+    &stencil::StencilOnGraph,
+    &wavefront::Wavefront,
+    &sweep::Sweep,
+    &state_sweep::StateSweep,
+    &ordered::Ordered,
+    &breadth_first::BreadthFirst,
+    &partial_search::PartialSearch,
+    &stepwise_best::StepwiseBest,
+    &small_graph::SmallGraph,
+    &whole_graph::WholeGraph,
     &recurrence::Recurrence,
     &recurrence::FirstTerms,
 ];

@@ -1,52 +1,88 @@
 //! Answers that need only a few walks, from as small a part of the graph as holds them.
 
-use super::tables::single_path;
+use num_bigint::BigUint;
+
+use super::layered::{NAME, UNSUITED};
 use crate::analysis::{graph_cost, search_in_parts};
 use crate::answer::Answer;
-use crate::counter::{Context, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
+use crate::geometry::Pos;
+use crate::graph::Graph;
+use crate::lengths::Lengths;
 use crate::problem::Problem;
 
-pub(crate) struct PartialSearch<'p, 'a> {
+pub(super) struct PartialSearch;
+
+impl Counter for PartialSearch {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Length, Shortest; Features::STEPS, Features::RULES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Total, Answer::AnyPath, Answer::Optimum]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let cap =
+            if context.answer() == Answer::Total { context.cap().ok_or(UNSUITED)? } else { 1 };
+        let suits = !problem.has(Feature::Shortest) || cap <= 1 && problem.lengths().min() == 0;
+        if !suits || problem.walk_graph.has_value() {
+            return Err(UNSUITED.into());
+        }
+        Ok(Estimate::new(2.0 * graph_cost(problem))
+            .with_method("a search towards the ends")
+            .guessed(1000.0 + 200.0 * problem.fewest_steps() as f64))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        Ok(Box::new(FewWalks { problem, cap: context.cap().unwrap_or(1) }))
+    }
+}
+
+struct FewWalks<'p, 'a> {
     problem: &'p Problem<'a>,
-    /// How many walks are enough.
+    /// How many walks are enough for a count.
     cap: u64,
 }
 
-impl<'p, 'a> PartialSearch<'p, 'a> {
-    pub(crate) const FEATURES: Features =
-        set_of!(Length, Shortest; Features::STEPS, Features::RULES);
-
-    pub(crate) fn of(problem: &'p Problem<'a>, context: &Context<'_>) -> Option<Self> {
-        let cap = if context.answer() == Answer::Total { context.cap()? } else { 1 };
-        let suits = !problem.has(Feature::Shortest) || cap <= 1 && problem.lengths().min() == 0;
-        (suits && !problem.walk_graph.has_value()).then_some(Self { problem, cap })
-    }
-
-    pub(crate) fn estimate(&self) -> Estimate {
-        let hope = 1000.0 + 200.0 * self.problem.fewest_steps() as f64;
-        Estimate::new(2.0 * graph_cost(self.problem))
-            .with_method("a search towards the ends")
-            .guessed(hope)
-    }
-
-    /// It declines if it finds too few walks.
-    pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let lengths = self.problem.lengths();
-        let mut slack = 1u64;
-        let solution = search_in_parts(self.problem, |graph| {
+impl FewWalks<'_, '_> {
+    /// Shows `read` growing parts of the graph, each with a range from the least length of its walks,
+    /// until that gives an answer. It declines if there are too few walks.
+    fn find<T>(&self, read: impl Fn(&Graph, Lengths) -> Result<Option<T>>) -> Result<T> {
+        let (lengths, mut slack) = (self.problem.lengths(), 1u64);
+        let answer = search_in_parts(self.problem, |graph| {
             let Some(least) = graph.least_length(lengths)? else { return Ok(None) };
             // Walks of nearly the least length are the quickest to count.
             slack = slack.saturating_mul(2);
-            let near = lengths.and(least..=least.saturating_add(slack));
-            Ok(match context.answer() {
-                Answer::Optimum => Some(Solution::Optimum(least.into())),
-                Answer::AnyPath => Some(single_path(&graph, near)?),
-                _ if self.cap > 1 && graph.count_up_to(near, self.cap)? < self.cap => None,
-                _ => Some(Solution::Count(self.cap.into())),
-            })
+            read(&graph, lengths.and(least..=least.saturating_add(slack)))
         })?;
-        Ok(solution.ok_or(Decline::Board("more paths to stop early"))?)
+        Ok(answer.ok_or(Decline::Board("more paths to stop early"))?)
+    }
+}
+
+impl Job<'_> for FewWalks<'_, '_> {
+    fn count(&mut self) -> Result<BigUint> {
+        self.find(|graph, lengths| {
+            let is_enough = self.cap <= 1 || graph.count_up_to(lengths, self.cap)? == self.cap;
+            Ok(is_enough.then(|| self.cap.into()))
+        })
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        self.find(|_, lengths| Ok(Some(lengths.min().into()))).map(Some)
+    }
+
+    fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {
+        self.find(Graph::any_walk).map(Some)
     }
 }

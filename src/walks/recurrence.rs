@@ -16,25 +16,29 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::growth::Growth;
+use super::transfer::WalkTransfer;
+use crate::analysis::walks;
 use crate::answer::Answer;
 use crate::arith::{nth_term, nth_term_cost};
-use crate::counter::{Context, Engine, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate, Job, Transfer};
 use crate::error::{Error, Result};
-use crate::feature::Features;
-use crate::graph::Growth;
+use crate::feature::{Features, set_of};
+use crate::generating_function::GeneratingFunction;
+use crate::lengths::Lengths;
 use crate::limits::{self, Buffer};
-use crate::numbers::difference;
+use crate::numbers::{Numbers, difference};
 use crate::problem::Problem;
-use crate::walks;
+use crate::transfer::tally;
 
-pub(crate) struct Recurrence;
+pub(super) struct Recurrence;
 
-impl Engine for Recurrence {
+impl Counter for Recurrence {
     fn name(&self) -> &str {
         "recurrence"
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         Features::WALKS
     }
 
@@ -67,8 +71,34 @@ impl Engine for Recurrence {
             .with_method(method))
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
-        count(problem, context).map(Solution::Count)
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let plan = Jump::new(problem, context)?;
+        let (Jump { min, max, .. }, modulus) = (plan, context.modulus());
+        if plan.nodes == 0 || min > max {
+            return Ok(BigUint::ZERO);
+        }
+        let mut terms = first_terms(problem, plan.first_terms(), context)?;
+        let bytes = terms.iter().map(|term| u128::from(term.bits()) / 8 + 32);
+        let _held = limits::reserve(2 * bytes.sum::<u128>())?;
+        if plan.jump_method().is_none() {
+            return Ok(terms[min as usize..].iter().sum());
+        }
+        if plan.is_narrow() {
+            let stride = plan.stride();
+            let windows = terms[(min % stride) as usize..].windows((max - min) as usize + 1);
+            let sums: Vec<_> =
+                windows.step_by(stride as usize).map(|window| window.iter().sum()).collect();
+            return nth_term(&sums, min / stride, modulus);
+        }
+        for length in 1..terms.len() {
+            terms[length] = &terms[length] + &terms[length - 1];
+        }
+        let all = limits::stage(0.0, 0.5, || nth_term(&terms, max, modulus))?;
+        let too_short = match min.checked_sub(1) {
+            Some(length) => limits::stage(0.5, 1.0, || nth_term(&terms, length, modulus))?,
+            None => BigUint::ZERO,
+        };
+        Ok(difference(all, too_short, modulus))
     }
 }
 
@@ -93,12 +123,12 @@ impl FirstTerms {
     }
 }
 
-impl Engine for FirstTerms {
+impl Counter for FirstTerms {
     fn name(&self) -> &str {
         Recurrence.name()
     }
 
-    fn features(&self) -> Features {
+    fn takes(&self) -> Features {
         Features::WALKS
     }
 
@@ -115,17 +145,26 @@ impl Engine for FirstTerms {
             .with_method("a fraction from the first terms"))
     }
 
-    fn solve<'a>(&self, problem: &Problem<'a>, context: &Context<'_>) -> Result<Solution<'a>> {
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
         let part = Self::part(problem, context)?;
-        let (least, most) = (part.lengths().min(), part.lengths().limit());
-        let mut counts = Buffer::filled((most - least + 1) as usize, BigUint::ZERO)?;
-        let mut table = limits::stage(0.0, 0.5, || {
-            context.asking(Answer::ByLength).solve(&part, |job| job.by_length())
-        })?;
-        for (steps, count) in table.drain().filter(|&(steps, _)| part.lengths().contains(steps)) {
-            counts[(steps - least) as usize] += count;
-        }
-        Ok(Solution::Terms { least, counts: counts.into_vec() })
+        let counts = limits::stage(0.0, 0.5, || planned_terms(&part, part.lengths(), context))?;
+        Ok(Box::new(Terms { least: part.lengths().min(), counts }))
+    }
+}
+
+/// The counts of the lengths from `least` up.
+struct Terms {
+    least: u64,
+    counts: Vec<BigUint>,
+}
+
+impl Job<'_> for Terms {
+    fn generating_function(&mut self) -> Result<GeneratingFunction> {
+        limits::stage(0.5, 1.0, || GeneratingFunction::from_terms(self.least, &self.counts))
     }
 }
 
@@ -134,34 +173,40 @@ fn setup(problem: &Problem<'_>, context: &Context<'_>) -> f64 {
     5000.0 + problem.window().area() * if context.modulus().is_some() { 100.0 } else { 600.0 }
 }
 
-fn count(problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-    let plan = Jump::new(problem, context)?;
-    let (Jump { min, max, .. }, modulus) = (plan, context.modulus());
-    if plan.nodes == 0 || min > max {
-        return Ok(BigUint::ZERO);
+/// The number of walks of each length below `len`, whatever the least length of the problem.
+fn first_terms(problem: &Problem<'_>, len: usize, context: &Context<'_>) -> Result<Vec<BigUint>> {
+    let (lengths, walks) = (Lengths::from(..len as u64), walks(problem)?);
+    // Other lengths would make other walks the best. Distinct words are too dear to find again, and
+    // walks with no cycle may all have one length, for which the planner could come back here.
+    if walks.order().is_none() && !problem.has_any(set_of!(DistinctWords; Features::OBJECTIVES)) {
+        return planned_terms(&problem.with_lengths(lengths), lengths, context);
     }
-    let mut terms = walks::terms(problem, plan.first_terms(), context)?;
-    let bytes = terms.iter().map(|term| u128::from(term.bits()) / 8 + 32);
-    let _held = limits::reserve(2 * bytes.sum::<u128>())?;
-    if plan.jump_method().is_none() {
-        return Ok(terms[min as usize..].iter().sum());
+    let mut transfer = WalkTransfer::new(walks.clone(), Answer::ByLength);
+    transfer.lengths = lengths;
+    let counts = tally(&mut *transfer.system()?, context.modulus(), |_, steps| steps as usize)?;
+    in_a_row(counts.to_numbers(|steps| steps as u64)?, lengths, context)
+}
+
+/// The count for each of `lengths` in `part`, from the counter that the planner picks.
+fn planned_terms(
+    part: &Problem<'_>,
+    lengths: Lengths,
+    context: &Context<'_>,
+) -> Result<Vec<BigUint>> {
+    let counts = context.asking(Answer::ByLength).solve(part, |job| job.by_length())?;
+    in_a_row(counts, lengths, context)
+}
+
+fn in_a_row(
+    mut counts: Numbers<u64>,
+    lengths: Lengths,
+    context: &Context<'_>,
+) -> Result<Vec<BigUint>> {
+    let mut terms = Buffer::filled((lengths.limit() - lengths.min() + 1) as usize, BigUint::ZERO)?;
+    for (steps, count) in counts.drain().filter(|&(steps, _)| lengths.contains(steps)) {
+        terms[(steps - lengths.min()) as usize] += context.reduce(count);
     }
-    if plan.is_narrow() {
-        let stride = plan.stride();
-        let windows = terms[(min % stride) as usize..].windows((max - min) as usize + 1);
-        let sums: Vec<_> =
-            windows.step_by(stride as usize).map(|window| window.iter().sum()).collect();
-        return nth_term(&sums, min / stride, modulus);
-    }
-    for length in 1..terms.len() {
-        terms[length] = &terms[length] + &terms[length - 1];
-    }
-    let all = limits::stage(0.0, 0.5, || nth_term(&terms, max, modulus))?;
-    let too_short = match min.checked_sub(1) {
-        Some(length) => limits::stage(0.5, 1.0, || nth_term(&terms, length, modulus))?,
-        None => BigUint::ZERO,
-    };
-    Ok(difference(all, too_short, modulus))
+    Ok(terms.into_vec())
 }
 
 /// Which sequence to jump in.
@@ -186,7 +231,7 @@ impl Jump {
             Some(_) => Growth::NONE,
             None => Growth::of(graph, min..=max)?,
         };
-        Ok(Self { nodes: graph.len(), edges: graph.steps().count(), min, max, growth })
+        Ok(Self { nodes: graph.len(), edges: graph.steps().items().len(), min, max, growth })
     }
 
     fn is_narrow(self) -> bool {

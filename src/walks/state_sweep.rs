@@ -6,107 +6,154 @@
 
 use std::ops::Range;
 
+use num_bigint::BigUint;
+
+use super::layered::{NAME, UNSUITED, likely_states};
 use super::rows::RowOrder;
 use crate::answer::Answer;
-use crate::counter::{Context, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::Result;
-use crate::feature::{Feature, Features, set_of};
+use crate::feature::{Features, set_of};
 use crate::geometry::{Pos, Step};
 use crate::limits::{Buffer, tick};
-use crate::numbers::Counts;
+use crate::numbers::{Counts, Numbers};
 use crate::problem::Problem;
 use crate::rules::{Automata, DEAD, Objective};
 
-pub(crate) struct StateSweep<'p, 'a> {
-    order: RowOrder<'p, 'a>,
+pub(super) struct StateSweep;
+
+impl Counter for StateSweep {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        use Answer::*;
+        &[Total, ByLength, ByEnd, ByState, Optimum, OptimaByEnd]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let objectives = problem.spec().objectives.len();
+        let suits = objectives == 1 || objectives == 0 && problem.has_rules();
+        let order = suits.then(|| RowOrder::of(problem)).flatten().ok_or(UNSUITED)?;
+        if context.answer() == Answer::ByLength {
+            order.steps_from(problem.only_start()).map(drop).ok_or(UNSUITED)?;
+        }
+        // How many states a cell has is not known, but every rival pays more for each than this does.
+        let each = 20.0 + order.offsets.len() as f64 * (10.0 + 2.0 * likely_states(problem));
+        Ok(Estimate::new(1000.0 + problem.window().area() * each)
+            .with_memory(28.0 * problem.window().width() as f64 * order.rows_kept() as f64)
+            .with_method("one sweep over the rows, with states"))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let order = RowOrder::of(problem).ok_or(UNSUITED)?;
+        Ok(Box::new(Pass { order, modulus: context.modulus() }))
+    }
 }
 
-impl<'p, 'a> StateSweep<'p, 'a> {
-    pub(crate) const FEATURES: Features =
-        set_of!(StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES);
+struct Pass<'p, 'a> {
+    order: RowOrder<'p, 'a>,
+    modulus: Option<u64>,
+}
 
-    pub(crate) fn of(problem: &'p Problem<'a>, answer: Answer) -> Option<Self> {
-        let has_state = problem.has_rules() || problem.has_any(Features::OBJECTIVES);
-        if !has_state || problem.spec().objectives.len() > 1 {
-            return None;
-        }
-        let order = RowOrder::of(problem)?;
-        let knows_lengths = || problem.only_start().is_some() && order.steps_between().is_some();
-        (answer != Answer::ByLength || knows_lengths()).then_some(Self { order })
+impl Job<'_> for Pass<'_, '_> {
+    fn count(&mut self) -> Result<BigUint> {
+        let (table, _) = self.tally(|_, _| Ok(0))?;
+        Ok((0..table.len()).map(|key| table.get(key)).sum())
     }
 
-    pub(crate) fn estimate(&self) -> Estimate {
-        let (problem, moves) = (self.order.problem, self.order.offsets.len() as f64);
-        // How many states a cell has is not known, but every rival pays more for each than this does.
-        let states = 1 + problem.waypoints().len() + usize::from(problem.has(Feature::Turns));
-        let width = problem.window().width() as f64;
-        Estimate::new(
-            1000.0 + problem.window().area() * (20.0 + moves * (10.0 + 2.0 * states as f64)),
-        )
-        .with_memory(28.0 * width * self.order.rows_kept() as f64)
-        .with_method("one sweep over the rows, with states")
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
+        let steps = self.order.steps_from(self.order.problem.only_start()).ok_or(UNSUITED)?;
+        self.tally(|_, end| Ok(steps(end.pos)))?.0.to_numbers(|steps| steps as u64)
     }
 
-    pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let (problem, answer) = (self.order.problem, context.answer());
+    fn by_state(&mut self) -> Result<Numbers<u64>> {
+        let (table, _) =
+            self.tally(|automata, end| Ok(automata.key(end.state)?.unwrap_or(0) as usize))?;
+        table.to_numbers(|key| key as u64)
+    }
+
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        self.by_cell(|pos, _| pos)
+    }
+
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+        self.by_cell(|pos, sum| (pos, sum))
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
         // An optimum needs no counts, and residues are the cheapest that can be carried.
-        let modulus = if answer == Answer::Optimum { Some(1) } else { context.modulus() };
-        let (mut entries, steps_between) =
-            (Entries::new(problem, modulus)?, self.order.steps_between());
-        // The counts by key. For a table of cells, the key is a place in `cells`.
-        let (mut table, mut cells) = (Counts::new(0, modulus)?, Buffer::new());
-        let (mut best, mut last) = (None, None);
-        self.run(&mut entries, |entries, pos, entry| {
-            let (sum, is_new_cell) =
-                (entries.sums.get(entry).copied(), last.replace(pos) != Some(pos));
-            if is_new_cell && problem.spec().per_end {
-                best = None;
+        self.modulus = Some(1);
+        Ok(self.tally(|_, _| Ok(0))?.1.map(i128::unsigned_abs))
+    }
+}
+
+/// Where some of the best walks so far end.
+struct Ending {
+    pos: Pos,
+    state: u32,
+    sum: i128,
+    /// The keys that the table has so far. It starts afresh when better walks are found.
+    keys: usize,
+}
+
+impl<'p, 'a> Pass<'p, 'a> {
+    /// The best walks to each end, under what `key` makes of its cell and their sum.
+    fn by_cell<K: Copy + Eq>(&self, key: fn(Pos, u128) -> K) -> Result<Numbers<K>> {
+        let mut keys = Buffer::new();
+        let (table, _) = self.tally(|_, end| {
+            let key = key(end.pos, end.sum.unsigned_abs());
+            keys.truncate(end.keys);
+            if keys.last() != Some(&key) {
+                keys.push(key)?;
             }
-            if best.is_some_and(|best| sum > Some(best)) {
-                return Ok(());
-            }
-            if std::mem::replace(&mut best, sum) != sum {
-                let rivals =
-                    if problem.spec().per_end { usize::from(!is_new_cell) } else { cells.len() };
-                cells.truncate(cells.len() - rivals);
-                table.resize(cells.len())?;
-            }
-            let key = match (answer, &steps_between) {
-                (Answer::ByEnd | Answer::OptimaByEnd, _) => {
-                    if cells.last().is_none_or(|&(cell, _)| cell != pos) {
-                        cells.push((pos, sum.unwrap_or(0).unsigned_abs()))?;
-                    }
-                    cells.len() - 1
-                }
-                (Answer::ByState, _) => {
-                    entries.automata.key(entries.states[entry])?.unwrap_or(0) as usize
-                }
-                (Answer::ByLength, Some(steps)) => {
-                    steps(problem.only_start().unwrap_or(pos), pos) as usize
-                }
-                _ => 0,
-            };
-            table.add_at_any(key, entries.counts.words(entry))
+            Ok(keys.len() - 1)
         })?;
-        drop(entries);
-        Ok(match answer {
-            _ if last.is_none() => Solution::Nothing,
-            Answer::Optimum => Solution::Optimum(best.unwrap_or(0).unsigned_abs()),
-            Answer::ByEnd => Solution::Cells(table.to_numbers(|key| cells[key].0)?),
-            Answer::OptimaByEnd => Solution::Optima(table.to_numbers(|key| cells[key])?),
-            Answer::ByState | Answer::ByLength => {
-                Solution::Table(table.to_numbers(|key| key as u64)?)
-            }
-            _ => Solution::Count(table.get(0)),
-        })
+        table.to_numbers(|index| keys[index])
     }
 
-    /// Shows `note` each entry in which walks may end, with its cell.
+    /// Counts the best walks by a key, and gives their sum too.
+    fn tally(
+        &self,
+        mut key: impl FnMut(&mut Automata<'a>, Ending) -> Result<usize>,
+    ) -> Result<(Counts, Option<i128>)> {
+        let (mut table, mut best) = (Counts::new(0, self.modulus)?, None);
+        let per_end = self.order.problem.spec().per_end;
+        self.run(|entries, pos, accepted| {
+            let sum_of = |entry: usize| entries.sums.get(entry).copied().unwrap_or(0);
+            let Some(mut sum) = accepted.iter().map(|&entry| sum_of(entry)).min() else {
+                return Ok(());
+            };
+            match best.filter(|_| !per_end) {
+                Some(best) if sum < best => table.resize(0)?,
+                rival => sum = rival.unwrap_or(sum),
+            }
+            best = Some(sum);
+            for &entry in accepted.iter().filter(|&&entry| sum_of(entry) == sum) {
+                let end = Ending { pos, state: entries.states[entry], sum, keys: table.len() };
+                table.add_at_any(key(&mut entries.automata, end)?, entries.counts.words(entry))?;
+            }
+            Ok(())
+        })?;
+        Ok((table, best))
+    }
+
+    /// Shows `note` each cell on which walks may end, with the entries in which they may.
     fn run(
         &self,
-        entries: &mut Entries<'p, 'a>,
-        mut note: impl FnMut(&mut Entries<'p, 'a>, Pos, usize) -> Result<()>,
+        mut note: impl FnMut(&mut Entries<'p, 'a>, Pos, &[usize]) -> Result<()>,
     ) -> Result<()> {
+        let (mut entries, mut accepted) =
+            (Entries::new(self.order.problem, self.modulus)?, Buffer::new());
         let (window, kept) = (self.order.problem.window(), self.order.rows_kept());
         let width = window.width();
         // Where the entries of each cell of the last few rows are, counting those that have gone.
@@ -136,16 +183,17 @@ impl<'p, 'a> StateSweep<'p, 'a> {
                         }
                     }
                 }
-                entries
-                    .add_cell(row.origins().is_some_and(|it| it[col]).then_some(to), &arrivals)?;
+                entries.add_cell((row.origins.get(col) == Some(&true)).then_some(to), &arrivals)?;
                 let added = first..entries.states.len();
                 spans[here * width + col] = gone + added.start..gone + added.end;
-                if row.goals().is_some_and(|goals| goals[col]) {
+                if row.goals.get(col) == Some(&true) {
+                    accepted.clear();
                     for entry in added {
                         if entries.automata.accepts(entries.states[entry])? {
-                            note(entries, to, entry)?;
+                            accepted.push(entry)?;
                         }
                     }
+                    note(&mut entries, to, &accepted)?;
                 }
             }
             row_ends[here] = gone + entries.states.len();
@@ -171,16 +219,10 @@ struct Entries<'p, 'a> {
 
 impl<'p, 'a> Entries<'p, 'a> {
     fn new(problem: &'p Problem<'a>, modulus: Option<u64>) -> Result<Self> {
-        Ok(Self {
-            automata: Automata::new(&problem.spec().rules)?,
-            objective: problem.spec().objectives.first(),
-            states: Buffer::new(),
-            counts: Counts::new(0, modulus)?,
-            sums: Buffer::new(),
-            places: Buffer::new(),
-            targets: Buffer::new(),
-            offers: Buffer::new(),
-        })
+        let (automata, counts) = (Automata::new(&problem.spec().rules)?, Counts::new(0, modulus)?);
+        let objective = problem.spec().objectives.first();
+        let (states, sums, places, targets, offers) = Default::default();
+        Ok(Self { automata, objective, states, counts, sums, places, targets, offers })
     }
 
     fn remove_first(&mut self, count: usize) {
@@ -224,10 +266,9 @@ impl<'p, 'a> Entries<'p, 'a> {
                     continue 'attempt;
                 }
             }
-            return if rest[0] == DEAD {
-                Ok(())
-            } else {
-                self.counts.add_one(first + rest[0] as usize)
+            return match rest[0] {
+                DEAD => Ok(()),
+                place => self.counts.add_one(first + place as usize),
             };
         }
     }
@@ -277,14 +318,13 @@ impl<'p, 'a> Entries<'p, 'a> {
     ) -> Result<()> {
         self.sums.resize(self.states.len(), i128::MAX)?;
         self.offers.clear();
+        let sign = if objective.maximises { -1 } else { 1 };
         for (step, span) in arrivals {
             for from in span.clone() {
                 let is_alive = self.targets[self.offers.len()] != DEAD;
                 let cost =
                     is_alive.then(|| self.automata.cost(objective, self.states[from], *step));
-                let cost = i128::from(cost.unwrap_or(0));
-                self.offers
-                    .push(self.sums[from] + if objective.maximises { -cost } else { cost })?;
+                self.offers.push(self.sums[from] + sign * i128::from(cost.unwrap_or(0)))?;
             }
         }
         self.offers.push(0)?;

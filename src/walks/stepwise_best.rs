@@ -3,57 +3,70 @@
 //! The graph of those walks has a node for each cell, state and number of steps. Answers that need
 //! only one pass do without it.
 
-use super::systems::Stepwise;
-use super::tables::read_off;
-use crate::analysis::{needs_unrolling, priced_graph};
+use super::layered::{NAME, UNSUITED, graph_threshold};
+use super::transfer::WalkTransfer;
+use crate::analysis::{needs_unrolling, priced_walks};
 use crate::answer::Answer;
-use crate::counter::{Context, Estimate, Solution};
+use crate::counter::{Context, Counter, Estimate, Job, TransferJob};
 use crate::error::Result;
-use crate::feature::{Feature, set_of};
+use crate::feature::{Features, set_of};
 use crate::limits::Buffer;
 use crate::problem::Problem;
-use crate::transfer::{System, cheapest};
 
-pub(crate) struct StepwiseBest<'p, 'a>(&'p Problem<'a>);
+pub(super) struct StepwiseBest;
 
-impl<'p, 'a> StepwiseBest<'p, 'a> {
-    /// `None` if it cannot give the answer, or the graph of the best walks is no larger than usual.
-    pub(crate) fn of(problem: &'p Problem<'a>, context: &Context<'_>) -> Result<Option<Self>> {
-        use Answer::*;
-        let suits = matches!(context.answer(), Total | ByLength | ByEnd | ByState | Optimum)
-            && problem.has_any(set_of!(Cheapest, Highest))
-            && !problem.has_any(set_of!(SelfAvoiding, DistinctWords))
-            && problem
-                .spec()
-                .objectives
-                .first()
-                .is_some_and(|it| it.feature() != Feature::Shortest)
-            && problem.lengths().max().is_some();
-        Ok((suits && needs_unrolling(problem)?).then_some(Self(problem)))
+impl StepwiseBest {
+    /// Whether it gives the answer, and a bound on the length could get in the way.
+    pub(super) fn may_suit(problem: &Problem<'_>, context: &Context<'_>) -> bool {
+        problem.has_any(set_of!(Cheapest, Highest))
+            && problem.has_only(Self.takes())
+            && Self.answers().contains(&context.answer())
+            && !problem.is_shortest_first()
+            && problem.lengths().max().is_some()
+    }
+}
+
+impl Counter for StepwiseBest {
+    fn name(&self) -> &str {
+        NAME
     }
 
-    pub(crate) fn estimate(&self, context: &Context<'_>) -> Result<Estimate> {
-        let steps = priced_graph(self.0)?.steps().count() as f64;
-        let layers = self.0.most_steps().min(self.0.lengths().limit().into()) as f64;
+    fn takes(&self) -> Features {
+        set_of!(Length; Features::STEPS, Features::RULES, Features::OBJECTIVES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Total, Answer::ByLength, Answer::ByEnd, Answer::ByState, Answer::Optimum]
+    }
+
+    fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
+        if Self::may_suit(problem, context) { graph_threshold(problem, false) } else { 0.0 }
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        if !Self::may_suit(problem, context) || !needs_unrolling(problem)? {
+            return Err(UNSUITED.into());
+        }
+        let steps = priced_walks(problem)?.0.graph().steps().items().len() as f64;
+        let layers = problem.most_steps().min(problem.lengths().limit().into()) as f64;
         Ok(Estimate::new(100.0 * steps + layers * (8.0 * steps + 100.0))
             .with_memory(64.0 * steps)
             .with_method("the best walks of a graph, step by step"))
     }
 
-    pub(crate) fn solve(&self, context: &Context<'_>) -> Result<Solution<'a>> {
-        let (problem, answer) = (self.0, context.answer());
-        let (graph, lengths) = (priced_graph(problem)?, problem.lengths());
-        let mut system: Box<dyn System> = Box::new(Stepwise::new(&graph, lengths)?);
-        for (objective, costs) in problem.spec().objectives.iter().zip(graph.costs()) {
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let (walks, costs) = priced_walks(problem)?;
+        let mut transfer = WalkTransfer::new(walks.into(), context.answer());
+        for (objective, costs) in problem.spec().objectives.iter().zip(costs) {
             let sign = if objective.maximises { -1 } else { 1 };
-            let costs = Buffer::collect(costs.iter().map(|&cost| sign * i128::from(cost)))?;
-            system = cheapest(system, &costs, lengths.limit())?;
+            transfer
+                .costs
+                .push(Buffer::collect(costs.iter().map(|&cost| sign * i128::from(cost)))?);
         }
-        if answer == Answer::Optimum {
-            while system.advance()? {}
-            let best = system.optimum().map(i128::unsigned_abs);
-            return Ok(best.map_or(Solution::Nothing, Solution::Optimum));
-        }
-        read_off(&mut *system, &graph, lengths, context)
+        Ok(Box::new(TransferJob::new(transfer, problem, context)))
     }
 }

@@ -1,58 +1,27 @@
-//! A graph of walks as a system. An arc is a step of the graph, and an end's place is its node.
+//! The two ways in which a graph of walks is a [`System`].
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use crate::counter::Transfer;
 use crate::error::Result;
-use crate::geometry::Pos;
-use crate::graph::{FAR, Graph, Walks};
+use crate::graph::{Csr, FAR, Graph, Walks};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
-use crate::transfer::{End, Grading, Link, Stage, StageBuffer, System};
+use crate::transfer::{End, Link, Stage, StageBuffer, System};
 
-/// The system of the walks that have one of `lengths`. With `by_length`, each end knows its steps.
-pub(super) fn system<'w>(
-    walks: &'w Walks,
-    lengths: Lengths,
-    by_length: bool,
-) -> Result<Box<dyn System + 'w>> {
-    let Some(order) = walks.order() else {
-        return Ok(Box::new(Stepwise::new(walks.graph(), lengths)?));
-    };
-    let is_idle = walks.all_fit() && lengths == walks.lengths();
-    let lengths = if is_idle { Lengths::ANY } else { lengths };
-    let grading = Grading { lengths, is_exact: by_length, alternates: false };
-    Ok(grading.apply(Box::new(InOrder::new(walks, order)?)))
-}
-
-/// Walks, for a caller with values of its own.
-pub(crate) struct OnGraph(pub(crate) Arc<Walks>);
-
-impl Transfer for OnGraph {
-    fn system(&self) -> Result<Box<dyn System + '_>> {
-        system(&self.0, self.0.lengths(), false)
-    }
-
-    fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()> {
-        let graph = self.0.graph();
-        graph.steps().pairs().try_for_each(|(from, to)| visit(&[graph.pos(from), graph.pos(to)]))
-    }
-
-    fn last_cell(&self, place: u32) -> Option<Pos> {
-        Some(self.0.graph().pos(place))
-    }
+/// The place of each node in `order`.
+pub(super) fn places_in(order: &[u32]) -> Result<Buffer<u32>> {
+    let mut places = Buffer::filled(order.len(), 0)?;
+    (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
+    Ok(places)
 }
 
 /// A graph with no cycle. Each node is one state, and a stage is the next few in topological order.
-struct InOrder<'w> {
+pub(super) struct InOrder<'w> {
     walks: &'w Walks,
     order: &'w [u32],
-    /// Every step, between places in the order, sorted by target.
-    links: Buffer<Link>,
-    /// For each place in the order: the first of its links, and the last place that it leads to.
-    firsts: Buffer<u32>,
-    last_uses: Buffer<u32>,
+    places: Buffer<u32>,
+    /// For each place in the order, the steps to it from other places.
+    links: Csr<Link>,
     /// The places that have been retired, and those that have been added.
     retired: usize,
     added: usize,
@@ -63,27 +32,15 @@ impl<'w> InOrder<'w> {
     /// A stage has at least so many nodes, and enough that retiring the old ones costs little.
     const FEWEST_NODES: usize = 256;
 
-    fn new(walks: &'w Walks, order: &'w [u32]) -> Result<Self> {
-        let graph = walks.graph();
-        let mut places = Buffer::filled(graph.len(), 0)?;
-        (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
-        // A counting sort. Totals begin two places on, so that filling in moves each where it belongs.
-        let mut firsts = Buffer::filled(graph.len() + 2, 0u32)?;
-        graph.steps().pairs().for_each(|(_, to)| firsts[places[to as usize] as usize + 2] += 1);
-        (2..firsts.len()).for_each(|index| firsts[index] += firsts[index - 1]);
-        let mut links = Buffer::filled(graph.steps().count(), Link::default())?;
-        let mut last_uses = Buffer::filled(graph.len(), 0)?;
-        for (from, &node) in (0..).zip(order) {
-            tick(2 + 2 * graph.successors(node).len())?;
-            for (step, &next) in graph.steps().numbers(node).zip(graph.successors(node)) {
-                let to = places[next as usize];
-                links[firsts[to as usize + 1] as usize] = Link { from, to, label: step as u32 };
-                firsts[to as usize + 1] += 1;
-                last_uses[from as usize] = last_uses[from as usize].max(to);
-            }
-        }
-        let made = StageBuffer::new();
-        Ok(Self { walks, order, links, firsts, last_uses, retired: 0, added: 0, made })
+    pub(super) fn new(walks: &'w Walks, order: &'w [u32]) -> Result<Self> {
+        let (steps, places) = (walks.graph().steps(), places_in(order)?);
+        let links = Csr::grouped(order.len(), || {
+            (0..).zip(steps.pairs()).map(|(label, (from, to))| {
+                let (from, to) = (places[from as usize], places[to as usize]);
+                (to, Link { from, to, label })
+            })
+        })?;
+        Ok(Self { walks, order, places, links, retired: 0, added: 0, made: StageBuffer::default() })
     }
 }
 
@@ -91,15 +48,12 @@ impl System for InOrder<'_> {
     fn advance(&mut self) -> Result<bool> {
         let (graph, made, base) = (self.walks.graph(), &mut self.made, self.retired as u32);
         made.begin();
-        let places =
-            self.added..self.order.len().min(self.added + Self::FEWEST_NODES.max(made.held / 2));
-        made.add_states(places.len())?;
-        for link in
-            &self.links[self.firsts[places.start] as usize..self.firsts[places.end] as usize]
-        {
-            made.links.push(Link { from: link.from - base, to: link.to - base, ..*link })?;
-        }
-        for (state, &node) in (made.held as u32..).zip(&self.order[places.clone()]) {
+        let end = self.order.len().min(self.added + Self::FEWEST_NODES.max(made.held / 2));
+        for place in self.added as u32..end as u32 {
+            let (node, state) = (self.order[place as usize], made.add_states(1)?);
+            for link in &self.links[place] {
+                made.links.push(Link { from: link.from - base, to: state, ..*link })?;
+            }
             if graph.is_start(node) {
                 made.starts.push(state)?;
             }
@@ -107,11 +61,12 @@ impl System for InOrder<'_> {
                 made.ends.push(End { state, place: node, steps: 0 })?;
             }
         }
-        let held = &self.last_uses[self.retired..places.end];
-        made.retired = held.iter().take_while(|&&last| (last as usize) < places.end).count();
-        (self.retired, self.added) = (self.retired + made.retired, places.end);
-        limits::report(places.start as f64 / self.order.len() as f64);
-        Ok(!places.is_empty())
+        let is_added = |&node: &u32| (self.places[node as usize] as usize) < end;
+        let is_done = |&&node: &&u32| graph.successors(node).iter().all(is_added);
+        made.retired = self.order[self.retired..end].iter().take_while(is_done).count();
+        (self.retired, self.added) = (self.retired + made.retired, end);
+        limits::report(self.retired as f64 / self.order.len() as f64);
+        Ok(made.added > 0)
     }
 
     fn stage(&self) -> Stage<'_> {
@@ -130,7 +85,7 @@ pub(super) struct Stepwise<'w> {
     /// The steps taken, once there is a stage.
     steps: Option<u64>,
     /// The nodes of the stage's states, and of those before it.
-    pub(super) nodes: Buffer<u32>,
+    nodes: Buffer<u32>,
     earlier: Buffer<u32>,
     /// Each node's state, while a stage is being made.
     states: Buffer<u32>,
@@ -139,15 +94,9 @@ pub(super) struct Stepwise<'w> {
 
 impl<'w> Stepwise<'w> {
     pub(super) fn new(graph: &'w Graph, lengths: Lengths) -> Result<Self> {
-        Ok(Self {
-            graph,
-            lengths,
-            steps: None,
-            nodes: Buffer::new(),
-            earlier: Buffer::new(),
-            states: Buffer::filled(graph.len(), FAR)?,
-            made: StageBuffer::new(),
-        })
+        let (states, (nodes, earlier, made)) =
+            (Buffer::filled(graph.len(), FAR)?, Default::default());
+        Ok(Self { graph, lengths, steps: None, nodes, earlier, states, made })
     }
 }
 
@@ -168,7 +117,7 @@ impl System for Stepwise<'_> {
         }
         for (from, &node) in (0..).zip(earlier.iter()) {
             tick(1 + graph.successors(node).len())?;
-            for (step, &next) in graph.steps().numbers(node).zip(graph.successors(node)) {
+            for (step, next) in graph.steps().leaving(node) {
                 let to = &mut states[next as usize];
                 if *to == FAR {
                     *to = (made.held + nodes.len()) as u32;

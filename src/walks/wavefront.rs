@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::layered::{NAME, UNSUITED};
 use crate::arith::multiply;
-use crate::counter::{Context, Estimate};
+use crate::counter::{Context, Counter, Estimate};
 use crate::error::Result;
 use crate::feature::Features;
 use crate::geometry::Pos;
@@ -31,7 +32,34 @@ const SMALL: f64 = 3e5;
 /// The cells of the middle diagonal that a thread takes at a time.
 const ROWS_IN_A_JOB: usize = 256;
 
-pub(crate) struct Wavefront<'p, 'a> {
+pub(super) struct Wavefront;
+
+impl Counter for Wavefront {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        Features::CELLS
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        Ok(Rectangle::of(problem).ok_or(UNSUITED)?.estimate(context.modulus()))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let board = Rectangle::of(problem).ok_or(UNSUITED)?;
+        match LaneKind::of(context.modulus()) {
+            _ if board.is_tiny() => Ok(board.row_by_row().into()),
+            LaneKind::Narrow(lanes) => board.meet(context, || LaneLine::new(lanes, board.height)),
+            LaneKind::Wide(lanes) => board.meet(context, || LaneLine::new(lanes, board.height)),
+            LaneKind::Exact => board.meet(context, || ExactLine::new(board.height)),
+        }
+    }
+}
+
+/// The cells between the start and the end, which are opposite corners.
+pub(super) struct Rectangle<'p, 'a> {
     problem: &'p Problem<'a>,
     start: Pos,
     end: Pos,
@@ -39,10 +67,8 @@ pub(crate) struct Wavefront<'p, 'a> {
     width: usize,
 }
 
-impl<'p, 'a> Wavefront<'p, 'a> {
-    pub(crate) const FEATURES: Features = Features::CELLS;
-
-    pub(crate) fn of(problem: &'p Problem<'a>) -> Option<Self> {
+impl<'p, 'a> Rectangle<'p, 'a> {
+    pub(super) fn of(problem: &'p Problem<'a>) -> Option<Self> {
         let ((start, end), window) = (problem.only_ends().ok()?, problem.window());
         let suits = problem.is_right_down()
             && problem.is_passable(start)
@@ -52,7 +78,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         suits.then(|| Self { problem, start, end, height: window.height(), width: window.width() })
     }
 
-    pub(crate) fn estimate(&self, modulus: Option<u64>) -> Estimate {
+    fn estimate(&self, modulus: Option<u64>) -> Estimate {
         let (height, width) = (self.height as f64, self.width as f64);
         if self.is_tiny() {
             return Estimate::new(100.0 + height * (15.0 + width))
@@ -72,18 +98,6 @@ impl<'p, 'a> Wavefront<'p, 'a> {
             .with_method("two vector waves that meet")
     }
 
-    pub(crate) fn total(&self, context: &Context<'_>) -> Result<BigUint> {
-        if self.is_tiny() {
-            return Ok(self.row_by_row().into());
-        }
-        let len = self.height;
-        match LaneKind::of(context.modulus()) {
-            LaneKind::Narrow(lanes) => self.meet(context, || LaneLine::new(lanes, len)),
-            LaneKind::Wide(lanes) => self.meet(context, || LaneLine::new(lanes, len)),
-            LaneKind::Exact => self.meet(context, || ExactLine::new(len)),
-        }
-    }
-
     /// Whether every count fits 128 bits. Setting up the waves would then cost more than the count.
     fn is_tiny(&self) -> bool {
         self.height + self.width <= TINY
@@ -94,11 +108,7 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         let (counts, open) = (&mut counts[..self.width], &mut open[..self.width]);
         counts[0] = 1;
         for row in 0..self.height {
-            let row = if self.end.row < self.start.row {
-                self.start.row - row
-            } else {
-                self.start.row + row
-            };
+            let row = row_towards(self.start, self.end, row);
             self.problem.terrain().passable(Pos::new(row, self.start.col.min(self.end.col)), open);
             if self.end.col < self.start.col {
                 open.reverse();
@@ -182,28 +192,16 @@ impl<'p, 'a> Wavefront<'p, 'a> {
                 let last_stride = flags.len() - STRIDE;
                 flags[..STRIDE].fill(false);
                 flags[last_stride..].fill(false);
-                let pos =
-                    Pos::new(if to.row < from.row { from.row - row } else { from.row + row }, col);
+                let pos = Pos::new(row_towards(from, to, row), col);
                 self.problem.terrain().passable(pos, &mut flags[skip..][..cols.len()]);
-                kernels::pack(
-                    level,
-                    flags,
-                    leftward,
-                    &mut open[stride * gap + row - rows.start..],
-                    gap,
-                );
+                let packed = &mut open[stride * gap + row - rows.start..];
+                kernels::pack(level, flags, leftward, packed, gap);
             }
             for (open, first) in open.chunks(gap).zip(chunk.clone().step_by(STRIDE)) {
                 let diagonals = first..chunk.end.min(first + STRIDE);
                 let entries = self.rows_on(&diagonals);
-                line.advance(
-                    level,
-                    &Stretch {
-                        open: &open[entries.start - rows.start..],
-                        entries,
-                        steps: diagonals.len(),
-                    },
-                )?;
+                let open = &open[entries.start - rows.start..];
+                line.advance(level, &Stretch { open, entries, steps: diagonals.len() })?;
                 limits::progress(first as f64 / steps as f64)?;
             }
         }
@@ -216,4 +214,9 @@ impl<'p, 'a> Wavefront<'p, 'a> {
         diagonals.start.saturating_sub(self.width) / ALIGNMENT * ALIGNMENT
             ..diagonals.end.min(self.height)
     }
+}
+
+/// The row that is so many `rows` on from the corner `from` towards the corner `to`.
+fn row_towards(from: Pos, to: Pos, rows: usize) -> usize {
+    if to.row < from.row { from.row - rows } else { from.row + rows }
 }

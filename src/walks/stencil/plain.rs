@@ -1,13 +1,69 @@
 //! Plain offsets on the window's cells: the whole layer is one strip, with a diagonal for each move.
 
-use super::{Arrangement, Kind, Load, Visit};
-use crate::error::Result;
-use crate::feature::Feature;
+use super::arrangement::{Arrangement, Kind, Load, MOST_TERMS};
+use super::pass;
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Estimate, Job};
+use crate::error::{Decline, Result};
+use crate::feature::{Feature, Features};
 use crate::geometry::Pos;
 use crate::kernels::{BLOCK, Diagonal, Stencil, Strip};
 use crate::limits::Buffer;
-use crate::problem::{CellSet, steps_into};
+use crate::problem::{CellSet, Problem, steps_into};
+use crate::walks::layered::{FLAT, NAME, UNSUITED, require_words};
 use crate::walks::layout::Layout;
+
+pub(crate) struct StencilOnCells;
+
+impl Counter for StencilOnCells {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        FLAT
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Total, Answer::ByLength, Answer::ByEnd, Answer::Visits]
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let (layout, window) = (lay_out(problem)?, problem.window());
+        let (entries, gates) = (layout.entries() as f64, layout.gated() as f64);
+        let share = |step: isize, size: usize| 1.0 - step.unsigned_abs() as f64 / size as f64;
+        let shares = (layout.offsets.iter())
+            .map(|offset| share(offset.row, window.height()) * share(offset.col, window.width()));
+        let load = Load {
+            entries,
+            open: window.area(),
+            terms: entries * (layout.offsets.len() as f64 + gates),
+            singles: 0.0,
+            degree: shares.sum(),
+            setup: (entries * (2.0 + 2.0 * gates), entries * (3.0 + gates)),
+            letters: problem.spec().rules.iter().count() as f64 * entries / 2.0,
+        };
+        Ok(load
+            .estimate(problem, problem.lengths().limit(), context)
+            .with_method("a vector stencil"))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let words = problem.has_rules().then_some(&problem.spec().rules);
+        pass::start(Box::new(lay_out(problem)?), words, problem.lengths(), context.modulus())
+    }
+}
+
+fn lay_out<'p, 'a>(problem: &'p Problem<'a>) -> Result<Layout<'p, 'a>, Decline> {
+    require_words(problem)?;
+    let suits = problem.lengths().max().is_some() && !problem.lengths().is_empty();
+    let layout = suits.then(|| Layout::of(problem)).flatten();
+    layout.filter(|layout| layout.offsets.len() <= MOST_TERMS).ok_or(UNSUITED)
+}
 
 impl<'a> Layout<'_, 'a> {
     fn entries(&self) -> usize {
@@ -29,23 +85,6 @@ impl<'a> Layout<'_, 'a> {
 }
 
 impl Arrangement for Layout<'_, '_> {
-    fn load(&self) -> Result<Load> {
-        let (window, entries) = (self.problem.window(), self.entries() as f64);
-        let (moves, gates) = (self.offsets.len() as f64, self.gated() as f64);
-        let share = |step: isize, size: usize| 1.0 - step.unsigned_abs() as f64 / size as f64;
-        let shares = (self.offsets.iter())
-            .map(|offset| share(offset.row, window.height()) * share(offset.col, window.width()));
-        Ok(Load {
-            entries,
-            open: window.area(),
-            terms: entries * (moves + gates),
-            singles: 0.0,
-            degree: shares.sum(),
-            setup: (entries * (2.0 + 2.0 * gates), entries * (3.0 + gates)),
-            letter: entries / 2.0,
-        })
-    }
-
     fn stencil(&self, backward: bool) -> Result<Stencil> {
         let (len, moves) = (self.entries(), self.offsets.len());
         let mut gates = Buffer::filled(len.saturating_mul(self.gated()), 0)?;
@@ -53,7 +92,7 @@ impl Arrangement for Layout<'_, '_> {
             let test = |first, flags: &mut [bool]| {
                 steps_into(self.problem, first, offset, backward, flags)
             };
-            self.write(gate, test, |_, flag| -i8::from(flag))?;
+            self.write(gate, test, |flag| -i8::from(flag))?;
         }
         let diagonals = self.offsets.iter().enumerate().map(|(index, &offset)| Diagonal {
             shift: self.distance(offset) * if backward { 1 } else { -1 },
@@ -70,25 +109,18 @@ impl Arrangement for Layout<'_, '_> {
         })
     }
 
-    fn flags(&self, kind: Kind, letter: Option<u64>) -> Result<Buffer<i8>> {
-        let (spec, cells) = (self.problem.spec(), self.cells(kind));
+    fn flags(&self, kind: Kind, retain: &dyn Fn(Pos, &mut [bool])) -> Result<Buffer<i8>> {
+        let (cells, mut flags) = (self.cells(kind), Buffer::filled(self.entries(), 0)?);
         let test = |first: Pos, flags: &mut [bool]| {
-            spec.terrain.passable(first, flags);
+            self.problem.terrain().passable(first, flags);
             cells.retain(first, flags);
-            if let Some(letter) = letter {
-                for form in spec.rules.forms() {
-                    if let crate::rules::Form::Letters(test) = form {
-                        test(letter as usize, first, flags);
-                    }
-                }
-            }
+            retain(first, flags);
         };
-        let mut flags = Buffer::filled(self.entries(), 0)?;
-        self.write(&mut flags, test, |_, flag| -i8::from(flag))?;
+        self.write(&mut flags, test, |flag| -i8::from(flag))?;
         Ok(flags)
     }
 
-    fn each(&self, kind: Kind, visit: Visit<'_>) -> Result<()> {
-        self.each_in(&self.cells(kind), |pos, entry| visit(entry, pos))
+    fn each(&self, kind: Kind, visit: &mut dyn FnMut(Pos, usize) -> Result<()>) -> Result<()> {
+        self.each_in(&self.cells(kind), visit)
     }
 }

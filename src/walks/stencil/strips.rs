@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::{Arrangement, Kind, Load, MOST_TERMS, Visit};
+use super::arrangement::{Arrangement, Kind, Load, MOST_TERMS};
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
 use crate::graph::Graph;
@@ -29,8 +29,7 @@ const SPARSEST: usize = 64;
 
 const UNALIGNED: Decline = Decline::Board("states that neighbouring cells share");
 
-pub(super) struct Strips<'p, 'a> {
-    problem: &'p Problem<'a>,
+pub(super) struct Strips<'p> {
     graph: &'p Graph,
     /// The entries of each strip.
     strips: Buffer<Range<usize>>,
@@ -50,12 +49,12 @@ struct Bundle {
     steps: usize,
 }
 
-impl<'p, 'a> Strips<'p, 'a> {
+impl<'p> Strips<'p> {
     /// A single term costs as much as so many lanes of a diagonal, with counts and with weights.
     const COUNTED_LANES: usize = 16;
     pub(super) const WEIGHTED_LANES: usize = 4;
 
-    pub(super) fn of(problem: &'p Problem<'a>, graph: &'p Graph) -> Result<Self> {
+    pub(super) fn of(problem: &Problem<'_>, graph: &'p Graph) -> Result<Self> {
         // Each line and state, with the places of its first and last node.
         let (mut names, mut extents) = (Interner::new(), Buffer::new());
         let mut entries = Buffer::with_capacity(graph.len())?;
@@ -103,7 +102,7 @@ impl<'p, 'a> Strips<'p, 'a> {
             std::iter::repeat_n(index, strip.len() / ALIGNMENT)
         };
         let owners = Buffer::collect(strips.iter().zip(0..).flat_map(owned))?;
-        Ok(Self { problem, graph, strips, owners, entries, open })
+        Ok(Self { graph, strips, owners, entries, open })
     }
 
     /// The stencil in which each diagonal has a gate, and for each of the graph's steps its place
@@ -165,11 +164,8 @@ impl<'p, 'a> Strips<'p, 'a> {
                 let (strip, shift) = (self.owner(to), from as i32 - to as i32);
                 let (number, is_new) = names.intern((strip, shift))?;
                 if is_new {
-                    bundles.push(Bundle {
-                        strip: strip as usize,
-                        shift: shift as isize,
-                        steps: 0,
-                    })?;
+                    let (strip, shift) = (strip as usize, shift as isize);
+                    bundles.push(Bundle { strip, shift, steps: 0 })?;
                 }
                 bundles[number as usize].steps += 1;
                 numbers.push(number)?;
@@ -199,12 +195,40 @@ impl<'p, 'a> Strips<'p, 'a> {
         blocked.fold(0, |any, ((gate, to), from)| any | !gate & to & from) == 0
     }
 
-    fn nodes_of(&self, kind: Kind) -> Box<dyn Iterator<Item = u32> + '_> {
-        match kind {
-            Kind::Open => Box::new(self.graph.nodes()),
-            Kind::Starts => Box::new(self.graph.starts().iter().copied()),
-            Kind::Ends => Box::new(self.graph.nodes().filter(|&node| self.graph.is_end(node))),
+    /// Its size, if so many `words` are looked at in each step.
+    pub(super) fn load(&self, words: usize) -> Result<Load> {
+        /// The steps from about so many strips stand for all.
+        const SAMPLE: usize = 32;
+        let every = (self.strips.len() / SAMPLE) as u32 | 1;
+        let is_sampled =
+            |&node: &u32| self.owner(self.entries[node as usize]).is_multiple_of(every);
+        let (bundles, sampled) = self.bundles(self.graph.nodes().filter(is_sampled), false)?;
+        let (mut terms, mut singles) = (0.0, 0.0);
+        for bundle in bundles.iter() {
+            // A diagonal that is nearly full seldom needs its gate. Each has a cost of its own too.
+            match self.strips[bundle.strip].len() {
+                len if bundle.steps * 2 >= len => terms += (len + 2 * ALIGNMENT) as f64,
+                len if bundle.steps * Self::COUNTED_LANES >= len => {
+                    terms += (2 * len + 2 * ALIGNMENT) as f64;
+                }
+                _ => singles += bundle.steps as f64,
+            }
         }
+        let (nodes, steps) = (self.graph.len() as f64, self.graph.steps().items().len() as f64);
+        let (entries, scale) = (self.open.len() as f64, steps / sampled.len().max(1) as f64);
+        let (terms, singles) = (terms * scale, singles * scale);
+        Ok(Load {
+            entries,
+            open: nodes,
+            terms,
+            singles,
+            degree: steps / nodes,
+            setup: (
+                25.0 * nodes + 12.0 * steps + 40.0 * singles,
+                7.0 * entries + 4.0 * steps + terms / 2.0 + 12.0 * singles,
+            ),
+            letters: 8.0 * nodes * words as f64,
+        })
     }
 }
 
@@ -224,42 +248,7 @@ fn locate(problem: &Problem<'_>, pos: Pos) -> (usize, usize) {
     (if wraps { 2 * line.min(from_end) + usize::from(from_end < line) } else { line }, place)
 }
 
-impl Arrangement for Strips<'_, '_> {
-    fn load(&self) -> Result<Load> {
-        /// The steps from about so many strips stand for all.
-        const SAMPLE: usize = 32;
-        let every = (self.strips.len() / SAMPLE) as u32 | 1;
-        let is_sampled =
-            |&node: &u32| self.owner(self.entries[node as usize]).is_multiple_of(every);
-        let (bundles, sampled) = self.bundles(self.graph.nodes().filter(is_sampled), false)?;
-        let (mut terms, mut singles) = (0.0, 0.0);
-        for bundle in bundles.iter() {
-            // A diagonal that is nearly full seldom needs its gate. Each has a cost of its own too.
-            match self.strips[bundle.strip].len() {
-                len if bundle.steps * 2 >= len => terms += (len + 2 * ALIGNMENT) as f64,
-                len if bundle.steps * Self::COUNTED_LANES >= len => {
-                    terms += (2 * len + 2 * ALIGNMENT) as f64;
-                }
-                _ => singles += bundle.steps as f64,
-            }
-        }
-        let (nodes, steps) = (self.graph.len() as f64, self.graph.steps().count() as f64);
-        let (entries, scale) = (self.open.len() as f64, steps / sampled.len().max(1) as f64);
-        let (terms, singles) = (terms * scale, singles * scale);
-        Ok(Load {
-            entries,
-            open: nodes,
-            terms,
-            singles,
-            degree: steps / nodes,
-            setup: (
-                25.0 * nodes + 12.0 * steps + 40.0 * singles,
-                7.0 * entries + 4.0 * steps + terms / 2.0 + 12.0 * singles,
-            ),
-            letter: 8.0 * nodes,
-        })
-    }
-
+impl Arrangement for Strips<'_> {
     fn stencil(&self, backward: bool) -> Result<Stencil> {
         let (mut stencil, _) = self.gated(backward, Self::COUNTED_LANES)?;
         if stencil.degree > MOST_TERMS {
@@ -279,31 +268,25 @@ impl Arrangement for Strips<'_, '_> {
         Ok(stencil)
     }
 
-    fn flags(&self, kind: Kind, letter: Option<u64>) -> Result<Buffer<i8>> {
-        let (mut flags, words) = (
-            Buffer::filled(self.open.len(), 0)?,
-            Vec::from_iter(self.problem.spec().rules.forms()),
-        );
-        self.each(kind, &mut |entry, pos| {
+    fn flags(&self, kind: Kind, retain: &dyn Fn(Pos, &mut [bool])) -> Result<Buffer<i8>> {
+        let mut flags = Buffer::filled(self.open.len(), 0)?;
+        self.each(kind, &mut |pos, entry| {
             let mut flag = [true];
-            if let Some(letter) = letter {
-                for form in &words {
-                    if let crate::rules::Form::Letters(test) = form {
-                        test(letter as usize, pos, &mut flag);
-                    }
-                }
-            }
+            retain(pos, &mut flag);
             flags[entry] = -i8::from(flag[0]);
             Ok(())
         })?;
         Ok(flags)
     }
 
-    fn each(&self, kind: Kind, visit: Visit<'_>) -> Result<()> {
-        self.nodes_of(kind).try_for_each(|node| {
-            tick(2)?;
-            visit(self.entries[node as usize] as usize, self.graph.pos(node))
-        })
+    fn each(&self, kind: Kind, visit: &mut dyn FnMut(Pos, usize) -> Result<()>) -> Result<()> {
+        let visit =
+            |node| tick(2).and(visit(self.graph.pos(node), self.entries[node as usize] as usize));
+        match kind {
+            Kind::Open => self.graph.nodes().try_for_each(visit),
+            Kind::Starts => self.graph.starts().iter().copied().try_for_each(visit),
+            Kind::Ends => self.graph.end_nodes().try_for_each(visit),
+        }
     }
 
     fn nodes(&self) -> Option<(&Graph, &[u32])> {

@@ -6,44 +6,51 @@
 //! equal keys, and a higher one is filed anew when its turn comes. With small steps between keys,
 //! that happens to few items.
 
+use num_traits::{AsPrimitive, PrimInt};
+
 use crate::error::Result;
 use crate::limits::Buffer;
 
-const DIGIT_BITS: u32 = 6;
+const DIGIT_BITS: usize = 6;
 const BASE: usize = 1 << DIGIT_BITS;
-const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
+const LEVELS: usize = (u128::BITS as usize).div_ceil(DIGIT_BITS);
 const NONE: u32 = u32::MAX;
 
+/// An unsigned integer.
+pub(crate) trait Key: PrimInt + AsPrimitive<usize> {}
+
+impl<K: PrimInt + AsPrimitive<usize>> Key for K {}
+
 #[derive(Clone, Copy)]
-struct Entry {
-    key: u64,
+struct Entry<K> {
+    key: K,
     item: u32,
     /// The next in its bucket, or among the free entries.
     next: u32,
 }
 
-pub(super) struct RadixHeap {
-    entries: Buffer<Entry>,
+pub(super) struct RadixHeap<K> {
+    entries: Buffer<Entry<K>>,
     free: u32,
     buckets: [[u32; BASE]; LEVELS],
     /// For each level, a bit for each bucket that is not empty.
     filled: [u64; LEVELS],
-    last: u64,
+    last: K,
 }
 
-impl RadixHeap {
+impl<K: Key> RadixHeap<K> {
     pub(super) fn new() -> Self {
         let buckets = [[NONE; BASE]; LEVELS];
-        Self { entries: Buffer::new(), free: NONE, buckets, filled: [0; LEVELS], last: 0 }
+        Self { entries: Buffer::new(), free: NONE, buckets, filled: [0; LEVELS], last: K::zero() }
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, key: u64, item: u32) -> Result<()> {
+    pub(super) fn push(&mut self, key: K, item: u32) -> Result<()> {
         let (mut place, entry) = (self.free, Entry { key, item, next: NONE });
         match self.entries.get_mut(place as usize) {
             Some(free) => self.free = std::mem::replace(free, entry).next,
             None => {
-                place = Buffer::<Entry>::number(self.entries.len())?;
+                place = Buffer::<Entry<K>>::number(self.entries.len())?;
                 self.entries.push(entry)?;
             }
         }
@@ -53,10 +60,10 @@ impl RadixHeap {
 
     /// An item with the least key. One that was pushed with the last key taken comes first.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<(u64, u32)> {
+    pub(super) fn pop(&mut self) -> Option<(K, u32)> {
         while self.filled[0] == 0 {
             let level = self.filled.iter().position(|&filled| filled != 0)?;
-            let (digit, shift) = (self.filled[level].trailing_zeros(), level as u32 * DIGIT_BITS);
+            let (digit, shift) = (self.filled[level].trailing_zeros(), level * DIGIT_BITS);
             let mut place = std::mem::replace(&mut self.buckets[level][digit as usize], NONE);
             self.filled[level] &= !(1 << digit);
             self.last = self.entries[place as usize].key >> shift << shift;
@@ -77,10 +84,11 @@ impl RadixHeap {
     #[inline(always)]
     fn file(&mut self, place: u32) {
         let entry = &mut self.entries[place as usize];
-        let level = ((entry.key ^ self.last) | 1).ilog2() / DIGIT_BITS;
-        let digit = (entry.key >> (level * DIGIT_BITS)) as usize % BASE;
-        entry.next = std::mem::replace(&mut self.buckets[level as usize][digit], place);
-        self.filled[level as usize] |= 1 << digit;
+        let zeros = ((entry.key ^ self.last) | K::one()).leading_zeros() as usize;
+        let level = (8 * size_of::<K>() - 1 - zeros) / DIGIT_BITS;
+        let digit = (entry.key >> (level * DIGIT_BITS)).as_() % BASE;
+        entry.next = std::mem::replace(&mut self.buckets[level][digit], place);
+        self.filled[level] |= 1 << digit;
     }
 }
 

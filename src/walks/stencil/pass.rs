@@ -2,28 +2,54 @@
 
 use std::ops::Range;
 
-use super::{Kind, Stenciled};
+use num_bigint::BigUint;
+
+use super::arrangement::{Arrangement, Kind};
 use crate::answer::Answer;
-use crate::counter::{Context, Solution};
+use crate::counter::Job;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
-use crate::graph::Graph;
-use crate::kernels::{Lanes, Layer, Level, Masked, Residues, Stencil, Stepper};
+use crate::kernels::{Digits, LaneKind, Lanes, Layer, Level, Masked, Residues, Stencil, Stepper};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::{Counts, Numbers, from_words};
+use crate::rules::{Form, RuleSet};
 use crate::transfer::rewind;
-use crate::walks::tables::by_step;
 
-/// The stencil of one problem, ready to step.
-pub(super) struct StencilPass<'r, 'a, A: Lanes> {
-    plan: &'r Stenciled<'r, 'a>,
+/// The job of stepping `entries`. The `lengths` have a maximum, and the rules in `words` are all words.
+pub(super) fn start<'p, 'a>(
+    entries: Box<dyn Arrangement + 'p>,
+    words: Option<&'p RuleSet<'a>>,
+    lengths: Lengths,
+    modulus: Option<u64>,
+) -> Result<Box<dyn Job<'a> + 'p>> {
+    let (open, stencil) = (entries.flags(Kind::Open, &|_, _| {})?, entries.stencil(false)?);
+    macro_rules! pass {
+        ($lanes:expr, $visits:expr) => {{
+            let stepper = Stepper::new(Level::new(), $lanes, open.len(), stencil.reach);
+            let visits = $visits;
+            Box::new(Pass { entries, words, lengths, stencil, open, stepper, modulus, visits })
+        }};
+    }
+    Ok(match LaneKind::of(modulus) {
+        LaneKind::Narrow(lanes) => pass!(lanes, Pass::residue_visits),
+        LaneKind::Wide(lanes) => pass!(lanes, Pass::residue_visits),
+        LaneKind::Exact => pass!(Digits, Pass::exact_visits),
+    })
+}
+
+struct Pass<'p, 'a, A: Lanes> {
+    entries: Box<dyn Arrangement + 'p>,
+    /// The words whose letters must be looked at in each step, as the stencil does not know them.
+    words: Option<&'p RuleSet<'a>>,
     lengths: Lengths,
     stencil: Stencil,
     /// The entries on which a walk can be, whatever its letter.
     open: Buffer<i8>,
     stepper: Stepper<A>,
     modulus: Option<u64>,
+    /// Sums, over each number of steps, the ways to arrive times the ways to finish.
+    visits: fn(&Self) -> Result<Numbers<Pos>>,
 }
 
 /// The layers that meet after some number of steps.
@@ -35,62 +61,37 @@ struct Meeting<'m, A: Lanes> {
     later: &'m Layer<A>,
 }
 
-impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
-    pub(super) fn new(
-        plan: &'r Stenciled<'r, 'a>,
-        lanes: A,
-        lengths: Lengths,
-        context: &'r Context<'_>,
-    ) -> Result<Self> {
-        let modulus = context.modulus();
-        let open = plan.entries.flags(Kind::Open, None)?;
-        let stencil = plan.entries.stencil(false)?;
-        let stepper = Stepper::new(Level::new(), lanes, open.len(), stencil.reach);
-        Ok(Self { plan, lengths, stencil, open, stepper, modulus })
+impl<A: Lanes> Job<'_> for Pass<'_, '_, A> {
+    fn count(&mut self) -> Result<BigUint> {
+        let mut words = Vec::new();
+        self.stepper.sum(&self.all_lengths()?, &self.ends()?, &mut words);
+        Ok(from_words(&words))
     }
 
-    pub(super) fn solve<'s>(&self, answer: Answer) -> Result<Solution<'s>> {
-        Ok(match answer {
-            Answer::ByLength => Solution::Table(self.by_length()?),
-            Answer::ByEnd => Solution::Cells(self.by_end()?),
-            Answer::ByState => Solution::Table(self.by_state()?),
-            Answer::Visits => Solution::Cells(self.visits()?),
-            Answer::StepUses => Solution::Steps(self.step_uses()?),
-            _ => {
-                let mut words = Vec::new();
-                self.stepper.sum(&self.all_lengths()?, &self.ends()?, &mut words);
-                Solution::Count(from_words(&words))
-            }
-        })
-    }
-
-    fn by_length(&self) -> Result<Numbers<u64>> {
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
         let (ends, mut words, mut counts) = (self.ends()?, Vec::new(), Numbers::new());
-        let mut steps = 0;
-        self.walk(0, 1, &mut |layer| {
-            if self.lengths.contains(steps) {
-                self.stepper.sum(layer, &ends, &mut words);
-                counts.push(steps, &words)?;
+        self.walk(0, 1, &mut |steps, layer| {
+            if !self.lengths.contains(steps) {
+                return Ok(());
             }
-            steps += 1;
-            Ok(())
+            self.stepper.sum(layer, &ends, &mut words);
+            counts.push(steps, &words)
         })?;
         Ok(counts)
     }
 
-    fn by_end(&self) -> Result<Numbers<Pos>> {
-        let (layer, mut words) = (self.all_lengths()?, Vec::new());
-        let mut counts = Numbers::new();
-        self.plan.entries.each(Kind::Ends, &mut |entry, pos| {
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        let (layer, mut words, mut counts) = (self.all_lengths()?, Vec::new(), Numbers::new());
+        self.entries.each(Kind::Ends, &mut |pos, entry| {
             let is_reached = self.stepper.read(&layer, entry, &mut words);
             if is_reached { counts.push(pos, &words) } else { Ok(()) }
         })?;
         Ok(counts)
     }
 
-    fn by_state(&self) -> Result<Numbers<u64>> {
-        let ((graph, entries), layer) = (self.nodes(Answer::ByState)?, self.all_lengths()?);
-        let (mut counts, mut words) = (self.counts(0)?, Vec::new());
+    fn by_state(&mut self) -> Result<Numbers<u64>> {
+        let (graph, entries) = self.entries.nodes().ok_or(Decline::Answer(Answer::ByState))?;
+        let (layer, mut words, mut counts) = (self.all_lengths()?, Vec::new(), self.counts(0)?);
         for node in graph.end_nodes() {
             if self.stepper.read(&layer, entries[node as usize] as usize, &mut words) {
                 counts.add_at_any(graph.key(node).unwrap_or(0) as usize, &words)?;
@@ -100,8 +101,42 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
         counts.to_numbers(|key| key as u64)
     }
 
-    /// Sums, over each number of steps, the ways to arrive times the ways to finish.
-    fn visits(&self) -> Result<Numbers<Pos>> {
+    fn visits(&mut self) -> Result<Numbers<Pos>> {
+        (self.visits)(self)
+    }
+
+    /// As the visits, with a step between the arrival and the ways to finish.
+    fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
+        let (graph, entries) = self.entries.nodes().ok_or(Decline::Answer(Answer::StepUses))?;
+        let mut uses = self.counts(graph.steps().items().len())?;
+        let (mut before, mut after) = (Vec::new(), self.counts(0)?);
+        self.meet(&mut |Meeting { arrivals, later, .. }| {
+            self.stepper.read_all(later, &mut after)?;
+            for from in graph.nodes() {
+                tick(2)?;
+                if self.stepper.read(arrivals, entries[from as usize] as usize, &mut before) {
+                    for (step, to) in graph.steps().leaving(from) {
+                        tick(4 + before.len() * after.width())?;
+                        uses.add_product(
+                            step,
+                            &before,
+                            after.words(entries[to as usize] as usize),
+                        )?;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let mut table = Numbers::new();
+        for (step, (from, to)) in graph.steps().pairs().enumerate() {
+            table.push((graph.pos(from), graph.pos(to)), uses.words(step))?;
+        }
+        Ok(table)
+    }
+}
+
+impl<A: Lanes> Pass<'_, '_, A> {
+    fn exact_visits(&self) -> Result<Numbers<Pos>> {
         let len = self.open.len();
         let (mut visits, mut before, mut after) = (self.counts(len)?, Vec::new(), Vec::new());
         self.meet(&mut |Meeting { arrivals, onward, .. }| {
@@ -118,51 +153,42 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
         self.by_cell(&|entry| visits.words(entry))
     }
 
-    /// As the visits, with a step between the arrival and the ways to finish.
-    fn step_uses(&self) -> Result<Numbers<(Pos, Pos)>> {
-        let (graph, entries) = self.nodes(Answer::StepUses)?;
-        let mut uses = self.counts(graph.steps().count())?;
-        let (mut before, mut after) = (Vec::new(), self.counts(0)?);
-        self.meet(&mut |Meeting { arrivals, later, .. }| {
-            self.stepper.read_all(later, &mut after)?;
-            for from in graph.nodes() {
-                tick(2)?;
-                if self.stepper.read(arrivals, entries[from as usize] as usize, &mut before) {
-                    for (step, &to) in graph.steps().numbers(from).zip(graph.successors(from)) {
-                        tick(4 + before.len() * after.width())?;
-                        let after = after.words(entries[to as usize] as usize);
-                        uses.add_product(step, &before, after)?;
-                    }
-                }
-            }
+    /// Residues can be multiplied in vectors too.
+    fn residue_visits(&self) -> Result<Numbers<Pos>>
+    where
+        A: Residues,
+    {
+        let mut sums = Buffer::filled(self.open.len(), 0)?;
+        self.meet(&mut |Meeting { arrivals, onward, .. }| {
+            self.stepper.add_products(&mut sums, arrivals, onward);
             Ok(())
         })?;
-        by_step(graph, &uses)
+        self.by_cell(&|entry| std::slice::from_ref(&sums[entry]))
     }
 
     /// For each entry, the walks of any allowed length that stop there.
     fn all_lengths(&self) -> Result<Layer<A>> {
-        self.walk(self.lengths.limit() - self.lengths.min(), u64::MAX, &mut |_| Ok(()))
+        self.walk(self.lengths.limit() - self.lengths.min(), u64::MAX, &mut |_, _| Ok(()))
     }
 
     /// Takes all the steps from the starts, and feeds those in again at the first `fed` of them.
-    /// `note` sees the first layer, and then one at least every `stride` steps.
+    /// `note` sees the first layer, and then one at least every `stride` steps, with the steps so far.
     fn walk(
         &self,
         fed: u64,
         stride: u64,
-        note: &mut dyn FnMut(&Layer<A>) -> Result<()>,
+        note: &mut dyn FnMut(u64, &Layer<A>) -> Result<()>,
     ) -> Result<Layer<A>> {
         let (starts, steps) = (self.flags(Kind::Starts, 0)?, self.lengths.limit());
         let (mut layer, mut next) = (self.stepper.layer(&starts)?, self.stepper.layer(&[])?);
         let mut done = 0;
-        note(&layer)?;
+        note(done, &layer)?;
         while done < steps {
             let most = stride.min(if done < fed { fed } else { steps } - done);
             let feed = (done < fed).then_some(&starts[..]);
             done += self.advance(&self.stencil, done + 1, feed, &layer, &mut next, most)?;
             std::mem::swap(&mut layer, &mut next);
-            note(&layer)?;
+            note(done, &layer)?;
             limits::progress(done as f64 / steps as f64)?;
         }
         Ok(layer)
@@ -172,7 +198,7 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     fn meet(&self, note: &mut dyn FnMut(Meeting<'_, A>) -> Result<()>) -> Result<()> {
         let (stepper, most) = (&self.stepper, self.lengths.limit());
         let (starts, ends) = (self.flags(Kind::Starts, 0)?, self.flags(Kind::Ends, most)?);
-        let backward = self.plan.entries.stencil(true)?;
+        let backward = self.entries.stencil(true)?;
         let (mut onward, mut later) = (stepper.layer(&ends)?, stepper.layer(&[])?);
         let step = |taken, from: &Layer<A>, to: &mut Layer<A>| {
             self.advance(&self.stencil, taken, None, from, to, 1).map(drop)
@@ -200,18 +226,26 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
         to: &mut Layer<A>,
         most: u64,
     ) -> Result<u64> {
-        let lettered = self.plan.spells.then(|| self.flags(Kind::Open, letter)).transpose()?;
+        let lettered = self.words.map(|_| self.flags(Kind::Open, letter)).transpose()?;
         let (open, most) = lettered.as_ref().map_or((&self.open, most), |open| (open, 1));
         self.stepper.advance(Masked { stencil, open, feed }, from, to, most)
     }
 
+    /// Flags the entries of a kind that have, in every word, the letter with this index.
     fn flags(&self, kind: Kind, letter: u64) -> Result<Buffer<i8>> {
-        self.plan.entries.flags(kind, self.plan.spells.then_some(letter))
+        let forms = Vec::from_iter(self.words.iter().flat_map(|words| words.forms()));
+        self.entries.flags(kind, &|first, flags| {
+            for form in &forms {
+                if let Form::Letters(test) = form {
+                    test(letter as usize, first, flags);
+                }
+            }
+        })
     }
 
     /// The runs of entries that hold the ends, and no other open entry.
     fn ends(&self) -> Result<Buffer<Range<usize>>> {
-        let ends = self.plan.entries.flags(Kind::Ends, None)?;
+        let ends = self.entries.flags(Kind::Ends, &|_, _| {})?;
         let (mut runs, mut done) = (Buffer::new(), 0);
         while let Some(skipped) = ends[done..].iter().position(|&is_end| is_end != 0) {
             let first = done + skipped;
@@ -223,29 +257,12 @@ impl<'r, 'a, A: Lanes> StencilPass<'r, 'a, A> {
     }
 
     fn by_cell<'w>(&self, words: &dyn Fn(usize) -> &'w [u64]) -> Result<Numbers<Pos>> {
-        let (entries, mut counts) = (&self.plan.entries, Numbers::new());
-        entries.each(Kind::Open, &mut |entry, pos| counts.push(pos, words(entry)))?;
+        let mut counts = Numbers::new();
+        self.entries.each(Kind::Open, &mut |pos, entry| counts.push(pos, words(entry)))?;
         Ok(counts)
-    }
-
-    /// The graph and the entry of each node, for an answer that needs them.
-    fn nodes(&self, answer: Answer) -> Result<(&Graph, &[u32]), Decline> {
-        self.plan.entries.nodes().ok_or(Decline::Answer(answer))
     }
 
     fn counts(&self, len: usize) -> Result<Counts> {
         Counts::new(len, self.modulus)
-    }
-}
-
-impl<A: Residues> StencilPass<'_, '_, A> {
-    /// The [`visits`](Self::visits), with the products in vectors too.
-    pub(super) fn residue_visits(&self) -> Result<Numbers<Pos>> {
-        let mut sums = Buffer::filled(self.open.len(), 0)?;
-        self.meet(&mut |Meeting { arrivals, onward, .. }| {
-            self.stepper.add_products(&mut sums, arrivals, onward);
-            Ok(())
-        })?;
-        self.by_cell(&|entry| std::slice::from_ref(&sums[entry]))
     }
 }

@@ -5,9 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Graph;
-use super::components::Components;
 use crate::error::Result;
+use crate::graph::{Components, Graph};
 use crate::limits::{Buffer, tick};
 use crate::numbers::gcd;
 
@@ -15,18 +14,18 @@ use crate::numbers::gcd;
 const MOST_PHASES: u64 = 1 << 22;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Growth {
+pub(super) struct Growth {
     /// Long walks through a rich component have lengths that repeat with this period.
-    pub(crate) period: u64,
+    pub(super) period: u64,
     /// 0 if the counts of the lengths in question grow no faster than a polynomial.
-    pub(crate) bits_per_step: f64,
+    pub(super) bits_per_step: f64,
 }
 
 impl Growth {
-    pub(crate) const NONE: Self = Self { period: 1, bits_per_step: 0.0 };
+    pub(super) const NONE: Self = Self { period: 1, bits_per_step: 0.0 };
 
     /// The growth on a graph in which every node lies on a walk from a start to an end.
-    pub(crate) fn of(graph: &Graph, lengths: RangeInclusive<u64>) -> Result<Self> {
+    pub(super) fn of(graph: &Graph, lengths: RangeInclusive<u64>) -> Result<Self> {
         let components = Components::of(graph)?;
         let mut rich = Buffer::filled(graph.len(), false)?;
         let mut periods = Buffer::filled(graph.len(), 0)?;

@@ -1,0 +1,139 @@
+//! Any walks, on the graph of all their cells and states.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::layered::{NAME, UNSUITED, graph_threshold};
+use super::stepwise_best::StepwiseBest;
+use super::transfer::WalkTransfer;
+use crate::analysis::{exact_walks, needs_unrolling};
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
+use crate::error::{Decline, Result};
+use crate::feature::{Feature, Features, set_of};
+use crate::geometry::Pos;
+use crate::graph::Walks;
+use crate::problem::Problem;
+
+pub(super) struct WholeGraph;
+
+impl Counter for WholeGraph {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(SelfAvoiding, Hamiltonian; Features::WALKS)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        use Answer::*;
+        &[
+            Total,
+            ByLength,
+            ByEnd,
+            ByState,
+            Visits,
+            StepUses,
+            Optimum,
+            OptimaByEnd,
+            AnyPath,
+            Numbered,
+            Samples,
+            Weights,
+            WeightsByEnd,
+        ]
+    }
+
+    fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
+        let is_free = problem.walk_graph.is_made() || problem.has(Feature::SelfAvoiding);
+        if is_free { 0.0 } else { graph_threshold(problem, context.cap().is_none()) }
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        // Its estimate would build the large graph that `StepwiseBest` does without.
+        if StepwiseBest::may_suit(problem, context) && needs_unrolling(problem)? {
+            return Err(UNSUITED.into());
+        }
+        let walks = exact_walks(problem)?.ok_or(Decline::Revisits)?;
+        let (graph, most) = (walks.graph(), walks.lengths().limit() as f64);
+        let (nodes, steps) = (graph.len() as f64, graph.steps().items().len() as f64);
+        match Search::of(walks, context) {
+            Some(Search { cap: ..=1, .. }) => {
+                return Ok(Estimate::new(10.0 * steps).with_method("a search of a graph"));
+            }
+            Some(_) => {
+                // Capped counts mostly repeat soon after the walks have spread over the graph.
+                let time = |layers: f64| layers.min(most + 1.0) * (3.0 * steps + 20.0);
+                let estimate =
+                    Estimate::new(time(most + 1.0)).with_method("capped counts on a graph");
+                return Ok(estimate.guessed(time(64.0 + 2.0 * nodes.sqrt())));
+            }
+            None => {}
+        }
+        let growth = (steps / nodes.max(1.0)).max(1.0).log2();
+        let words = if context.modulus().is_some() { 1.0 } else { 1.0 + most * growth / 64.0 };
+        let goes_back = matches!(context.answer(), Answer::Visits | Answer::StepUses);
+        let (link, passes) = (3.0 + words / 2.0, if goes_back { 4.0 } else { 1.0 });
+        if walks.order().is_none() {
+            // Counts on a graph that is nearly a ring may grow far less than `growth` suggests.
+            return Ok(Estimate::new(passes * most * (steps * link + 60.0))
+                .with_memory(16.0 * nodes * words.min(1.0 + words / 64.0))
+                .with_method("a graph, step by step"));
+        }
+        let lengths = match graph.starts() {
+            _ if walks.all_fit() && context.answer() != Answer::ByLength => 1.0,
+            &[start] => (walks.steps_left(start).count() as f64 / 4.0).max(2.0),
+            _ => (most / 4.0).max(2.0),
+        };
+        Ok(Estimate::new(steps * (10.0 + passes * lengths * link))
+            .with_method("a graph in topological order"))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let walks = exact_walks(problem)?.ok_or(Decline::Revisits)?;
+        let transfer = WalkTransfer::new(Arc::clone(walks), context.answer());
+        Ok(match Search::of(walks, context) {
+            _ if walks.graph().is_empty() || walks.lengths().is_empty() => Box::new(NoPaths),
+            Some(search) => Box::new(search),
+            None => Box::new(TransferJob::new(transfer, problem, context)),
+        })
+    }
+}
+
+/// The answers for which a few walks are enough.
+struct Search<'w> {
+    walks: &'w Walks,
+    cap: u64,
+}
+
+impl<'w> Search<'w> {
+    fn of(walks: &'w Walks, context: &Context<'_>) -> Option<Self> {
+        let cap = match context.answer() {
+            Answer::Optimum | Answer::AnyPath => Some(1),
+            // With no cycle, counting all the walks takes just one pass.
+            Answer::Total => context.cap().filter(|&cap| cap <= 1 || walks.order().is_none()),
+            _ => None,
+        };
+        cap.map(|cap| Self { walks, cap })
+    }
+}
+
+impl Job<'_> for Search<'_> {
+    fn count(&mut self) -> Result<BigUint> {
+        Ok(self.walks.graph().count_up_to(self.walks.lengths(), self.cap)?.into())
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        Ok(self.walks.optima.first().map(|&(_, optimum)| optimum))
+    }
+
+    fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {
+        self.walks.graph().any_walk(self.walks.lengths())
+    }
+}
