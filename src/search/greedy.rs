@@ -1,128 +1,93 @@
 //! Looking for a few self-avoiding paths, by trying the most promising step first.
 //!
-//! A path that has cells to use up goes where there are the fewest exits (Warnsdorff), and among
+//! A path that has nodes to use up goes where there are the fewest exits (Warnsdorff), and among
 //! equals keeps away from where it must end. Any other path heads for its next waypoint or an end.
-//! An early mistake can cost ages, so the search starts afresh now and then, with ties broken at
-//! random. The lengths of those runs follow Luby, Sinclair and Zuckerman: 1, 1, 2, 1, 1, 2, 4, …
+//! An early mistake can cost ages, so the search restarts now and then, with ties broken at random.
+//! The lengths of those runs follow Luby, Sinclair and Zuckerman: 1, 1, 2, 1, 1, 2, 4, …
 
 use std::sync::Arc;
 
+use super::model::Model;
+use super::path::Path;
+use super::propagators::Remainder;
 use super::random::Random;
-use super::space::Space;
 use super::walker::Walker;
 use crate::error::Result;
-use crate::geometry::Pos;
-use crate::geometry::bounding_box;
-use crate::limits::Buffer;
-
-/// A step that is still to be tried.
-#[derive(Clone, Copy)]
-struct Choice {
-    /// The number of cells before it.
-    depth: usize,
-    node: u32,
-    /// The least is tried first.
-    rank: (u64, i64),
-}
+use crate::geometry::{Pos, bounding_box};
+use crate::limits::tick;
 
 pub(super) struct Greedy<'a> {
-    space: Arc<Space<'a>>,
     pub(super) walker: Walker<'a>,
-    choices: Buffer<Choice>,
+    model: Arc<Model<'a>>,
     /// The middle of the rectangle around the ends.
     finish: Pos,
     /// The paths that this run has found.
     found: u64,
-    /// The cells that this run may still enter.
-    patience: u64,
+    /// The nodes that this run may still enter.
+    steps_left: u64,
     /// The state of Knuth's generator of Luby's sequence, whose term is the second.
     luby: (u64, u64),
-    runs: u64,
     random: Random,
 }
 
 impl<'a> Greedy<'a> {
-    pub(super) fn new(space: &Arc<Space<'a>>) -> Result<Self> {
-        let graph = &space.graph;
+    pub(super) fn new(model: &Arc<Model<'a>>) -> Result<Self> {
+        let graph = &model.space.graph;
         let (first, last) =
             bounding_box(graph.end_nodes().map(|node| graph.pos(node))).unwrap_or_default();
         Ok(Self {
-            space: Arc::clone(space),
-            walker: Walker::new(space)?,
-            choices: Buffer::new(),
+            walker: Walker::new(model)?,
+            model: Arc::clone(model),
             finish: Pos::new(first.row.midpoint(last.row), first.col.midpoint(last.col)),
             found: 0,
-            patience: 0,
+            steps_left: 0,
             luby: (0, 0),
-            runs: 0,
             random: Random::default(),
         })
     }
 
-    /// Tries so many more steps, or stops on the last path once one run has found `wanted`.
+    /// Takes so many more steps, or stops on the last path once one run has found `wanted`.
     pub(super) fn finds(&mut self, wanted: u64, steps: usize) -> Result<bool> {
+        let nodes = self.model.space.graph.len() as u64;
         for _ in 0..steps {
-            let Some(Choice { depth, node, .. }) = self.choices.pop().filter(|_| self.patience > 0)
-            else {
-                self.restart()?;
-                continue;
-            };
-            // The walker may have backed out of a trap, to a cell before this choice.
-            if depth > self.walker.path().len() {
-                continue;
+            if self.steps_left > 0
+                && let Some(is_whole) = self.walker.step()?
+            {
+                self.found += u64::from(is_whole);
+                self.steps_left = self.steps_left - 1 + nodes * u64::from(is_whole);
+            } else {
+                let (round, term) = self.luby;
+                let is_last = round & round.wrapping_neg() == term;
+                self.luby = if is_last { (round + 1, 1) } else { (round, 2 * term) };
+                (self.found, self.steps_left) = (0, 2 * self.luby.1 * nodes);
+                self.walker.start_from(&[])?;
             }
-            self.walker.back_to(depth);
-            if !self.walker.enter(node)? {
-                continue;
+            let choices = self.walker.untried.len();
+            self.sort_choices()?;
+            if self.found >= wanted {
+                return Ok(true);
             }
-            self.patience -= 1;
-            if self.walker.completes_or_backs_out()? {
-                self.found += 1;
-                self.patience += self.space.graph.len() as u64;
-                if self.found >= wanted {
-                    return Ok(true);
-                }
-            }
-            if self.walker.path().len() > depth {
-                self.branch()?;
-            }
+            tick(12 * choices)?;
         }
         Ok(false)
     }
 
-    fn restart(&mut self) -> Result<()> {
-        let (round, term) = self.luby;
-        self.luby =
-            if round & round.wrapping_neg() == term { (round + 1, 1) } else { (round, 2 * term) };
-        (self.found, self.patience) = (0, 2 * self.luby.1 * self.space.graph.len() as u64);
-        self.runs += 1;
-        self.walker.back_to(0);
-        self.choices.clear();
-        self.branch()
-    }
-
-    /// Stacks the steps from the walker's last cell, with the best on top.
-    fn branch(&mut self) -> Result<()> {
-        let (space, walker, before) = (&*self.space, &mut self.walker, self.choices.len());
-        let (depth, nodes) = (walker.path().len(), walker.choices(space));
-        let finish = walker.path().first().filter(|_| space.closed).map_or(self.finish, |&it| it);
-        walker.tick(12 * nodes.len())?;
-        for &node in nodes.iter().filter(|&&node| walker.is_free(node)) {
-            let (steps_left, is_direct) = walker.steps_left_after(node);
-            let noise = if self.runs == 1 { 0 } else { self.random.below(1 << 10) as i64 };
-            let rank = if is_direct {
-                (steps_left, noise)
-            } else {
-                let exits = space.graph.successors(node).iter().filter(|&&it| walker.is_free(it));
-                let pos = space.graph.pos(node);
-                let gap = [pos.row.abs_diff(finish.row), pos.col.abs_diff(finish.col)];
-                let distance = gap.map(|gap| (gap as f64).powi(2)).iter().sum::<f64>().sqrt();
-                // The noise outweighs two cells of distance.
-                (exits.count() as u64, noise - (512.0 * distance) as i64)
-            };
-            self.choices.push(Choice { depth, node, rank })?;
-        }
-        self.choices[before..].sort_unstable_by_key(|choice| std::cmp::Reverse(choice.rank));
-        Ok(())
+    fn sort_choices(&mut self) -> Result<()> {
+        let Model { space, propagators, .. } = &*self.model;
+        self.walker.sort_choices(|path: &Path, node| {
+            let is_first_run = self.luby.0 == 1;
+            let noise = if is_first_run { 0 } else { self.random.below(1 << 10) as i64 };
+            let remainder = Remainder::of(propagators, path, node);
+            if remainder.is_direct() && path.len() as u64 + remainder.steps >= space.lengths.min() {
+                return (remainder.steps, noise);
+            }
+            let exits = space.graph.successors(node).iter().filter(|&&it| path.is_free(it)).count();
+            let finish = path.cells.first().filter(|_| space.closed).unwrap_or(&self.finish);
+            let pos = space.graph.pos(node);
+            let gap = [pos.row.abs_diff(finish.row), pos.col.abs_diff(finish.col)];
+            let distance = gap.map(|gap| (gap as f64).powi(2)).iter().sum::<f64>().sqrt();
+            // The noise outweighs two cells of distance.
+            (exits as u64, noise - (512.0 * distance) as i64)
+        })
     }
 }

@@ -1,29 +1,35 @@
 //! Depth-first search, which goes through the paths one by one.
 //!
-//! A [`Space`](space::Space) is a problem made ready for search. A [`Walker`](walker::Walker) goes
-//! through any space in dictionary order. Where the order is free, [`count`] shares the work among
-//! threads and uses a [`bitboard`] if the cells are few, and [`greedy`] runs look for quick finds.
+//! | File | Is |
+//! |---|---|
+//! | [`space`], [`path`] | the graph that is searched, and the path so far |
+//! | [`propagators`], [`automata`] | what prunes the path: rules with a propagator, and all others |
+//! | [`model`] | a problem as those parts |
+//! | [`walker`] | the depth-first loop, with backjumping by [`connectivity`] |
+//! | [`listing`], [`greedy`], [`optimum`], [`probe`] | that loop, put to different uses |
+//! | [`census`] | counting on threads, which [`bitboard`] and [`tail`] speed up |
+//! | [`counter`], [`job`] | the estimate and the answers |
 
-mod answers;
+mod automata;
 mod bitboard;
-mod bound;
-mod checker;
-mod count;
+mod census;
+mod connectivity;
 mod counter;
 mod greedy;
+mod job;
+mod listing;
+mod model;
 mod optimum;
+mod path;
 mod prefixes;
 mod probe;
-mod quotas;
+mod propagators;
 mod random;
-mod required;
-mod schedule;
 mod space;
 mod symmetry;
 mod tail;
-mod traps;
+mod tally;
 mod walker;
-mod words;
 
 pub(crate) use optimum::first_optimum;
 

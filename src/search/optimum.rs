@@ -1,45 +1,54 @@
-//! The value of the best paths, by search under a bound that widens.
+//! The value of the best paths, by branch and bound.
 
 use std::sync::Arc;
 
-use super::space::Space;
+use super::model::Model;
 use super::walker::Walker;
 use crate::analysis::exact_walks;
 use crate::error::Result;
-use crate::feature::Feature;
 use crate::problem::Problem;
 
 /// The value of the problem's first objective on its best paths, if there is a path.
 pub(crate) fn first_optimum(problem: &Problem<'_>) -> Result<Option<u128>> {
-    if let Some(walks) = exact_walks(problem)? {
-        return Ok(walks.optima.first().map(|best| best.1));
+    match exact_walks(problem)? {
+        Some(walks) => Ok(walks.optima.first().map(|best| best.1)),
+        None => Ok(next_optimum(&Model::new(problem)?)?.map(i128::unsigned_abs)),
     }
-    let space = Arc::new(Space::unbounded(problem)?);
-    Ok(next_optimum(&space)?.map(i128::unsigned_abs))
+}
+
+/// The model of just the best paths. `None` if it turns out that there is no path.
+pub(super) fn best_paths<'a>(problem: &Problem<'a>) -> Result<Option<Arc<Model<'a>>>> {
+    let mut model = Model::new(problem)?;
+    for _ in 0..model.objectives().len() {
+        let Some(optimum) = next_optimum(&model)? else { return Ok(None) };
+        Arc::get_mut(&mut model).expect("the search has dropped its walker").optima.push(optimum);
+    }
+    Ok(Some(model))
 }
 
 /// The best value of the first objective that has none yet, or `None` if there is no path.
 ///
 /// It searches under a bound that widens until a path is found (Korf's iterative deepening), and
 /// tightens with each path that is. Scores are negated, so every path is within the first bound, 0.
-pub(super) fn next_optimum(space: &Arc<Space<'_>>) -> Result<Option<i128>> {
-    let objective = &space.objectives()[space.optima.len()];
+fn next_optimum(model: &Arc<Model<'_>>) -> Result<Option<i128>> {
+    const CHECKED: &str = "a model with objectives has a checker";
+    let (index, mut bound) = (model.optima.len(), 0);
+    let objective = &model.objectives()[index];
     // A bound on steps rises to the least value that was refused, so the first path found is optimal.
     // Costs may rise in tiny amounts, so their bound grows by a quarter at the least.
-    let is_tight = objective.feature() == Feature::Shortest;
-    let may_improve = |best: i128| objective.maximises || best > 0 && !is_tight;
-    let mut bound = 0;
+    let may_improve = |best: i128| objective.maximises || best > 0 && !objective.counts_steps();
     loop {
-        let (mut walker, mut best) = (Walker::new(space)?, None);
-        walker.checker().add_bound(bound);
+        let (mut walker, mut best) = (Walker::new(model)?, None);
+        walker.checker.as_mut().expect(CHECKED).bounds.push(bound);
         while best.is_none_or(may_improve) && walker.advance()? {
-            best = Some(walker.checker().demand_better());
+            let checker = walker.checker.as_mut().expect(CHECKED);
+            best = Some(checker.accepted_value);
+            checker.bounds[index] = checker.accepted_value - 1;
         }
-        match walker.checker().least_excess() {
-            Some(excess) if best.is_none() => {
-                bound = if is_tight { excess } else { excess.max(bound + bound / 4) }
-            }
-            _ => return Ok(best),
-        }
+        bound = match walker.checker.expect(CHECKED).least_excess.filter(|_| best.is_none()) {
+            None => return Ok(best),
+            Some(excess) if objective.counts_steps() => excess,
+            Some(excess) => excess.max(bound + bound / 4),
+        };
     }
 }

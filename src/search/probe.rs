@@ -2,38 +2,37 @@
 
 use std::sync::Arc;
 
+use super::model::Model;
 use super::random::Random;
-use super::space::Space;
 use super::walker::Walker;
 use crate::error::Result;
 use crate::limits::Buffer;
 
-/// About how many partial paths a walker enters. The same space always gives the same figure.
-pub(super) fn partial_paths(space: &Arc<Space<'_>>) -> Result<f64> {
+/// About how many partial paths a walker enters. The same model always gives the same figure.
+pub(super) fn partial_paths(model: &Arc<Model<'_>>) -> Result<f64> {
     const MOST_PROBES: usize = 48;
-    const MOST_CELLS: usize = 1 << 13;
-    /// A probe spends as long on a cell as a search on some tens of partial paths.
-    const PATHS_PER_CELL: f64 = 100.0;
-    let mut walker = Walker::new(space)?;
-    let mut open = Buffer::new();
-    let (mut random, mut cells, mut probes, mut sum) = (Random::default(), 0, 0, 0.0);
+    const MOST_NODES: usize = 1 << 13;
+    /// A probe spends as long on a node as a search on some tens of partial paths.
+    const PATHS_PER_NODE: f64 = 100.0;
+    let (mut walker, mut open) = (Walker::new(model)?, Buffer::new());
+    let (mut random, mut nodes, mut probes, mut sum) = (Random::default(), 0, 0, 0.0);
     // The probes must take little time beside the search.
     while probes < MOST_PROBES
-        && cells < MOST_CELLS
-        && (probes < 6 || sum / probes as f64 > PATHS_PER_CELL * cells as f64)
+        && nodes < MOST_NODES
+        && (probes < 6 || sum / probes as f64 > PATHS_PER_NODE * nodes as f64)
     {
         probes += 1;
         walker.start_from(&[])?;
         let mut width = 1.0;
-        for _ in 0..MOST_CELLS {
+        for _ in 0..MOST_NODES {
             open.clear();
-            for &node in walker.choices(space) {
-                if walker.enter(node)? {
+            for number in walker.untried.clone() {
+                if walker.enter(walker.choice(number))? {
+                    open.push(walker.path.head())?;
                     walker.leave();
-                    open.push(node)?;
                 }
             }
-            cells += 1 + open.len() / 8;
+            nodes += 1 + open.len() / 8;
             if open.is_empty() {
                 break;
             }
@@ -42,21 +41,21 @@ pub(super) fn partial_paths(space: &Arc<Space<'_>>) -> Result<f64> {
             walker.enter(open[random.below(open.len())])?;
         }
     }
-    Ok((sum / probes as f64).max(ways_round_loops(space)))
+    Ok((sum / probes as f64).max(ways_round_loops(model)))
 }
 
 /// A low guess at the number of self-avoiding paths: each loop of the graph that a path has the
 /// steps to go round offers some choice. Probes miss this on a long narrow board, where nearly
 /// every random path soon walls itself in.
-fn ways_round_loops(space: &Space<'_>) -> f64 {
+fn ways_round_loops(model: &Model<'_>) -> f64 {
     const BITS_PER_LOOP: f64 = 0.6;
-    let graph = &space.graph;
-    let nearest = graph.starts().iter().map(|&start| space.bound.to_end(start)).min();
-    let Some(nearest) = nearest.filter(|_| space.self_avoiding && space.is_plain()) else {
+    let (space, graph) = (&model.space, &model.space.graph);
+    let nearest = graph.starts().iter().map(|&start| space.to_end[start as usize]).min();
+    let Some(nearest) = nearest.filter(|_| space.self_avoiding && model.is_plain()) else {
         return 0.0;
     };
     let cells = graph.len() as f64;
-    let loops = (graph.steps().count() as f64 / 2.0 - cells + 1.0).clamp(0.0, 2.0 * cells);
-    let spare_steps = space.lengths.limit().saturating_sub(nearest) as f64;
-    (BITS_PER_LOOP * loops * (spare_steps / (cells - nearest as f64)).min(1.0)).exp2()
+    let loops = (graph.steps().items().len() as f64 / 2.0 - cells + 1.0).clamp(0.0, 2.0 * cells);
+    let spare_steps = space.lengths.limit().saturating_sub(nearest.into()) as f64;
+    (BITS_PER_LOOP * loops * (spare_steps / (cells - f64::from(nearest))).min(1.0)).exp2()
 }

@@ -1,54 +1,45 @@
 //! The rotations and reflections that map a query onto itself.
 
-use super::space::Space;
+use std::cmp::Ordering;
+
+use super::model::Model;
 use crate::error::Result;
-use crate::geometry::Pos;
-use crate::geometry::bounding_box;
+use crate::geometry::{Pos, bounding_box};
 use crate::graph::Graph;
 use crate::limits::{self, Buffer, Interner};
 
 /// Each symmetry but the identity, as the image of every node. With the identity they form a group.
+#[derive(Default)]
 pub(super) struct Symmetries(Vec<Buffer<u32>>);
 
 impl Symmetries {
-    pub(super) fn none() -> Self {
-        Self(Vec::new())
-    }
-
     /// Tries the symmetries of the box around the cells, and keeps those that preserve the graph.
-    pub(super) fn of(space: &Space<'_>) -> Result<Self> {
+    pub(super) fn of(model: &Model<'_>) -> Result<Self> {
         /// A larger graph can be walked only if it has hardly a fork.
         const MOST_NODES: usize = 1 << 16;
-        let graph = &*space.graph;
+        let (graph, mut cells, mut found) = (&*model.space.graph, Interner::new(), Self::default());
         // Rules may tell images apart, and a cycle is listed from a cell that an image need not keep.
-        if !space.is_plain() || space.closed || graph.is_empty() || graph.len() > MOST_NODES {
-            return Ok(Self::none());
+        if !model.is_plain() || model.space.closed || graph.len() > MOST_NODES {
+            return Ok(found);
         }
-        let mut nodes = Interner::new();
         for node in graph.nodes() {
-            if !nodes.intern(graph.pos(node))?.1 {
-                return Ok(Self::none());
-            }
+            cells.intern(graph.pos(node))?;
         }
-        let Some((first, last)) = bounding_box(nodes.keys().iter().copied()) else {
-            return Ok(Self::none());
-        };
-        let ((top, bottom), (left, right)) = ((first.row, last.row), (first.col, last.col));
-
-        let mut found = Vec::new();
+        let (first, last) = bounding_box(cells.keys().iter().copied()).unwrap_or_default();
         for kind in 1..8 {
             let image = |pos: &Pos| {
-                let row = if kind & 1 == 0 { pos.row - top } else { bottom - pos.row };
-                let col = if kind & 2 == 0 { pos.col - left } else { right - pos.col };
+                let row = if kind & 1 == 0 { pos.row - first.row } else { last.row - pos.row };
+                let col = if kind & 2 == 0 { pos.col - first.col } else { last.col - pos.col };
                 let (row, col) = if kind & 4 == 0 { (row, col) } else { (col, row) };
-                nodes.find(&Pos::new(top.checked_add(row)?, left.checked_add(col)?))
+                cells.find(&Pos::new(first.row.checked_add(row)?, first.col.checked_add(col)?))
             };
-            let images = Buffer::collect(nodes.keys().iter().map_while(image))?;
+            // There are too few images if one is no cell, or if a cell has several nodes.
+            let images = Buffer::collect(cells.keys().iter().map_while(image))?;
             if images.len() == graph.len() && preserves(graph, &images)? {
-                found.push(images);
+                found.0.push(images);
             }
         }
-        Ok(Self(found))
+        Ok(found)
     }
 
     /// How many there are, with the identity.
@@ -56,26 +47,17 @@ impl Symmetries {
         self.0.len() as u8 + 1
     }
 
-    /// All of them, as bits.
-    pub(super) fn all(&self) -> u8 {
-        (1 << self.0.len()) - 1
-    }
-
-    /// If `node` is the least of its images under the symmetries `among`: how many images it has,
-    /// and which of those symmetries keep it in place.
-    pub(super) fn orbit_led_by(&self, node: u32, among: u8) -> Option<(u8, u8)> {
-        let mut stabiliser = 0u8;
-        for (index, images) in
-            self.0.iter().enumerate().filter(|(index, _)| among >> index & 1 == 1)
-        {
-            let image = images[node as usize];
-            if image < node {
-                return None;
+    /// The number of distinct images of `path` if it is the least of them, and otherwise 0.
+    pub(super) fn weight(&self, path: &[u32]) -> u8 {
+        let mut stabiliser = 1;
+        for images in &self.0 {
+            match path.iter().map(|&node| &images[node as usize]).cmp(path) {
+                Ordering::Less => return 0,
+                Ordering::Equal => stabiliser += 1,
+                Ordering::Greater => {}
             }
-            stabiliser |= u8::from(image == node) << index;
         }
-        let size = |bits: u8| bits.count_ones() as u8 + 1;
-        Some((size(among) / size(stabiliser), stabiliser))
+        self.order() / stabiliser
     }
 }
 

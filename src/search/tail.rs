@@ -1,19 +1,19 @@
-//! Counting the last few steps of a search in plain loops, as nearly all of its paths lie there.
+//! Counting the last few steps of a search without the walker, as nearly all of its paths lie there.
 //!
 //! Each node keeps the number of free ends that are one step on. So the last step is never taken,
 //! and the last but one only adds those numbers up.
 
+use super::model::Model;
+use super::path::Path;
 use super::space::Space;
+use super::tally::Tally;
 use crate::error::Result;
-use crate::graph::Steps;
 use crate::limits::{Buffer, tick};
 
 /// The most steps that are counted so.
-pub(super) const TAIL: usize = 4;
+const STEPS: usize = 4;
 
-/// What the ways to finish a path depend on, if there is nothing to check but self-avoidance.
 pub(super) struct Tail {
-    sources: Steps,
     /// The path that `nodes` is up to date with.
     path: Buffer<u32>,
     nodes: Buffer<Node>,
@@ -28,79 +28,66 @@ struct Node {
 }
 
 impl Tail {
-    pub(super) fn new(space: &Space<'_>) -> Result<Self> {
+    pub(super) fn suits(model: &Model<'_>) -> bool {
+        model.is_plain() && !model.space.closed
+    }
+
+    pub(super) fn new(space: &Space) -> Result<Self> {
         let graph = &space.graph;
         let nodes = graph.nodes().map(|node| {
             let is_exit = |&&to: &&u32| graph.is_end(to) && (to != node || !space.self_avoiding);
             Node { free: 1, exits: graph.successors(node).iter().filter(is_exit).count() as u32 }
         });
-        Ok(Self {
-            sources: graph.steps().reversed()?,
-            path: Buffer::new(),
-            nodes: Buffer::collect(nodes)?,
-        })
+        Ok(Self { path: Buffer::new(), nodes: Buffer::collect(nodes)? })
     }
 
-    /// Keeps the first `kept` nodes of its path, and goes on along `rest`.
-    pub(super) fn follow(
-        &mut self,
-        space: &Space<'_>,
-        kept: usize,
-        rest: impl Iterator<Item = u32>,
-    ) -> Result<()> {
+    /// If `path` has few steps left, counts the longer paths that begin with it, and says so.
+    /// If it fails, it has counted none.
+    #[inline]
+    pub(super) fn counts_extensions(&mut self, path: &mut Path, tally: &mut Tally) -> Result<bool> {
+        let (space, len) = (&*path.space, path.len());
+        let steps_left = space.lengths.limit() - (len as u64 - 1);
+        if !(1..=STEPS as u64).contains(&steps_left) {
+            return Ok(false);
+        }
+        let kept = std::mem::replace(&mut path.unchanged, len);
         for index in kept..self.path.len() {
             self.set_free(space, self.path[index], true);
         }
         self.path.truncate(kept);
-        for node in rest {
-            self.path.push(node)?;
-            self.set_free(space, node, false);
+        self.path.extend_from_slice(&path.nodes[kept..])?;
+        path.nodes[kept..].iter().for_each(|&node| self.set_free(space, node, false));
+
+        let (next, mut counts) = (space.graph.successors(path.head()), [0; STEPS]);
+        let ends = next.iter().filter(|&&node| path.ends[node as usize] & path.is_free(node));
+        (counts[0], counts[1]) = (ends.count() as u64, self.exits_of(next));
+        self.count_deeper(space, next, &mut counts[2..steps_left.max(2) as usize])?;
+        for (steps, paths) in (len..).zip(counts).filter(|it| space.lengths.contains(it.0 as u64)) {
+            tally.add(steps, paths)?;
         }
-        Ok(())
+        Ok(true)
     }
 
-    /// Adds to `counts` the ways to finish by way of one of `nodes` in two steps, in three, and so on.
-    /// Gives the ticks that it took.
-    pub(super) fn count(
-        &mut self,
-        space: &Space<'_>,
-        nodes: &[u32],
-        counts: &mut [u64],
-    ) -> Result<usize> {
-        counts[0] += self.exits_of(nodes);
-        self.count_deeper(space, nodes, &mut counts[1..])
-    }
-
-    /// As [`count`](Self::count), where the first of `counts` is for three steps.
-    fn count_deeper(
-        &mut self,
-        space: &Space<'_>,
-        nodes: &[u32],
-        counts: &mut [u64],
-    ) -> Result<usize> {
-        let steps_after = counts.len() as u64 + 1;
-        let Some((count, longer)) = counts.split_first_mut() else { return Ok(nodes.len()) };
-        let (mut work, mut deeper_work) = (1, 0);
+    /// Adds to `counts` the ways to finish by way of one of `nodes` in three steps, in four, and so on.
+    fn count_deeper(&mut self, space: &Space, nodes: &[u32], counts: &mut [u64]) -> Result<()> {
+        let steps_after = counts.len() as u32 + 1;
+        let Some((count, longer)) = counts.split_first_mut() else { return tick(nodes.len()) };
+        let mut work = 1;
         for &node in nodes {
-            if !self.is_free(node) || space.bound.to_end(node) > steps_after {
+            if self.nodes[node as usize].free == 0 || space.to_end[node as usize] > steps_after {
                 continue;
             }
-            let onward = space.graph.successors(node);
+            let next = space.graph.successors(node);
             self.set_free(space, node, false);
-            *count += self.exits_of(onward);
+            *count += self.exits_of(next);
             if !longer.is_empty() {
-                deeper_work += self.count_deeper(space, onward, longer)?;
+                let outcome = self.count_deeper(space, next, longer);
+                outcome.inspect_err(|_| self.set_free(space, node, true))?;
             }
             self.set_free(space, node, true);
-            work += 2 + onward.len();
+            work += 2 + next.len();
         }
-        tick(work)?;
-        Ok(work + deeper_work)
-    }
-
-    #[inline(always)]
-    fn is_free(&self, node: u32) -> bool {
-        self.nodes[node as usize].free == 1
+        tick(work)
     }
 
     /// The ways to finish by a step to one of `nodes` and one more.
@@ -111,7 +98,7 @@ impl Tail {
     }
 
     #[inline(always)]
-    fn set_free(&mut self, space: &Space<'_>, node: u32, is_free: bool) {
+    fn set_free(&mut self, space: &Space, node: u32, is_free: bool) {
         if !space.self_avoiding {
             return;
         }
@@ -119,7 +106,7 @@ impl Tail {
         nodes[node as usize].free = is_free.into();
         if space.graph.is_end(node) {
             // A step onto the node itself is no exit, but its own number is not read meanwhile.
-            for &source in self.sources.from(node) {
+            for &source in &space.predecessors[node] {
                 let exits = &mut nodes[source as usize].exits;
                 *exits = exits.wrapping_add_signed(if is_free { 1 } else { -1 });
             }

@@ -1,0 +1,49 @@
+//! Constraints on at most 64 nodes, with each set of nodes in one word.
+
+use crate::search::space::Space;
+
+pub(crate) struct Masks {
+    pub(crate) successors: [u64; 64],
+    /// For the step with each number, if its direction is given, the successors in that direction.
+    pub(crate) directed: [Option<Box<[u64; 64]>>; 65],
+    /// For each number of steps taken, the nodes on which the path may be.
+    pub(crate) in_time: [u64; 65],
+    pub(crate) required: u64,
+    /// For each number of waypoints met, those that are left.
+    pub(crate) ahead: [u64; 66],
+    /// For each number of waypoints met and each node, the fewest steps left. It may be empty.
+    pub(crate) distances: Vec<u32>,
+}
+
+impl Masks {
+    /// The graph and the greatest length alone.
+    pub(crate) fn new(space: &Space) -> Self {
+        let (mut successors, mut in_time) = ([0; 64], [0; 65]);
+        let (graph, only_end) = (&space.graph, space.graph.only_end());
+        for node in graph.nodes() {
+            if only_end != Some(node) {
+                successors[node as usize] = bits_of(graph.successors(node).iter().copied());
+            }
+            let to_end = space.to_end[node as usize].into();
+            if let Some(latest) = space.lengths.limit().checked_sub(to_end) {
+                in_time[latest.min(64) as usize] |= 1 << node;
+            }
+        }
+        (0..64).rev().for_each(|taken| in_time[taken] |= in_time[taken + 1]);
+        let directed = [const { None }; 65];
+        Self { successors, directed, in_time, required: 0, ahead: [0; 66], distances: Vec::new() }
+    }
+}
+
+pub(crate) fn bits_of(nodes: impl Iterator<Item = u32>) -> u64 {
+    nodes.fold(0, |set, node| set | 1 << node)
+}
+
+#[inline]
+pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize % 64);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
