@@ -2,6 +2,8 @@
 //!
 //! Each term is the one before times `2(a - k)(b - k) / (k + 1)²`.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::binomial::binomial_bits;
@@ -10,6 +12,7 @@ use crate::arith::{
 };
 use crate::error::Result;
 use crate::limits;
+use crate::numbers::wide_product;
 
 /// `D(a, b)`, exact or by a modulus that is not 0.
 pub(super) fn number(a: u64, b: u64, modulus: Option<u64>) -> Result<BigUint> {
@@ -60,7 +63,7 @@ fn residue(a: u64, b: u64, part: PrimePower) -> Result<u64> {
             (exponent, term) = (exponent + u64::from(times), modulus.mul(term, unit));
         }
         let (times, unit) = part.strip(k + 1);
-        let square = modulus.reduce(u128::from(unit) * u128::from(unit));
+        let square = modulus.reduce(wide_product(unit, unit));
         exponent -= 2 * u64::from(times);
         denominator = modulus.mul(denominator, square);
         sum = modulus.add(modulus.mul(sum, square), modulus.mul(term, part.power(exponent)));
@@ -85,8 +88,7 @@ fn exact(a: u64, b: u64) -> Result<BigUint> {
     limits::afford(cost(a, b, None).bytes as u128)?;
     let bits = precision(a, b) as u64;
     let _held = limits::reserve(3 * u128::from(bits))?;
-    let series = Series { a, b, mask: mask(bits) };
-    let Stretch { below, sum, .. } = series.stretch(0, a.min(b))?;
+    let [_, below, sum] = split([a, b], 0..a.min(b), &mask(bits))?;
     let twos = below.trailing_zeros().unwrap_or(0);
     let (odd, bits) = (below >> twos, bits - twos);
 
@@ -104,40 +106,23 @@ fn mask(bits: u64) -> BigUint {
     (BigUint::from(1u32) << bits) - 1u32
 }
 
-struct Series {
-    a: u64,
-    b: u64,
-    mask: BigUint,
-}
-
-/// Some terms in a row, as multiples of the one before them: the last is `above / below`, and
-/// together they make `sum / below`.
-struct Stretch {
-    above: BigUint,
-    below: BigUint,
-    sum: BigUint,
-}
-
-impl Series {
-    /// The terms after `from` and up to `to`.
-    fn stretch(&self, from: u64, to: u64) -> Result<Stretch> {
-        if to - from == 1 {
-            let above = BigUint::from(u128::from(self.a - from) * u128::from(self.b - from)) << 1u8;
-            let (below, sum) = (u128::from(to).pow(2).into(), above.clone());
-            return Ok(Stretch { above, below, sum });
-        }
-        let middle = from.midpoint(to);
-        let (left, right) = (self.stretch(from, middle)?, self.stretch(middle, to)?);
-        if to - from > 32 {
-            limits::progress(0.8 * to as f64 / self.a.min(self.b) as f64)?;
-        }
-        let times = |x, y| multiply(x, y).map(|product| product & &self.mask);
-        Ok(Stretch {
-            above: times(&left.above, &right.above)?,
-            below: times(&left.below, &right.below)?,
-            sum: times(&left.sum, &right.below)? + times(&left.above, &right.sum)?,
-        })
+/// The terms that follow those with the indices in `range`, as `[above, below, sum]` cut to the bits
+/// of `mask`. As multiples of the term before them, the last is `above / below`, and together they
+/// make `sum / below`.
+fn split([a, b]: [u64; 2], range: Range<u64>, mask: &BigUint) -> Result<[BigUint; 3]> {
+    let Range { start, end } = range;
+    if end - start == 1 {
+        let above = BigUint::from(wide_product(a - start, b - start)) << 1u8;
+        return Ok([above.clone(), wide_product(end, end).into(), above]);
     }
+    let [above, below, sum] = split([a, b], start..start.midpoint(end), mask)?;
+    let [next_above, next_below, next_sum] = split([a, b], start.midpoint(end)..end, mask)?;
+    if end - start > 32 {
+        limits::progress(0.8 * end as f64 / a.min(b) as f64)?;
+    }
+    let times = |x, y| multiply(x, y).map(|product| product & mask);
+    let sum = times(&sum, &next_below)? + times(&above, &next_sum)?;
+    Ok([times(&above, &next_above)?, times(&below, &next_below)?, sum])
 }
 
 #[cfg(test)]

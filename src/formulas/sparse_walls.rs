@@ -143,7 +143,7 @@ fn count_in_words(stops: &[Pos], binomials: &ModularBinomials) -> Result<BigUint
     residue.map(BigUint::from)
 }
 
-/// About how many pairs among the start and scattered stops a path could join.
+/// About how many pairs a path could join among the start and the stops: the walls and the end.
 fn pairs(stops: usize) -> f64 {
     stops as f64 * (stops as f64 + 4.0) / 4.0
 }

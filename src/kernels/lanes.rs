@@ -123,10 +123,10 @@ impl Residues for Narrow {
     #[inline(always)]
     fn add_products(self, sums: &mut [u64], a: &[u32], b: &[u32]) {
         // A product is below 2^60, so a sum that reaches 2^63 is back below it after this.
-        let relief = (1 << 62) / u64::from(self.0) * u64::from(self.0);
+        let large_multiple = (1 << 62) / u64::from(self.0) * u64::from(self.0);
         for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
             let total = *sum + u64::from(a) * u64::from(b);
-            *sum = total - ((total as i64 >> 63) as u64 & relief);
+            *sum = total - ((total as i64 >> 63) as u64 & large_multiple);
         }
     }
 }

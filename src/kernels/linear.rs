@@ -30,14 +30,7 @@ pub(crate) fn dot(modulus: Modulus, a: &[u64], b: &[u64]) -> u64 {
 /// Adds `factor` times each of `terms` to `sums`, by Shoup's method. All are residues.
 pub(crate) fn add_scaled(modulus: Modulus, sums: &mut [u64], terms: &[u64], factor: u64) {
     if !is_narrow_and_long(modulus, sums.len().min(terms.len())) {
-        let ratio = ((u128::from(factor) << 64) / u128::from(modulus.get())) as u64;
-        for (sum, &term) in sums.iter_mut().zip(terms) {
-            let quotient = (wide_product(ratio, term) >> 64) as u64;
-            let rest = wide_product(factor, term) - wide_product(quotient, modulus.get());
-            let product = rest.checked_sub(modulus.get().into()).unwrap_or(rest);
-            *sum = modulus.add(*sum, product as u64);
-        }
-        return;
+        return add_scaled_words(modulus, sums, terms, factor);
     }
     let ratio = (factor << 32) / modulus.get();
     vectorised(
@@ -56,6 +49,21 @@ pub(crate) fn add_scaled(modulus: Modulus, sums: &mut [u64], terms: &[u64], fact
     );
 }
 
+fn add_scaled_words(modulus: Modulus, sums: &mut [u64], terms: &[u64], factor: u64) {
+    let (pairs, value) = (sums.iter_mut().zip(terms), modulus.get());
+    // Shoup's method needs a spare bit.
+    if value >= 1 << 63 {
+        return pairs.for_each(|(sum, &term)| *sum = modulus.add(*sum, modulus.mul(factor, term)));
+    }
+    let ratio = ((u128::from(factor) << 64) / u128::from(value)) as u64;
+    let least = |sum: u64| sum.min(sum.wrapping_sub(value));
+    for (sum, &term) in pairs {
+        let quotient = (wide_product(ratio, term) >> 64) as u64;
+        let product = factor.wrapping_mul(term).wrapping_sub(quotient.wrapping_mul(value));
+        *sum = least(*sum + least(product));
+    }
+}
+
 /// The product of two words below 2^32, in a form that the compiler has a vector instruction for.
 #[inline(always)]
 fn narrow_product(a: u64, b: u64) -> u64 {
@@ -69,7 +77,7 @@ mod tests {
 
     #[test]
     fn both_widths_agree_with_division() {
-        for value in MODULI.into_iter().chain([(1 << 31) + 1, (1 << 32) - 1]) {
+        for value in MODULI.into_iter().chain([(1 << 63) - 1, (1 << 31) + 1, (1 << 32) - 1]) {
             let (modulus, m) = (Modulus::new(value), u128::from(value));
             for len in [0, 15, 16, 203] {
                 let random = |seed| residues(seed, len, value);

@@ -128,7 +128,8 @@ static MASKS: [[u64; DEPTH]; 256] = {
 };
 
 /// An exact [`Line`]. The lanes are four digits of one entry, and several steps are taken on them
-/// while they are in a register.
+/// while they are in a register. With a lane for each entry, as for residues, exact counts take
+/// 1.1 times as long with AVX-512, and 2.5 times with AVX2.
 pub(crate) struct ExactLine {
     /// Least significant first.
     planes: Vec<Plane>,

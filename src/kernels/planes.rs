@@ -51,7 +51,7 @@ pub(crate) struct Stepper<A: Lanes> {
 
 struct Scratch<A: Lanes> {
     copies: [Aligned<A::Lane>; 2],
-    carries: Buffer<u64>,
+    carries: Buffer<A::Lane>,
 }
 
 impl<A: Lanes> Stepper<A> {
@@ -119,8 +119,14 @@ impl<A: Lanes> Stepper<A> {
             jobs.iter_mut().zip(parts).for_each(|((_, outputs), part)| outputs.push(part));
         }
         let run = |(first, outputs)| self.run_band(masked, from, first, outputs, steps);
-        if limits::map_if(threads > 1, jobs, run)?.contains(&true) {
-            self.add_plane(to)?;
+        let overflows = limits::map_if(threads > 1, jobs, run)?;
+        if overflows.iter().any(|carries| !carries.is_empty()) {
+            let mut top = self.plane()?;
+            for (part, carries) in top[self.margin()..][written].chunks_mut(band_len).zip(overflows)
+            {
+                part[..carries.len()].copy_from_slice(&carries);
+            }
+            to.planes.push(top);
         }
         Ok(steps as u64)
     }
@@ -165,7 +171,7 @@ impl<A: Lanes> Stepper<A> {
     }
 
     /// Takes the band that begins at `first` through `steps` steps, into its part of each plane.
-    /// Says whether the top plane has outgrown its digits.
+    /// Returns the carries out of the top plane, or nothing if they are all zero.
     fn run_band(
         &self,
         masked: Masked<'_>,
@@ -173,13 +179,13 @@ impl<A: Lanes> Stepper<A> {
         first: usize,
         outputs: Vec<&mut [A::Lane]>,
         steps: usize,
-    ) -> Result<bool> {
+    ) -> Result<Buffer<A::Lane>> {
         let band = first..first + outputs[0].len();
         let needed = |step: usize| blocks(self.widened(&band, steps - 1 - step));
         let (widest, margin) = (needed(0), self.margin());
         let mut scratch = self.scratch(if steps > 1 { widest.len() } else { 0 }, band.len())?;
         let Scratch { copies: [even, odd], carries } = &mut scratch;
-        let (top, mut overflows) = (outputs.len() - 1, false);
+        let mut overflows = false;
 
         for (index, (plane, output)) in from.planes.iter().zip(outputs).enumerate() {
             let masked = Masked { feed: masked.feed.filter(|_| index == 0), ..masked };
@@ -198,20 +204,18 @@ impl<A: Lanes> Stepper<A> {
                 masked.step(self.level, self.lanes, input, centre, target, tile.start);
             }
             if let Some(bits) = A::DIGIT_BITS {
-                let kept = if index == top { u64::MAX } else { (1 << bits) - 1 };
-                overflows = dispatch!(self.level, _ => carry::<A>(output, carries, bits, kept));
+                overflows = dispatch!(self.level, _ => carry::<A>(output, carries, bits));
             }
         }
+        let carries = if overflows { std::mem::take(carries) } else { Buffer::new() };
         self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
-        Ok(overflows)
+        Ok(carries)
     }
 
     /// Copies of `len` entries between margins of zeros, and zero carries for a band.
     fn scratch(&self, len: usize, band_len: usize) -> Result<Scratch<A>> {
-        let (spare, whole) = (
-            self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop(),
-            len + 2 * self.margin(),
-        );
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let whole = len + 2 * self.margin();
         let mut scratch = match spare.filter(|spare| spare.copies[0].len() >= whole) {
             Some(spare) => spare,
             None => {
@@ -222,22 +226,8 @@ impl<A: Lanes> Stepper<A> {
         for copy in scratch.copies.iter_mut().filter(|_| len > 0) {
             copy[self.margin() + len..whole].fill(A::Lane::default());
         }
-        scratch.carries.clear();
-        scratch.carries.resize(A::DIGIT_BITS.map_or(0, |_| band_len), 0)?;
+        scratch.carries.refill(A::DIGIT_BITS.map_or(0, |_| band_len), A::lane(0))?;
         Ok(scratch)
-    }
-
-    /// Moves what the top plane holds beyond a digit to a new one.
-    fn add_plane(&self, layer: &mut Layer<A>) -> Result<()> {
-        let (mut upper, bits, top) =
-            (self.plane()?, A::DIGIT_BITS.unwrap_or(0), layer.planes.len() - 1);
-        for (low, high) in layer.planes[top].iter_mut().zip(upper.iter_mut()) {
-            let value: u64 = (*low).into();
-            (*low, *high) =
-                (A::lane((value & ((1 << bits) - 1)) as i64), A::lane((value >> bits) as i64));
-        }
-        layer.planes.push(upper);
-        Ok(())
     }
 
     fn plane(&self) -> Result<Aligned<A::Lane>> {
@@ -287,15 +277,14 @@ fn total<A: Lanes>(entries: &[A::Lane], runs: &[Range<usize>]) -> u128 {
     total
 }
 
-/// Adds the carries from the plane below, keeps the bits `kept`, and leaves this plane's carries.
-/// Says whether there are any.
+/// Adds the carries from the plane below, and leaves this plane's. Says whether there are any.
 #[inline(always)]
-fn carry<A: Lanes>(digits: &mut [A::Lane], carries: &mut [u64], bits: u32, kept: u64) -> bool {
+fn carry<A: Lanes>(digits: &mut [A::Lane], carries: &mut [A::Lane], bits: u32) -> bool {
     let mut any = 0;
     for (digit, carry) in digits.iter_mut().zip(carries) {
-        let sum = (*digit).into() + *carry;
-        (*digit, *carry) = (A::lane((sum & kept) as i64), sum >> bits);
-        any |= *carry;
+        let sum = (*digit).into() + (*carry).into();
+        (*digit, *carry) = (A::lane(sum as i64 & ((1 << bits) - 1)), A::lane((sum >> bits) as i64));
+        any |= sum >> bits;
     }
     any != 0
 }

@@ -79,13 +79,10 @@ impl Block {
         format.specialised(
             #[inline(always)]
             |format| {
-                let words = |index: usize| index * format.width()..(index + 1) * format.width();
+                let width = format.width();
+                let words = |index: u32| index as usize * width..index as usize * width + width;
                 for &(from, to) in route {
-                    add_with_room(
-                        format,
-                        &mut sums[words(to as usize)],
-                        &terms[words(from as usize)],
-                    );
+                    add_with_room(format, &mut sums[words(to)], &terms[words(from)]);
                 }
             },
         );

@@ -25,7 +25,9 @@ impl Format {
     /// Adds one counter to another, and says whether an exact sum overflowed.
     #[inline(always)]
     pub(super) fn add(self, sum: &mut [u64], term: &[u64]) -> bool {
-        let Self::Residues(modulus) = self else { return add_words(sum, term) };
+        let Self::Residues(modulus) = self else {
+            return add_words(&mut sum[..self.width()], term);
+        };
         sum[0] = add_mod(sum[0], term[0], modulus);
         false
     }
@@ -38,7 +40,7 @@ impl Format {
             let term = [words[from]];
             return self.add(std::slice::from_mut(&mut words[to]), &term);
         }
-        let ranges = [to, from].map(|counter| counter * width..(counter + 1) * width);
+        let ranges = [to, from].map(|counter| counter * width..counter * width + width);
         let [sum, term] = words.get_disjoint_mut(ranges).expect("the counters differ");
         self.add(sum, term)
     }

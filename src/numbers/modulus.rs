@@ -118,10 +118,12 @@ impl Modulus {
         self.sum(pairs.map(|(&a, &b)| wide_product(a.into(), b)))
     }
 
-    /// The product of any words.
+    /// The product of any words, in four chains that do not wait for each other.
     #[inline]
     pub(crate) fn product(self, factors: impl IntoIterator<Item = u64>) -> u64 {
-        factors.into_iter().fold(self.one(), |product, factor| self.mul(product, factor))
+        let times = |[a, b, c, d]: [u64; 4], factor| [b, c, d, self.mul(a, factor)];
+        let chains = factors.into_iter().fold([self.one(); 4], times);
+        chains.into_iter().filter(|&chain| chain != 1).reduce(|a, b| self.mul(a, b)).unwrap_or(1)
     }
 
     /// The inverse of a residue that is coprime to the modulus. This is three times as fast as

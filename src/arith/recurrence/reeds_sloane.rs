@@ -1,8 +1,8 @@
 //! The shortest recurrence modulo a prime power, by Reeds and Sloane's method.
 //!
 //! It keeps a shortest denominator for each constant term `1, p, p², …`. One that mispredicts a
-//! term is corrected with an earlier one whose own error divides this error. Modulo a prime there is
-//! only one of each, and this is the method of Berlekamp and Massey.
+//! term, by an amount called the discrepancy, is corrected with an earlier one whose discrepancy
+//! divides that. Modulo a prime there is only one of each, and this is Berlekamp and Massey's method.
 
 use crate::arith::primes::PrimePower;
 use crate::error::Result;
@@ -14,9 +14,9 @@ struct Failure {
     denominator: Buffer<u64>,
     /// The index of that term.
     index: usize,
-    /// How often the prime divides the error.
+    /// How often the prime divides the discrepancy.
     valuation: u32,
-    /// The inverse of the rest of the error.
+    /// The inverse of the rest of the discrepancy.
     inverse: u64,
 }
 
@@ -45,15 +45,15 @@ pub(super) fn shortest_denominator(terms: &[u64], part: PrimePower) -> Result<Bu
     let mut fresh = Vec::new();
     for index in 0..terms.len() {
         for denominator in &mut denominators {
-            let error = dot(modulus, denominator, &reversed[terms.len() - 1 - index..]);
-            if error == 0 {
+            let discrepancy = dot(modulus, denominator, &reversed[terms.len() - 1 - index..]);
+            if discrepancy == 0 {
                 continue;
             }
-            let (valuation, unit) = part.strip(error);
+            let (valuation, unit) = part.strip(discrepancy);
             let dividing = failures[..=valuation as usize].iter().flatten();
-            let remedy = dividing.min_by_key(|failure| failure.len_at(index));
-            // With no remedy, the order grows so far that the term belongs to the numerator.
-            let len = remedy.map_or(index + 2, |remedy| remedy.len_at(index));
+            let earlier = dividing.min_by_key(|failure| failure.len_at(index));
+            // With no such failure, the order grows so far that the term belongs to the numerator.
+            let len = earlier.map_or(index + 2, |earlier| earlier.len_at(index));
             if len > denominator.len() {
                 let mut failed = Buffer::with_capacity(denominator.len())?;
                 failed.extend_from_slice(denominator)?;
@@ -65,11 +65,11 @@ pub(super) fn shortest_denominator(terms: &[u64], part: PrimePower) -> Result<Bu
                 });
                 denominator.resize(len, 0)?;
             }
-            if let Some(remedy) = remedy {
-                let ratio =
-                    modulus.mul(remedy.inverse, error / part.power(remedy.valuation.into()));
-                let shifted = &mut denominator[index - remedy.index..];
-                add_scaled(modulus, shifted, &remedy.denominator, modulus.neg(ratio));
+            if let Some(earlier) = earlier {
+                let ratio = modulus
+                    .mul(earlier.inverse, discrepancy / part.power(earlier.valuation.into()));
+                let shifted = &mut denominator[index - earlier.index..];
+                add_scaled(modulus, shifted, &earlier.denominator, modulus.neg(ratio));
             }
         }
         for failure in fresh.drain(..) {

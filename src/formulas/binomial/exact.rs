@@ -20,11 +20,6 @@ pub(crate) fn binomial_bits(n: u128, k: u128) -> f64 {
     nats * std::f64::consts::LOG2_E * (1.0 + 1e-9) + 1.0
 }
 
-/// `C(n, k)` for `k ≤ n / 2`, if two words hold every step on the way to it.
-fn small(n: u128, k: u128) -> Option<u128> {
-    (1..=k).try_fold(1u128, |value, i| Some(value.checked_mul(n - k + i)? / i))
-}
-
 pub(super) fn cost(n: u128, k: u128) -> Cost {
     let bits = binomial_bits(n, k);
     if bits < 120.0 {
@@ -34,7 +29,7 @@ pub(super) fn cost(n: u128, k: u128) -> Cost {
     let (sieving, window_bytes) = if n <= SIEVE_RATIO * k {
         (2.0 * n as f64, 0.0)
     } else {
-        (50.0 * k as f64, 16.0 * k as f64)
+        (50.0 * k as f64, 17.0 * k as f64)
     };
     Cost {
         nanoseconds: 500.0 + sieving + 0.6 * rounds * multiply_nanoseconds(bits / 2.0),
@@ -44,7 +39,7 @@ pub(super) fn cost(n: u128, k: u128) -> Cost {
 
 /// `C(n, k)` for `k ≤ n / 2`.
 pub(super) fn binomial(n: u128, k: u128) -> Result<BigUint> {
-    if let Some(value) = small(n, k) {
+    if let Some(value) = (1..=k).try_fold(1u128, |it, i| Some(it.checked_mul(n - k + i)? / i)) {
         return Ok(value.into());
     }
     // Any `k` that passes this fits in a word.
@@ -101,22 +96,25 @@ fn by_cancelling(n: u128, k: u128, factors: &mut Factors) -> Result<()> {
     })
 }
 
-/// Visits the primes up to `limit`, which is at least 2, by the sieve of Eratosthenes.
+/// Visits the primes up to `limit`, which is at least 2, by a segmented sieve of Eratosthenes.
+/// That of `primal-sieve` is faster, but cannot be interrupted.
 fn for_each_prime(limit: u64, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
-    // Bit `i` stands for `2i + 1`.
+    const SEGMENT: usize = 1 << 18;
     let _held = limits::reserve(u128::from(limit / 16))?;
+    // Bit `i` stands for `2i + 1`, but bit 0 for the prime 2.
     let len = usize::try_from(limit.div_ceil(2)).unwrap_or(usize::MAX);
     let mut composite = FixedBitSet::with_capacity(len);
-    for odd in (3..=limit.isqrt() as usize).step_by(2) {
-        if !composite[odd / 2] {
-            for multiple in (odd / 2 * (odd + 1)..len).step_by(odd) {
-                composite.insert(multiple);
-                tick(1)?;
+    for first in (0..len).step_by(SEGMENT) {
+        limits::progress(first as f64 / len as f64)?;
+        for odd in (3..=limit.isqrt() as usize).step_by(2) {
+            if !composite[odd / 2] {
+                let multiples =
+                    (first / odd).max(odd / 2) * odd + odd / 2..len.min(first + SEGMENT);
+                multiples.step_by(odd).for_each(|multiple| composite.insert(multiple));
             }
         }
     }
-    // The bit for 1 stands in for the prime 2.
-    composite.zeroes().try_for_each(|bit| tick(4).and(visit((2 * bit as u64 + 1).max(2))))
+    composite.zeroes().try_for_each(|bit| tick(4).and_then(|()| visit((2 * bit as u64 + 1).max(2))))
 }
 
 /// Gathers small factors into the leaves of a product tree.

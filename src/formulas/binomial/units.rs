@@ -65,27 +65,13 @@ impl Units {
             } else {
                 let step = left.min(prime - within).min(1 << 18);
                 let units = step.min(prime - within - 1);
-                product = modulus.mul(product, self.consecutive(at + 1, units));
+                product = modulus.mul(product, modulus.product(at + 1..at + 1 + units));
                 tick(step as usize)?;
                 step
             };
             (at, left) = (modulus.add(at, step), left - step);
         }
         Ok(product)
-    }
-
-    /// The product of `count` residues from `first`, in four chains that do not wait for each other.
-    fn consecutive(&self, first: u64, count: u64) -> u64 {
-        let modulus = self.part.modulus;
-        let mut chains = [1; 4];
-        for group in 0..count / 4 {
-            for (chain, lane) in chains.iter_mut().zip(0..) {
-                *chain = modulus.mul(*chain, first + 4 * group + lane);
-            }
-        }
-        let rest = first + count / 4 * 4..first + count;
-        let chains = chains.into_iter().filter(|&chain| chain != 1);
-        modulus.product(rest.chain(chains))
     }
 }
 

@@ -18,12 +18,10 @@ pub(super) fn determinant(rows: &[Vec<BigUint>]) -> Result<BigInt> {
     let size = rows.len() as f64;
     let longest = rows.iter().map(|row| row.iter().map(BigUint::bits).max().unwrap_or(0));
     let bits = longest.sum::<u64>() + (size * size.max(1.0).log2() / 2.0) as u64 + 1;
-    let (minors, residues) = (minors_cost(size, bits as f64), residues_cost(size, bits as f64));
-    if minors.nanoseconds < residues.nanoseconds && minors.bytes < limits::available() as f64 {
-        let _held = limits::reserve(minors.bytes as u128)?;
-        return by_minors(rows);
+    match plan(size, bits as f64) {
+        (true, cost) => limits::reserve(cost.bytes as u128).and_then(|_held| by_minors(rows)),
+        (false, cost) => by_residues(rows, bits, cost.nanoseconds > 1e6),
     }
-    by_residues(rows, bits)
 }
 
 /// The determinant of a square matrix by a modulus, which is not 0. The entries may be residues.
@@ -64,9 +62,7 @@ pub(super) fn determinant_cost(size: f64, entry_bits: f64, modulus: Option<u64>)
     if modulus.is_some() {
         return elimination_cost(size, 64.0);
     }
-    let bits = size * (entry_bits + size.max(1.0).log2() / 2.0);
-    let (minors, residues) = (minors_cost(size, bits), residues_cost(size, bits));
-    if minors.nanoseconds < residues.nanoseconds { minors } else { residues }
+    plan(size, size * (entry_bits + size.max(1.0).log2() / 2.0)).1
 }
 
 /// Laplace's expansion, which suits a few long entries since it never divides. Each set of columns
@@ -85,10 +81,9 @@ fn by_minors(rows: &[Vec<BigUint>]) -> Result<BigInt> {
 }
 
 /// By Chinese remainders, for a determinant whose size is below `2^bits`.
-fn by_residues(rows: &[Vec<BigUint>], bits: u64) -> Result<BigInt> {
+fn by_residues(rows: &[Vec<BigUint>], bits: u64, is_long: bool) -> Result<BigInt> {
     let primes = coprime_moduli(bits + 1)?;
     let _held = limits::reserve(64 * primes.len() as u128)?;
-    let is_long = residues_cost(rows.len() as f64, bits as f64).nanoseconds > 1e6;
     let residues = limits::map_if(is_long, primes, |it| Ok((determinant_mod(rows, it)?, it)))?;
     let mut known = Congruences::new(1);
     residues.into_iter().try_for_each(|(residue, prime)| known.add(&[residue], prime))?;
@@ -100,25 +95,19 @@ fn elimination_cost(size: f64, entry_bits: f64) -> Cost {
     Cost { nanoseconds: size * (800.0 + size * for_each_entry), bytes: 8.0 * size * size }
 }
 
-/// The cost of [`by_residues`] for a determinant of `bits`.
-fn residues_cost(size: f64, bits: f64) -> Cost {
+/// Whether to find a determinant of `bits` [by minors](by_minors), and the cost.
+fn plan(size: f64, bits: f64) -> (bool, Cost) {
     const FINDING_A_PRIME: f64 = 20_000.0;
-    let (primes, each) = (bits / 63.0 + 1.0, elimination_cost(size, bits / size.max(1.0)));
-    Cost {
-        nanoseconds: primes * (FINDING_A_PRIME + each.nanoseconds + 6.0 * primes),
-        bytes: each.bytes + 64.0 * primes,
-    }
-}
-
-/// The cost of [`by_minors`] for a determinant of `bits`.
-fn minors_cost(size: f64, bits: f64) -> Cost {
-    let (minors, entry_bits) = (size.exp2(), bits / size.max(1.0));
+    let (minors, primes, entry_bits) = (size.exp2(), bits / 63.0 + 1.0, bits / size.max(1.0));
     // On average a minor has half the rows, and is as long as that many entries.
-    let term = 100.0 + size / 2.0 * multiply_nanoseconds(entry_bits);
-    Cost {
-        nanoseconds: minors * size / 2.0 * term,
-        bytes: minors * (48.0 + bits / 16.0) + product_bytes(bits),
+    let by_minors = minors * size / 2.0 * (100.0 + size / 2.0 * multiply_nanoseconds(entry_bits));
+    let bytes = minors * (48.0 + bits / 16.0) + product_bytes(bits);
+    let each = elimination_cost(size, entry_bits);
+    let nanoseconds = primes * (FINDING_A_PRIME + each.nanoseconds + 6.0 * primes);
+    if by_minors < nanoseconds && bytes < limits::available() as f64 {
+        return (true, Cost { nanoseconds: by_minors, bytes });
     }
+    (false, Cost { nanoseconds, bytes: each.bytes + 64.0 * primes })
 }
 
 #[cfg(test)]
@@ -159,7 +148,7 @@ mod tests {
             let expected = naive(&rows, &[]);
             prop_assert_eq!(&determinant(&rows)?, &expected);
             prop_assert_eq!(&by_minors(&rows)?, &expected);
-            prop_assert_eq!(&by_residues(&rows, expected.bits())?, &expected);
+            prop_assert_eq!(&by_residues(&rows, expected.bits(), false)?, &expected);
             let residue = (expected % modulus + modulus) % modulus;
             prop_assert_eq!(BigInt::from(determinant_mod(&rows, modulus)?), residue);
         }

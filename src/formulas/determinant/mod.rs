@@ -16,6 +16,8 @@
 mod matrix;
 mod order;
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use crate::analysis::most_bits;
@@ -44,15 +46,16 @@ impl Counter for Determinant {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        Ok(MatrixPlan::new(problem, context)?.estimate)
+        Ok(plan(problem, context)?.1)
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-        let (plan, pairs) = (MatrixPlan::new(problem, context)?, problem.pairs());
+        let row_from = if plan(problem, context)?.0 { row_by_end } else { row_by_entry };
+        let pairs = problem.pairs();
         let (mut matrix, mut held) = (Vec::new(), Reservation::new());
         for &(start, _) in pairs {
             let row =
-                limits::part(matrix.len(), pairs.len() + 1, || plan.row(problem, start, context))?;
+                limits::part(matrix.len(), pairs.len() + 1, || row_from(problem, start, context))?;
             held.grow(row.iter().map(|entry| 40 + (entry.bits() / 8) as usize).sum())?;
             matrix.push(row);
         }
@@ -63,68 +66,50 @@ impl Counter for Determinant {
     }
 }
 
-/// How the matrix is filled.
-struct MatrixPlan {
-    /// Whether a row comes from one table by end, rather than from a count for each entry.
-    by_end: bool,
-    estimate: Estimate,
+/// Whether to find each row of the matrix [by end](row_by_end), and the estimate.
+fn plan(problem: &Problem<'_>, context: &Context<'_>) -> Result<(bool, Estimate)> {
+    problem.require(Feature::Family)?;
+    order::prove_unique(problem)?;
+
+    // The middle pair stands for all.
+    let pairs = problem.pairs();
+    let (size, (start, end)) = (pairs.len() as f64, pairs[pairs.len() / 2]);
+    let (entry, row) = (lone_paths(problem, start, vec![end]), to_all_ends(problem, start));
+    let each = context.estimate(&entry)?;
+    let by_entry = size * (Estimate::PLANNING + each.nanoseconds());
+    let table = (by_entry > row.window().area())
+        .then(|| context.asking(Answer::ByEnd).estimate_answer(&row).ok())
+        .flatten()
+        .filter(|table| table.nanoseconds() < by_entry);
+    context.check()?;
+
+    let bits = match context.modulus() {
+        Some(_) => 64.0,
+        None => most_bits(&entry)?,
+    };
+    let last = determinant_cost(size, bits, context.modulus());
+    let time = size * table.map_or(by_entry, |table| table.nanoseconds()) + last.nanoseconds;
+    let memory = size * size * 40.0 + table.unwrap_or(each).memory().max(last.bytes);
+    let method = if table.is_some() { "a table for each start" } else { "a count for each entry" };
+    Ok((table.is_some(), Estimate::new(time).with_memory(memory).with_method(method)))
 }
 
-impl MatrixPlan {
-    fn new(problem: &Problem<'_>, context: &Context<'_>) -> Result<Self> {
-        problem.require(Feature::Family)?;
-        order::prove_unique(problem)?;
+/// The number of paths from `start` to the end of each pair, by a count for each.
+fn row_by_entry(problem: &Problem<'_>, start: Pos, context: &Context<'_>) -> Result<Vec<BigUint>> {
+    let pairs = problem.pairs();
+    let entry = |(done, &(_, end))| {
+        limits::part(done, pairs.len(), || context.count(&lone_paths(problem, start, vec![end])))
+    };
+    pairs.iter().enumerate().map(entry).collect()
+}
 
-        // The middle pair stands for all.
-        let pairs = problem.pairs();
-        let (size, (start, end)) = (pairs.len() as f64, pairs[pairs.len() / 2]);
-        let (entry, row) = (lone_paths(problem, start, vec![end]), to_all_ends(problem, start));
-        let each = context.estimate(&entry)?;
-        let by_entry = size * (Estimate::PLANNING + each.nanoseconds());
-        let table = (by_entry > row.window().area())
-            .then(|| context.asking(Answer::ByEnd).estimate_answer(&row).ok())
-            .flatten()
-            .filter(|table| table.nanoseconds() < by_entry);
-        context.check()?;
-
-        let bits = match context.modulus() {
-            Some(_) => 64.0,
-            None => most_bits(&entry)?,
-        };
-        let last = determinant_cost(size, bits, context.modulus());
-        let time = size * table.map_or(by_entry, |table| table.nanoseconds()) + last.nanoseconds;
-        let memory = size * size * 40.0 + table.unwrap_or(each).memory().max(last.bytes);
-        let method =
-            if table.is_some() { "a table for each start" } else { "a count for each entry" };
-        let estimate = Estimate::new(time).with_memory(memory).with_method(method);
-        Ok(Self { by_end: table.is_some(), estimate })
-    }
-
-    /// The number of paths from `start` to the end of each pair.
-    fn row(
-        &self,
-        problem: &Problem<'_>,
-        start: Pos,
-        context: &Context<'_>,
-    ) -> Result<Vec<BigUint>> {
-        let pairs = problem.pairs();
-        if !self.by_end {
-            let entry = |(done, &(_, end))| {
-                limits::part(done, pairs.len(), || {
-                    context.count(&lone_paths(problem, start, vec![end]))
-                })
-            };
-            return pairs.iter().enumerate().map(entry).collect();
-        }
-        let mut row = vec![BigUint::ZERO; pairs.len()];
-        let mut counts = context
-            .asking(Answer::ByEnd)
-            .solve(&to_all_ends(problem, start), |job| job.by_end())?;
-        let column = |end| problem.spec().family()?.ending_on(end);
-        let entries = counts.drain().filter_map(|(end, count)| Some((column(end)?, count)));
-        entries.for_each(|(column, count)| row[column] += count);
-        Ok(row)
-    }
+/// The same, from one table by end.
+fn row_by_end(problem: &Problem<'_>, start: Pos, context: &Context<'_>) -> Result<Vec<BigUint>> {
+    let paths = to_all_ends(problem, start);
+    let mut counts = context.asking(Answer::ByEnd).solve(&paths, |job| job.by_end())?;
+    let mut by_end = BTreeMap::<Pos, BigUint>::new();
+    counts.drain().for_each(|(end, count)| *by_end.entry(end).or_default() += count);
+    Ok(problem.pairs().iter().map(|(_, end)| by_end.remove(end).unwrap_or_default()).collect())
 }
 
 fn to_all_ends<'a>(problem: &Problem<'a>, start: Pos) -> Problem<'a> {
