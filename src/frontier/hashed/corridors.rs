@@ -50,8 +50,6 @@ pub(super) fn contracted(network: Network) -> Result<Network> {
         }
     }
     let mut smaller = Network::new(cells, edges, network.terminals, network.legs)?;
-    (smaller.is_planar, smaller.alternates_colours) =
-        (network.is_planar, network.alternates_colours);
     smaller.corridors = corridors;
     Ok(smaller)
 }

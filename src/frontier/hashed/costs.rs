@@ -37,8 +37,11 @@ pub(super) fn directed(
 }
 
 /// Costs that are the same for both arcs of each edge, and give each solution the same sum, if there
-/// are any. No arc may be closed.
+/// are any and the network is not directed anyway.
 pub(super) fn undirected(network: &Network, costs: &[i128]) -> Result<Option<Buffer<i128>>> {
+    if network.is_directed {
+        return Ok(None);
+    }
     let (head, cost) = (|arc| network.head(arc) as usize, |arc| costs[arc as usize]);
     let is_two_way = |&arc: &u32| network.way(arc) == network.way(arc ^ 1);
     let onward = |arc| network.arcs_from[network.head(arc)].iter().copied().filter(is_two_way);

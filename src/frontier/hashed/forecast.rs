@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layer::new_layer;
+use super::key::with_key;
 use super::level::Levels;
 use super::network::{Network, Terminals};
 use crate::arith::{Cost, catalan, pascal_row};
@@ -32,12 +32,13 @@ pub(crate) struct Forecast {
 
 impl Forecast {
     /// `most_used` bounds the cells of a frontier that a path is long enough to use. A sweep of more
-    /// than `link_limit` links is declined as too wide.
+    /// than `limit` links is declined as too wide.
     pub(crate) fn new(
         network: &Network,
         order: &[u32],
+        is_planar: bool,
         most_used: Option<usize>,
-        link_limit: f64,
+        limit: f64,
     ) -> Result<Self> {
         let inner = network.cells().filter(|&cell| network.steps_from(cell).count() == 4);
         let inner_ends = usize::from(inner.clone().any(|cell| network[cell].is_start))
@@ -45,7 +46,7 @@ impl Forecast {
         // The ways to pair `open` ends of fragments, when `ends` ends of the path are behind them.
         // An end inside the board can be enclosed by fragments.
         let pairings = |open: usize, ends: usize| match open.div_ceil(2) {
-            pairs if !network.is_planar => (0..pairs).map(|pair| (2 * pair + 1) as f64).product(),
+            pairs if !is_planar => (0..pairs).map(|pair| (2 * pair + 1) as f64).product(),
             pairs => catalan(pairs) * ((open + 3) as f64 / 4.0).powi(ends.min(inner_ends) as i32),
         };
         let (mut levels, mut known) = (Levels::new(network, order)?, BTreeMap::new());
@@ -60,7 +61,7 @@ impl Forecast {
             let possible = known.entry(shape).or_insert_with(|| shape.states(most_used, pairings));
             states = f64::min(*possible, states * choices.max(1.5)).max(1.0);
             forecast.links += links;
-            if forecast.links > link_limit {
+            if forecast.links > limit {
                 return Err(Decline::TOO_WIDE.into());
             }
             forecast.most_links = forecast.most_links.max(links);
@@ -68,8 +69,8 @@ impl Forecast {
             tick(64 + 4 * levels.occupants.len())?;
         }
         let width = levels.occupants.len();
-        let doubt = if network.is_planar && most_used.is_none() { 2.0 } else { 16.0 };
-        Ok(Self { width, key_bytes: new_layer(width, 0, false)?.key_bytes(), doubt, ..forecast })
+        let doubt = if is_planar && most_used.is_none() { 2.0 } else { 16.0 };
+        Ok(Self { width, key_bytes: with_key!(width, 0, false, size_of())?, doubt, ..forecast })
     }
 
     /// The cost of a sweep whose states have `words` of counts each.

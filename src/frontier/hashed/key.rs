@@ -17,8 +17,6 @@ pub(crate) type RuleData = u128;
 pub(crate) trait Key: Copy + Default + Eq + Hash + Send + Sync + 'static {
     const SLOTS: u8;
     const FULL: u8;
-    /// The state in which no node has an edge.
-    const BARE: Self;
 
     fn mate(&self, slot: u8) -> u8;
 
@@ -26,67 +24,80 @@ pub(crate) trait Key: Copy + Default + Eq + Hash + Send + Sync + 'static {
     /// out before it knows whether to keep it.
     fn with(self, slot: u8, mate: u8) -> Self;
 
-    /// Which slots hold the open end of a fragment, among those that are not 0 but full in `watched`.
-    fn open_ends(&self, watched: &Self) -> impl Hash;
+    /// A flag in each slot that holds the open end of a fragment, and is `FULL` in `watched`. The
+    /// other slots of `watched` are 0, and `bare` is [`Key::bare`].
+    fn open_ends(&self, bare: &Self, watched: &Self) -> Self;
 
-    /// Only a key that is paired with some has any.
+    /// The state in which no node has an edge.
+    fn bare() -> Self {
+        (0..=Self::FULL).fold(Self::default(), |key, slot| key.with(slot, slot))
+    }
+
+    /// Only a key that is paired with [`RuleData`] has any.
     fn rule_data(&mut self) -> Option<&mut RuleData> {
         None
     }
 
-    /// The same mates in another size of key, as far as they fit. There must be no marks.
-    fn resized<K: Key>(&self) -> K {
-        let mate = |slot| if self.mate(slot) == Self::FULL { K::FULL } else { self.mate(slot) };
-        (0..Self::SLOTS.min(K::SLOTS)).fold(K::BARE, |key, slot| key.with(slot, mate(slot)))
+    fn holds(slots: usize, legs: u8) -> bool {
+        slots <= Self::SLOTS.into() && slots + usize::from(legs) <= Self::FULL.into()
     }
 }
 
-/// Implements [`Key`] for an integer. Looking its masks up is quicker than shifting two words.
+/// Calls a generic function with the smallest key for so many slots and legs, and perhaps rule data.
+macro_rules! with_key {
+    ($slots:expr, $legs:expr, $has_rule_data:expr, $function:ident $arguments:tt) => {{
+        use $crate::frontier::hashed::key::{Key, RuleData, WideKey};
+        match $has_rule_data {
+            false if u64::holds($slots, $legs) => Ok($function::<u64> $arguments),
+            false if u128::holds($slots, $legs) => Ok($function::<u128> $arguments),
+            false if WideKey::holds($slots, $legs) => Ok($function::<WideKey> $arguments),
+            true if u128::holds($slots, $legs) => Ok($function::<(u128, RuleData)> $arguments),
+            true if WideKey::holds($slots, $legs) => Ok($function::<(WideKey, RuleData)> $arguments),
+            _ => Err($crate::error::Decline::TOO_MANY_LEGS),
+        }
+    }};
+}
+pub(crate) use with_key;
+
+/// For an integer key: the bits of each slot, and the key that has each mate in every slot. Looking
+/// them up is quicker than shifting two words.
+const fn masks(bits: usize, slots: usize) -> [[u128; 32]; 2] {
+    let (mut masks, full, mut at) = ([[0; 32]; 2], (1 << bits) - 1, 0);
+    while at < 1 << bits {
+        masks[0][at] = if at < slots { full << (bits * at) } else { 0 };
+        masks[1][at] = ((1 << (bits * slots)) - 1) / full * at as u128;
+        at += 1;
+    }
+    masks
+}
+
 macro_rules! packs_into {
     ($word:ty, $bits:literal bits a slot, $slots:literal slots) => {
-        const _: () = {
-            /// For each slot, its bits. For each mate, the key that has it in every slot. And `BARE`.
-            const MASKS: ([$word; 32], [$word; 32], $word) = {
-                let (mut fields, mut everywhere, mut bare, mut at) = ([0; 32], [0; 32], 0, 0);
-                while at < 1 << $bits {
-                    everywhere[at] =
-                        ((1 << ($bits * $slots)) - 1) / <$word>::FULL as $word * at as $word;
-                    if at < $slots {
-                        fields[at] = (<$word>::FULL as $word) << ($bits * at);
-                        bare |= fields[at] & everywhere[at];
-                    }
-                    at += 1;
-                }
-                (fields, everywhere, bare)
-            };
+        impl Key for $word {
+            const SLOTS: u8 = $slots;
+            const FULL: u8 = (1 << $bits) - 1;
 
-            impl Key for $word {
-                const SLOTS: u8 = $slots;
-                const FULL: u8 = (1 << $bits) - 1;
-                const BARE: Self = MASKS.2;
-
-                #[inline(always)]
-                fn mate(&self, slot: u8) -> u8 {
-                    self.wrapping_shr($bits * u32::from(slot)) as u8 & Self::FULL
-                }
-
-                #[inline(always)]
-                fn with(self, slot: u8, mate: u8) -> Self {
-                    let (fields, everywhere, _) = &MASKS;
-                    let [slot, mate] = [slot, mate].map(|it| usize::from(it & Self::FULL));
-                    self ^ ((self ^ everywhere[mate]) & fields[slot])
-                }
-
-                #[inline(always)]
-                fn open_ends(&self, watched: &Self) -> impl Hash {
-                    let (tops, rests) =
-                        (MASKS.1[1 << ($bits - 1)], MASKS.1[(1 << ($bits - 1)) - 1]);
-                    // This sets the top bit of each slot that is not 0: if need be, by a carry.
-                    let nonzero = |key: Self| ((key & rests) + rests) | key;
-                    nonzero(self ^ Self::BARE) & nonzero(!self) & tops & watched
-                }
+            #[inline(always)]
+            fn mate(&self, slot: u8) -> u8 {
+                self.wrapping_shr($bits * u32::from(slot)) as u8 & Self::FULL
             }
-        };
+
+            #[inline(always)]
+            fn with(self, slot: u8, mate: u8) -> Self {
+                let [fields, everywhere] = const { &masks($bits, $slots) };
+                let [slot, mate] = [slot, mate].map(|it| usize::from(it & Self::FULL));
+                self ^ ((self ^ everywhere[mate] as Self) & fields[slot] as Self)
+            }
+
+            #[inline(always)]
+            fn open_ends(&self, bare: &Self, watched: &Self) -> Self {
+                let ones = const { masks($bits, $slots)[1][1] as Self };
+                let (tops, rests) = (ones << ($bits - 1), (ones << ($bits - 1)) - ones);
+                // This sets the top bit of each slot that is not 0: if need be, by a carry.
+                let nonzero = |key: Self| ((key & rests) + rests) | key;
+                nonzero(self ^ bare) & nonzero(!self) & tops & watched
+            }
+        }
     };
 }
 
@@ -94,45 +105,40 @@ packs_into!(u64, 4 bits a slot, 15 slots);
 packs_into!(u128, 5 bits a slot, 25 slots);
 
 /// A byte for each slot.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct WideKey([[u8; 32]; 2]);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct WideKey([u8; 64]);
+
+impl Default for WideKey {
+    fn default() -> Self {
+        Self([0; 64])
+    }
+}
 
 impl Key for WideKey {
     const SLOTS: u8 = 63;
     const FULL: u8 = 63;
-    const BARE: Self = {
-        let (mut mates, mut slot) = ([[0; 32]; 2], 0);
-        while slot < 64 {
-            mates[slot / 32][slot % 32] = slot as u8;
-            slot += 1;
-        }
-        Self(mates)
-    };
 
     #[inline(always)]
     fn mate(&self, slot: u8) -> u8 {
-        self.0.as_flattened()[usize::from(slot & Self::FULL)]
+        self.0[usize::from(slot & Self::FULL)]
     }
 
     #[inline(always)]
     fn with(mut self, slot: u8, mate: u8) -> Self {
-        self.0.as_flattened_mut()[usize::from(slot & Self::FULL)] = mate;
+        self.0[usize::from(slot & Self::FULL)] = mate;
         self
     }
 
     #[inline(always)]
-    fn open_ends(&self, watched: &Self) -> impl Hash {
-        let is_open = |slot| (self.mate(slot) != slot) & (self.mate(slot) != Self::FULL);
-        std::array::from_fn::<_, 64, _>(|slot| {
-            u8::from(is_open(slot as u8)) & watched.mate(slot as u8)
-        })
+    fn open_ends(&self, bare: &Self, watched: &Self) -> Self {
+        let is_open = |slot: usize| (self.0[slot] != bare.0[slot]) & (self.0[slot] != Self::FULL);
+        Self(std::array::from_fn(|slot| u8::from(is_open(slot)) & watched.0[slot]))
     }
 }
 
 impl<K: Key> Key for (K, RuleData) {
     const SLOTS: u8 = K::SLOTS;
     const FULL: u8 = K::FULL;
-    const BARE: Self = (K::BARE, 0);
 
     #[inline(always)]
     fn mate(&self, slot: u8) -> u8 {
@@ -145,8 +151,8 @@ impl<K: Key> Key for (K, RuleData) {
     }
 
     #[inline(always)]
-    fn open_ends(&self, watched: &Self) -> impl Hash {
-        self.0.open_ends(&watched.0)
+    fn open_ends(&self, bare: &Self, watched: &Self) -> Self {
+        (self.0.open_ends(&bare.0, &watched.0), 0)
     }
 
     #[inline(always)]
@@ -158,22 +164,20 @@ impl<K: Key> Key for (K, RuleData) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::frontier::table::hash_below;
 
     fn check<K: Key>() {
+        let bare = K::bare();
         for slot in 0..K::SLOTS {
-            for mate in (0..K::SLOTS).chain([WideKey::FULL]) {
-                let wide = WideKey::BARE.with(slot, mate);
-                assert!(wide.resized::<K>().resized::<WideKey>() == wide, "{mate} in slot {slot}");
-            }
             let watched = K::default().with(slot, K::FULL);
-            let hash = |key: K| hash_below(key.open_ends(&watched), usize::MAX);
-            let (closed, open) = (hash(K::BARE), hash(K::BARE.with(slot, (slot + 1) % K::SLOTS)));
-            assert_ne!(closed, open);
             for (mate, other) in (0..=K::FULL).flat_map(|a| (0..=K::FULL).map(move |b| (a, b))) {
-                let key = (0..K::SLOTS).fold(K::BARE, |key, it| key.with(it, other));
-                let wanted = if mate == slot || mate == K::FULL { closed } else { open };
-                assert_eq!(hash(key.with(slot, mate)), wanted, "{mate} in slot {slot}");
+                let key = (0..K::SLOTS).fold(bare, |key, it| key.with(it, other)).with(slot, mate);
+                assert!(
+                    (0..K::SLOTS).all(|it| key.mate(it) == if it == slot { mate } else { other })
+                );
+                let is_open = mate != slot && mate != K::FULL;
+                let like = if is_open { bare.with(slot, (slot + 1) % K::SLOTS) } else { bare };
+                assert!(key.open_ends(&bare, &watched) == like.open_ends(&bare, &watched));
+                assert_eq!(key.open_ends(&bare, &watched) != K::default(), is_open);
             }
         }
     }

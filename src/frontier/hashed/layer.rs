@@ -6,12 +6,11 @@
 
 use std::mem::swap;
 
-use super::key::{Key, RuleData, WideKey};
+use super::key::Key;
 use super::level::{Choice, Level};
-use super::pruning::Profile;
 use super::registers::Registers;
 use super::transition::{CLOSED, Successors};
-use crate::error::{Decline, Result};
+use crate::error::Result;
 use crate::frontier::table::{StateTable, hash_below};
 use crate::graph::Csr;
 use crate::limits::{self, Buffer, tick};
@@ -27,90 +26,29 @@ const BATCH: usize = 1024;
 /// A layer of fewer states is not shared among threads.
 const SMALL_LAYER: usize = 1 << 15;
 
-/// The states of the current layer, whatever the size of their keys. State 0 is [`CLOSED`].
-pub(crate) trait Layer {
-    fn len(&self) -> usize;
-
-    fn key_bytes(&self) -> usize;
-
-    fn mates(&self, state: usize) -> WideKey;
-
-    /// Whether a state's rule data, if any, are those of a whole solution.
-    fn is_accepted(&self, state: usize, registers: &Registers<'_>) -> bool;
-
-    /// No tour from this state takes fewer steps more.
-    fn steps_needed(&self, state: usize, profiles: &[Profile]) -> u64;
-
-    /// Replaces the states from 1 up by these, which must differ.
-    fn load(&mut self, states: &[WideKey]) -> Result<()>;
-
-    /// Moves on to the next layer, and replaces `links` by the ways into it, where the new states
-    /// are numbered after the old. States that are flagged in `dropped` lead nowhere.
-    fn advance(
-        &mut self,
-        level: (&Level, &[Choice]),
-        registers: Option<&Registers<'_>>,
-        dropped: &[bool],
-        links: &mut Buffer<Link>,
-    ) -> Result<()>;
-}
-
-/// An empty layer with the smallest keys that hold so many slots and legs.
-pub(crate) fn new_layer(slots: usize, legs: u8, has_rule_data: bool) -> Result<Box<dyn Layer>> {
-    fn of<K: Key>(slots: usize, legs: u8) -> Option<Box<dyn Layer>> {
-        let fits = slots <= K::SLOTS.into() && slots + usize::from(legs) <= K::FULL.into();
-        fits.then(|| Box::<Keyed<K>>::default() as _)
-    }
-    let sizes: &[fn(_, _) -> _] = match has_rule_data {
-        false => &[of::<u64>, of::<u128>, of::<WideKey>],
-        true => &[of::<(u128, RuleData)>, of::<(WideKey, RuleData)>],
-    };
-    // The widest key has room for any frontier, but not for any number of legs beside it.
-    sizes.iter().find_map(|of| of(slots, legs)).ok_or(Decline::TOO_MANY_LEGS.into())
-}
-
 #[derive(Default)]
-struct Keyed<K> {
-    keys: Buffer<K>,
+pub(crate) struct Layer<K> {
+    /// The states by number. That of [`CLOSED`] has no meaning.
+    pub(crate) keys: Buffer<K>,
+    /// The states that are to lead nowhere. It may be shorter than the keys.
+    pub(super) dropped: Buffer<bool>,
+    group_of: Buffer<u16>,
     /// For each thread, its part of the next layer, the links into that, and room to work in.
     shards: Vec<(StateTable<K>, Buffer<Link>, Successors<K>)>,
 }
 
-impl<K: Key> Layer for Keyed<K> {
-    fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    fn key_bytes(&self) -> usize {
-        size_of::<K>()
-    }
-
-    fn mates(&self, state: usize) -> WideKey {
-        self.keys[state].resized()
-    }
-
-    fn is_accepted(&self, state: usize, registers: &Registers<'_>) -> bool {
-        { self.keys[state] }.rule_data().is_none_or(|data| registers.accepts(*data))
-    }
-
-    fn steps_needed(&self, state: usize, profiles: &[Profile]) -> u64 {
-        profiles.iter().map(|profile| profile.steps_needed(&self.keys[state])).max().unwrap_or(0)
-    }
-
-    fn load(&mut self, states: &[WideKey]) -> Result<()> {
-        self.keys = Buffer::collect([K::BARE].into_iter().chain(states.iter().map(Key::resized)))?;
-        Ok(())
-    }
-
-    fn advance(
+impl<K: Key> Layer<K> {
+    /// Moves on to the next layer, and replaces `links` by the ways into it, where the new states
+    /// are numbered after the old.
+    pub(crate) fn advance(
         &mut self,
-        (level, choices): (&Level, &[Choice]),
+        level: &Level,
+        choices: &[Choice],
         registers: Option<&Registers<'_>>,
-        dropped: &[bool],
         links: &mut Buffer<Link>,
     ) -> Result<()> {
-        let Self { keys, shards } = self;
-        let (groups, held) = (groups(keys, level, dropped)?, keys.len() as u32);
+        let groups = self.groups(level)?;
+        let (held, Self { keys, shards, .. }) = (self.keys.len() as u32, self);
         let threads = if keys.len() < SMALL_LAYER { 1 } else { limits::threads().min(64) };
         shards.resize_with(threads, Default::default);
         // The first shard's links need no new numbers, so it writes them where they are wanted.
@@ -118,7 +56,7 @@ impl<K: Key> Layer for Keyed<K> {
         limits::map(shards.iter_mut().zip(0..).collect(), |((table, links, next), first)| {
             links.clear();
             table.reset(0)?;
-            let mine = (first..groups.rows() as u32).step_by(threads).map(|group| &groups[group]);
+            let mine = (first..groups.rows() as u32 - 1).step_by(threads).map(|it| &groups[it]);
             for group in mine.filter(|group| !group.is_empty()) {
                 table.begin_group(group.len())?;
                 for states in group.chunks((2 * BATCH / choices.len()).clamp(1, BATCH)) {
@@ -152,15 +90,27 @@ impl<K: Key> Layer for Keyed<K> {
         }
         links.push(Link { from: CLOSED, to: held + CLOSED, label: 0 })
     }
-}
 
-/// The states of each group, without [`CLOSED`] and those that are dropped.
-fn groups<K: Key>(keys: &[K], level: &Level, dropped: &[bool]) -> Result<Csr> {
-    let bits = (keys.len() / GROUP).checked_ilog2().unwrap_or(0).min(MOST_WATCHED);
-    let idle = (0..64).filter(|slot| level.idle_slots >> slot & 1 == 1).take(bits as usize);
-    let watched = idle.fold(K::default(), |key, slot| key.with(slot, K::FULL));
-    // With twice as many groups as patterns, few patterns share one.
-    let group = |state: usize| hash_below(keys[state].open_ends(&watched), 2 << bits) as u32;
-    let live = || (1..keys.len()).filter(|&state| dropped.get(state) != Some(&true));
-    Csr::grouped(2 << bits, || live().map(|state| (group(state), state as u32)))
+    /// The states of each group. The last holds those that lead nowhere.
+    fn groups(&mut self, level: &Level) -> Result<Csr> {
+        let bits = (self.keys.len() / GROUP).checked_ilog2().unwrap_or(0).min(MOST_WATCHED);
+        let idle = (0..64).filter(|slot| level.idle_slots >> slot & 1 == 1).take(bits as usize);
+        let watched = idle.fold(K::default(), |key, slot| key.with(slot, K::FULL));
+        // With twice as many groups as patterns, few patterns share one.
+        let (count, bare) = (2 << bits, if bits > 0 { K::bare() } else { watched });
+        self.group_of.refill(self.keys.len(), 0)?;
+        let parts = self.keys.chunks(1 << 18).zip(self.group_of.chunks_mut(1 << 18));
+        limits::map(parts.take_while(|_| bits > 0).collect(), |(keys, groups)| {
+            for (key, group) in keys.iter().zip(groups) {
+                *group = hash_below(key.open_ends(&bare, &watched), count) as u16;
+            }
+            limits::check()
+        })?;
+        self.group_of[CLOSED as usize] = count as u16;
+        for (group, &is_dropped) in self.group_of.iter_mut().zip(&*self.dropped) {
+            *group = if is_dropped { count as u16 } else { *group };
+        }
+        self.dropped.clear();
+        Csr::grouped(count + 1, || self.group_of.iter().map(|&group| group.into()).zip(0..))
+    }
 }

@@ -1,7 +1,7 @@
 //! The sweep as a list of levels, each of which decides the edges from one cell to later nodes.
 
-use super::key::{Key, MOST_SLOTS, WideKey};
-use super::network::{Network, Role, Terminals, Way};
+use super::key::{Key, MOST_SLOTS};
+use super::network::{Network, Terminals, Way};
 use crate::error::{Decline, Result};
 use crate::limits::Buffer;
 use crate::transfer::Label;
@@ -33,18 +33,12 @@ pub(crate) struct Level {
 }
 
 /// Up to two edges that a cell may take. Its index in the level's list is the label of its links.
-#[derive(Clone, Copy)]
 pub(crate) struct Choice {
     /// The slots that the edges lead to.
     pub(super) slots: [Option<u8>; 2],
     pub(super) label: Label,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    Ahead,
-    Frontier(u8),
-    Behind,
+    /// A directed cycle is taken only one way round: from its least cell to the lesser neighbour.
+    pub(super) may_begin: bool,
 }
 
 /// Works out the levels one at a time, and knows which node has which slot between them.
@@ -52,8 +46,7 @@ pub(crate) struct Levels<'a> {
     network: &'a Network,
     /// The cells still to come.
     pub(super) order: std::slice::Iter<'a, u32>,
-    places: Buffer<Place>,
-    /// How many of each node's edges are still to be decided.
+    /// How many of each node's edges are still to be decided. A node with none is behind.
     pub(super) undecided: Buffer<u32>,
     /// The node in each slot that has been used so far.
     pub(super) occupants: Vec<Option<u32>>,
@@ -69,7 +62,6 @@ impl<'a> Levels<'a> {
         let mut levels = Self {
             network,
             order: order.iter(),
-            places: Buffer::filled(network.nodes().len(), Place::Ahead)?,
             undecided: Buffer::collect(network.nodes().map(|node| network.degree(node)))?,
             occupants: Vec::new(),
             unmet: network.nodes().filter(|&node| network[node].is_required).count(),
@@ -82,52 +74,44 @@ impl<'a> Levels<'a> {
     }
 
     /// The state before the first level. A tour's pair of terminals are mates.
-    pub(crate) fn first_state(&self) -> WideKey {
+    pub(crate) fn first_state<K: Key>(&self) -> K {
         let has_pair = self.network.terminals == Terminals::Pair && self.network.legs.is_none();
-        if has_pair { WideKey::BARE.with(0, 1).with(1, 0) } else { WideKey::BARE }
+        if has_pair { K::bare().with(0, 1).with(1, 0) } else { K::bare() }
     }
 
     /// Moves on by one cell, and says whether there was one. Fails with [`Decline::TOO_WIDE`].
     pub(crate) fn advance(&mut self) -> Result<bool> {
         let (network, Some(&cell)) = (self.network, self.order.next()) else { return Ok(false) };
-        let (place, level) = (self.places[cell as usize], &mut self.level);
-        level.targets.clear();
-        level.new_legs.clear();
-        level.nearly_done.clear();
-        level.done.clear();
-        level.leg = leg_of(network, cell).filter(|_| place == Place::Ahead);
+        let (is_new, slot) = (self.meet(cell), self.leave(cell));
         // A cell is behind before its turn if all its neighbours came first.
-        level.is_required = network[cell].is_required && place != Place::Behind;
-        self.meet(cell);
-        self.level.slot = self.leave(cell);
-
+        self.level.is_required = network[cell].is_required && (is_new || slot.is_some());
+        (self.level.slot, self.level.leg) = (slot, network[cell].leg().filter(|_| is_new));
         self.level.idle_slots = self.slots_where(|_| true);
-        for &arc in &network.arcs_from[cell] {
-            let node = network.head(arc);
-            let slot = match self.places[node as usize] {
-                Place::Ahead => self.enter(node)?,
-                Place::Frontier(slot) => slot,
-                Place::Behind => continue,
-            };
-            self.meet(node);
-            self.undecided[node as usize] -= 1;
-            self.level.idle_slots &= !(1 << slot);
-            self.level.targets.push((arc, slot));
+        self.level.targets.clear();
+        self.level.new_legs.clear();
+        for (arc, node) in network.arcs_from[cell].iter().map(|&arc| (arc, network.head(arc))) {
+            if self.undecided[node as usize] > 0 {
+                let slot = self.slot_of(node).map_or_else(|| self.enter(node), Ok)?;
+                self.meet(node);
+                self.undecided[node as usize] -= 1;
+                self.level.idle_slots &= !(1 << slot);
+                self.level.targets.push((arc, slot));
+            }
         }
         self.level.may_close = self.unmet == 0;
         self.level.required_slots = self.slots_where(|node| network[node].is_required);
 
-        for index in 0..self.level.targets.len() {
-            let (arc, slot) = self.level.targets[index];
-            let node = network.head(arc);
+        let Level { targets, nearly_done, done, has_hub, .. } = &mut self.level;
+        nearly_done.clear();
+        done.clear();
+        for (node, slot) in targets.iter().map(|&(arc, slot)| (network.head(arc), slot)) {
             // The edge between a cell and a hub can be taken twice, by a path of no steps.
-            let may_double =
-                network.is_terminal(node) || self.level.has_hub && network[node].is_start;
+            let may_double = network.is_terminal(node) || *has_hub && network[node].is_start;
             if self.undecided[node as usize] == 0 {
-                self.leave(node);
-                self.level.done.push(slot);
+                self.occupants[usize::from(slot)] = None;
+                done.push(slot);
             } else if self.undecided[node as usize] == 1 && !may_double {
-                self.level.nearly_done.push(slot);
+                nearly_done.push(slot);
             }
         }
         Ok(true)
@@ -137,24 +121,27 @@ impl<'a> Levels<'a> {
     /// for each open direction: one edge enters the cell and the other leaves it.
     pub(crate) fn choices(&self) -> Vec<Choice> {
         let (network, Level { targets, has_hub, .. }) = (self.network, &self.level);
+        let (directed, pos) =
+            (u32::from(network.is_directed), |arc| network[network.head(arc)].pos);
         let mut choices = Vec::with_capacity((targets.len() + 1).pow(2));
-        let mut offer = |edges: [Option<(u32, u8)>; 2]| {
-            let arcs = edges.map(|edge| edge.map(|(arc, _)| arc));
-            if !network.is_directed || arcs.iter().flatten().all(|&it| network.way(it) == Way::Open)
-            {
-                let steps = arcs.iter().flatten().map(|&arc| network.length(arc)).sum();
-                let label = Label { arcs: arcs.map(|arc| arc.unwrap_or(Label::NO_ARC)), steps };
-                choices.push(Choice { slots: edges.map(|edge| edge.map(|(_, slot)| slot)), label });
-            }
-        };
-        offer([None; 2]);
-        for (place, &(arc, slot)) in targets.iter().enumerate() {
-            let twice = usize::from(*has_hub && network.is_terminal(network.head(arc)));
-            for second in targets[..place + twice].iter().copied().map(Some).chain([None]) {
-                if network.is_directed {
-                    offer([Some((arc, slot)), second.map(|(arc, slot)| (arc ^ 1, slot))]);
+        let label = Label { arcs: [Label::NO_ARC; 2], steps: 0 };
+        choices.push(Choice { slots: [None; 2], label, may_begin: true });
+        for (place, &(first, slot)) in targets.iter().enumerate() {
+            let twice = usize::from(*has_hub && network.is_terminal(network.head(first)));
+            let seconds = targets[..place + twice].iter().map(|&it| (Some(it.0), Some(it.1)));
+            for (second, other_slot) in seconds.chain([(None, None)]) {
+                for back in 0..=directed {
+                    let arcs = [Some(first ^ back), second.map(|arc| arc ^ back ^ directed)];
+                    let steps = arcs.iter().flatten().map(|&arc| network.length(arc)).sum();
+                    let label = Label { arcs: arcs.map(|arc| arc.unwrap_or(Label::NO_ARC)), steps };
+                    let is_reversed =
+                        second.is_some_and(|it| (pos(first) < pos(it)) == (back == 1));
+                    let may_begin =
+                        !(network.is_directed && network.is_for_cycles() && is_reversed);
+                    if directed == 0 || label.arcs().all(|it| network.way(it as u32) == Way::Open) {
+                        choices.push(Choice { slots: [Some(slot), other_slot], label, may_begin });
+                    }
                 }
-                offer([Some((arc ^ u32::from(network.is_directed), slot)), second]);
             }
         }
         choices
@@ -169,33 +156,32 @@ impl<'a> Levels<'a> {
         self.frontier().map(|(slot, node)| u64::from(test(node)) << slot).sum()
     }
 
-    fn meet(&mut self, node: u32) {
-        let is_first = self.undecided[node as usize] == self.network.degree(node);
-        self.unmet -= usize::from(is_first && self.network[node].is_required);
+    fn slot_of(&self, node: u32) -> Option<u8> {
+        self.occupants.iter().position(|&it| it == Some(node)).map(|slot| slot as u8)
     }
 
+    /// Says whether none of a node's edges has been decided, as one is about to be.
+    fn meet(&mut self, node: u32) -> bool {
+        let is_new = self.undecided[node as usize] == self.network.degree(node);
+        self.unmet -= usize::from(is_new && self.network[node].is_required);
+        is_new
+    }
+
+    /// Gives a node the first free slot.
     fn enter(&mut self, node: u32) -> Result<u8> {
         let slot = self.occupants.iter().take_while(|node| node.is_some()).count();
         if slot == MOST_SLOTS {
             return Err(Decline::TOO_WIDE.into());
         }
         self.occupants.resize(self.occupants.len().max(slot + 1), None);
-        (self.occupants[slot], self.places[node as usize]) =
-            (Some(node), Place::Frontier(slot as u8));
-        self.level.new_legs.extend(leg_of(self.network, node).map(|leg| (slot as u8, leg)));
+        self.occupants[slot] = Some(node);
+        self.level.new_legs.extend(self.network[node].leg().map(|leg| (slot as u8, leg)));
         Ok(slot as u8)
     }
 
-    /// Puts a node behind the frontier, and gives the slot that it had.
-    fn leave(&mut self, node: u32) -> Option<u8> {
-        let place = std::mem::replace(&mut self.places[node as usize], Place::Behind);
-        let Place::Frontier(slot) = place else { return None };
-        self.occupants[usize::from(slot)] = None;
-        Some(slot)
+    /// Puts a cell behind the frontier, and gives the slot that it had.
+    fn leave(&mut self, cell: u32) -> Option<u8> {
+        self.undecided[cell as usize] = 0;
+        self.slot_of(cell).inspect(|&slot| self.occupants[usize::from(slot)] = None)
     }
-}
-
-fn leg_of(network: &Network, node: u32) -> Option<u8> {
-    let (Role::Begins(leg) | Role::Ends(leg)) = network[node].role else { return None };
-    Some(leg)
 }

@@ -46,6 +46,8 @@ mod sweep;
 mod transition;
 mod unrank;
 
+use std::sync::PoisonError;
+
 use crate::analysis::graph_cost;
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
@@ -97,7 +99,12 @@ impl Counter for HashedFrontier {
             return Ok(vast);
         }
         match Plan::new(problem, context.answer()) {
-            Ok(Some(plan)) => Ok(plan.estimate(context.modulus())),
+            Ok(Some(plan)) => {
+                let estimate = plan.estimate(context.modulus());
+                *problem.kept_plan.lock().unwrap_or_else(PoisonError::into_inner) =
+                    Some(Box::new(plan));
+                Ok(estimate)
+            }
             Ok(None) => Ok(Estimate::new(0.0).with_method("no path fits")),
             Err(Error::Declined(Decline::TOO_WIDE)) if problem.lengths().max().is_none() => {
                 Ok(vast)
@@ -111,7 +118,14 @@ impl Counter for HashedFrontier {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        Ok(match Plan::new(problem, context.answer())? {
+        let kept = problem
+            .kept_plan
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .and_then(|plan| plan.downcast::<Plan>().ok());
+        let kept = kept.filter(|plan| plan.answer == context.answer()).map(|plan| Ok(Some(*plan)));
+        Ok(match kept.unwrap_or_else(|| Plan::new(problem, context.answer()))? {
             Some(plan) => Box::new(TransferJob::new(plan, problem, context)),
             None => Box::new(NoPaths),
         })

@@ -42,6 +42,13 @@ pub(crate) struct Node {
     pub(crate) role: Role,
 }
 
+impl Node {
+    /// The leg that begins or ends on it.
+    pub(super) fn leg(&self) -> Option<u8> {
+        if let Role::Begins(leg) | Role::Ends(leg) = self.role { Some(leg) } else { None }
+    }
+}
+
 /// Whether an edge may be taken in one direction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Way {
@@ -71,11 +78,6 @@ pub(crate) struct Network {
     pub(super) corridors: Buffer<Pos>,
     /// Whether a sweep decides which way each edge is taken, which makes more states.
     pub(super) is_directed: bool,
-    /// Whether the steps are straight and few enough that they seldom cross.
-    pub(super) is_planar: bool,
-    /// Whether each step changes colour on a chessboard, and the starts have one colour and the ends
-    /// one. Then a state's open ends say whether it has an odd number of steps.
-    pub(super) alternates_colours: bool,
 }
 
 impl Network {
@@ -92,41 +94,45 @@ impl Network {
         if terminals == Terminals::Hub && !is_reversible {
             terminals = Terminals::Pair;
         }
-        let mut steps = edges.iter().map(|edge| edge.nodes.map(|node| nodes[node as usize].pos));
-        let is_straight = steps.clone().all(|[a, b]| a.row == b.row || a.col == b.col);
-        let mut alternates_colours = steps.all(|[a, b]| a.colour() != b.colour());
-
+        let back = if terminals == Terminals::Hub { Way::Open } else { Way::Unusable };
         for index in 0..terminals as usize {
-            let back = if terminals == Terminals::Hub { Way::Open } else { Way::Unusable };
-            let (ways, mut colour) = ([[back, Way::Open], [Way::Open, back]][index], None);
-            for (node, cell) in (0..).zip(&*nodes).filter(|(_, it)| [it.is_start, it.is_end][index])
-            {
+            let ways = [[back, Way::Open], [Way::Open, back]][index];
+            let is_next = |cell: &&Node| [cell.is_start, cell.is_end][index];
+            for (node, _) in (0..).zip(&*nodes).filter(|(_, cell)| is_next(cell)) {
                 edges.push(Edge { nodes: [node, cells + index as u32], ways, inner: 0..0 })?;
-                alternates_colours &= *colour.get_or_insert(cell.pos.colour()) == cell.pos.colour();
             }
-            let role =
-                legs.map_or(Role::Inner, |legs| [Role::Begins(0), Role::Ends(legs - 1)][index]);
-            nodes.push(Node { is_required: true, role, ..Node::default() })?;
+            let role = legs.map(|legs| [Role::Begins(0), Role::Ends(legs - 1)][index]);
+            nodes.push(Node {
+                is_required: true,
+                role: role.unwrap_or_default(),
+                ..Node::default()
+            })?;
         }
-        Buffer::<u32>::number(2 * edges.len())?;
-        let arcs_from =
-            Csr::grouped(nodes.len(), || edges.iter().flat_map(|it| it.nodes).zip(0..))?;
-        let (corridors, is_directed, is_planar) = Default::default();
-        let network = Self {
-            nodes,
-            edges,
-            arcs_from,
-            terminals,
-            legs,
-            corridors,
-            is_directed,
-            is_planar,
-            alternates_colours,
-        };
-        // A waypoint's two nodes are one neighbour.
-        let is_counted = |&cell: &u32| !matches!(network[cell].role, Role::Begins(_));
-        let is_sparse = |cell| network.steps_from(cell).filter(is_counted).count() <= 4;
-        Ok(Self { is_planar: is_straight && network.cells().all(is_sparse), ..network })
+        let arcs = || edges.iter().flat_map(|edge| edge.nodes).zip(0..);
+        let (arcs_from, corridors) = (Csr::grouped(nodes.len(), arcs)?, Buffer::new());
+        Ok(Self { nodes, edges, arcs_from, terminals, legs, corridors, is_directed: false })
+    }
+
+    /// Whether the steps are straight and few enough that they seldom cross. This and the next are
+    /// to be asked before corridors are contracted.
+    pub(crate) fn is_planar(&self) -> bool {
+        self.cells().all(|cell| {
+            let (pos, mut next) = (self[cell].pos, self.steps_from(cell).map(|it| &self[it]));
+            // A waypoint's two nodes are one neighbour.
+            next.clone().filter(|it| !matches!(it.role, Role::Begins(_))).count() <= 4
+                && next.all(|it| it.pos.row == pos.row || it.pos.col == pos.col)
+        })
+    }
+
+    /// Whether each node's neighbours have one colour on a chessboard, and for a cell the other one.
+    /// Then a state's open ends say whether it has an odd number of steps.
+    pub(super) fn alternates_colours(&self) -> bool {
+        self.nodes().all(|node| {
+            let mut colours = self.steps_from(node).map(|cell| self[cell].pos.colour());
+            let Some(first) = colours.next() else { return true };
+            colours.all(|it| it == first)
+                && (self.is_terminal(node) || first != self[node].pos.colour())
+        })
     }
 
     pub(crate) fn cells(&self) -> Range<u32> {
@@ -183,7 +189,7 @@ impl Network {
     }
 
     /// The cells next to a node.
-    pub(super) fn steps_from(&self, node: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn steps_from(&self, node: u32) -> impl Iterator<Item = u32> + Clone {
         let heads = self.arcs_from[node].iter().map(|&arc| self.head(arc));
         heads.filter(|&head| !self.is_terminal(head))
     }

@@ -13,10 +13,10 @@ use crate::limits::{Buffer, tick};
 pub(super) const NANOSECONDS_TO_PLAN_A_CELL: f64 = 150.0;
 
 /// A description, whether the frontier is a row or a column, and a way to order the cells.
-type Order = (&'static str, bool, fn(&Network) -> Result<Buffer<u32>>);
+type Candidate = (&'static str, bool, fn(&Network) -> Result<Buffer<u32>>);
 
 /// The likeliest first, on a board that is not wider than high.
-pub(super) const ORDERS: [Order; 8] = [
+const CANDIDATES: [Candidate; 8] = [
     ("by rows", true, |it| sorted(it, |row, col| (row, col))),
     ("by columns", true, |it| sorted(it, |row, col| (col, row))),
     ("in a greedy order", false, |it| greedy(it, true)),
@@ -68,31 +68,47 @@ fn greedy(network: &Network, prefers_new: bool) -> Result<Buffer<u32>> {
     Ok(order)
 }
 
-/// Tries orders until a better one could not repay the search. Fails with [`Decline::TOO_WIDE`].
-pub(super) fn best_order(
-    network: &Network,
-    orders: &[Order],
-    most_used: Option<usize>,
-) -> Result<(&'static str, Buffer<u32>, Forecast)> {
-    let time = |forecast: &Forecast| forecast.cost(1.0).nanoseconds;
-    let mut best: Option<(_, Buffer<u32>, Forecast)> = None;
-    for &(name, is_straight, order) in orders {
-        let link_limit = best.as_ref().map_or(f64::INFINITY, |(.., best)| best.links);
-        let attempt = order(network)
-            .and_then(|cells| Ok((Forecast::new(network, &cells, most_used, link_limit)?, cells)));
-        let (forecast, cells) = match attempt {
-            Err(Error::Declined(Decline::TOO_WIDE)) => continue,
-            attempt => attempt?,
-        };
-        // Forecasts are rough, so a less likely order must win clearly. A bound on the length
-        // prunes far better along a straight frontier.
-        let margin = if most_used.is_some() && !is_straight { 20.0 } else { 1.1 };
-        if best.as_ref().is_none_or(|(.., best)| margin * time(&forecast) < time(best)) {
-            best = Some((name, cells, forecast));
+/// An order of the cells, with its description and the size of its sweep.
+pub(super) struct Order {
+    pub(super) name: &'static str,
+    pub(super) cells: Buffer<u32>,
+    pub(super) forecast: Forecast,
+}
+
+impl Order {
+    /// Tries orders until a better one could not repay the search. Fails with [`Decline::TOO_WIDE`].
+    pub(super) fn best(
+        network: &Network,
+        is_wide: bool,
+        is_planar: bool,
+        most_used: Option<usize>,
+    ) -> Result<Self> {
+        let mut candidates = CANDIDATES.to_vec();
+        if network.is_directed && network.is_for_cycles() {
+            // Only a sweep by rows meets a cycle's least cell first, and so knows which way it runs.
+            candidates.truncate(1);
+        } else if is_wide {
+            candidates.swap(0, 1);
         }
-        if time(&forecast) <= 20.0 * network.cells().len() as f64 * NANOSECONDS_TO_PLAN_A_CELL {
-            break;
+        let (mut best, time) = (None::<Self>, |it: &Forecast| it.cost(1.0).nanoseconds);
+        for (name, is_straight, cells) in candidates {
+            let limit = best.as_ref().map_or(f64::INFINITY, |best| best.forecast.links);
+            let forecast =
+                |cells: &[u32]| Forecast::new(network, cells, is_planar, most_used, limit);
+            let (forecast, cells) = match cells(network).and_then(|it| Ok((forecast(&it)?, it))) {
+                Err(Error::Declined(Decline::TOO_WIDE)) => continue,
+                attempt => attempt?,
+            };
+            // Forecasts are rough, so a less likely order must win clearly. A bound on the length
+            // prunes far better along a straight frontier.
+            let margin = if most_used.is_some() && !is_straight { 20.0 } else { 1.1 };
+            if best.as_ref().is_none_or(|best| margin * time(&forecast) < time(&best.forecast)) {
+                best = Some(Self { name, cells, forecast });
+            }
+            if time(&forecast) <= 20.0 * network.cells().len() as f64 * NANOSECONDS_TO_PLAN_A_CELL {
+                break;
+            }
         }
+        best.ok_or(Decline::TOO_WIDE.into())
     }
-    best.ok_or(Decline::TOO_WIDE.into())
 }

@@ -7,8 +7,7 @@
 use super::forms::Forms;
 use super::network::{Network, Role, Way};
 use crate::error::{Decline, Result};
-use crate::graph::Csr;
-use crate::limits::{Buffer, tick};
+use crate::limits::tick;
 use crate::problem::Stepper;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,106 +17,78 @@ pub(super) enum Pass {
     Turn,
 }
 
-pub(super) struct Passes {
-    /// For each [site](site_of), what each two codes make. It is empty if anything goes.
-    tables: Csr<Pass>,
-    /// For each arc, its code at its tail and at its head.
-    codes: Buffer<[u8; 2]>,
-}
-
-/// The first node on the same cell. The two nodes of a waypoint are one *site*.
-pub(super) fn site_of(network: &Network, node: u32) -> u32 {
-    let is_second = node > 0 && network[node - 1].pos == network[node].pos;
-    node - u32::from(is_second && !network.is_terminal(node))
-}
-
-impl Passes {
-    /// Makes the network directed, if a pass depends on which way it is made.
-    pub(super) fn new(
-        network: &mut Network,
-        forms: &Forms<'_>,
-        stepper: &mut Stepper<'_>,
-    ) -> Result<Self> {
-        let mut steps = Buffer::filled(network.arcs().len(), None)?;
-        for arc in
-            network.arcs().filter(|&it| forms.judges_passes() && network.way(it) == Way::Open)
-        {
-            let first = network.steps_of(arc).next();
-            steps[arc as usize] = first.map(|(from, to)| stepper.step(from, to)).transpose()?;
+/// For each cell where not every pass is free, shows `visit` its arcs, each with its code, and the
+/// table of what two codes make. Gives `false` if the network is undirected but a direction matters.
+pub(super) fn each_table(
+    network: &Network,
+    forms: &Forms<'_>,
+    stepper: &mut Stepper<'_>,
+    mut visit: impl FnMut(&[(u32, usize)], &[Vec<Pass>]) -> Result<()>,
+) -> Result<bool> {
+    for cell in network.cells() {
+        let is_waypoint =
+            !network.is_terminal(cell + 1) && network[cell + 1].pos == network[cell].pos;
+        let nodes = if is_waypoint { 2 } else { (network[cell].role == Role::Inner).into() };
+        let leaving = Vec::from_iter((cell..cell + nodes).flat_map(|it| &network.arcs_from[it]));
+        let edges = leaving.len();
+        if 2 * edges > usize::from(u8::MAX) {
+            return Err(Decline::TOO_WIDE.into());
         }
-        // What it is to come in by one arc and go out by another, if both can be taken.
-        let judge = |network: &Network, into: u32, out: u32| -> Result<Option<Pass>> {
-            let Some((into, out)) = steps[into as usize].zip(steps[out as usize]) else {
-                return Ok([into, out]
-                    .iter()
-                    .all(|&it| network.way(it) == Way::Open)
-                    .then_some(Pass::Free));
-            };
-            for test in &forms.pass_tests {
-                if !test(into, out)? {
-                    return Ok(Some(Pass::Forbidden));
-                }
+        tick(16 * edges * edges)?;
+        let pairs =
+            leaving.iter().flat_map(|&into| leaving.iter().map(move |&&out| [into ^ 1, out]));
+        let judged = pairs.map(|arcs| judge(network, forms, stepper, arcs));
+        let judged = judged.collect::<Result<Vec<_>>>()?;
+
+        // Arc `2e` takes the cell's edge `e` outwards, and `2e + 1` inwards.
+        let pass = |one: usize, other: usize| {
+            let ways = [judged[other / 2 * edges + one / 2], judged[one / 2 * edges + other / 2]];
+            match ways {
+                _ if network.is_directed && one % 2 == other % 2 => Some(Pass::Forbidden),
+                _ if network.is_directed => ways[one % 2].or(Some(Pass::Forbidden)),
+                [Some(one), Some(other)] if one != other => None,
+                // If neither can be, the mates rule the pair out.
+                [one, other] => one.or(other).or(Some(Pass::Free)),
             }
-            let turns = forms.turns.is_some() && into.direction != out.direction;
-            Ok(Some(if turns { Pass::Turn } else { Pass::Free }))
         };
-        loop {
-            match Self::tabulate(network, &|into, out| judge(network, into, out))? {
-                Some(passes) => return Ok(passes),
-                None => network.is_directed = true,
+        let (mut rows, mut examples, mut coded) = (Vec::new(), Vec::new(), Vec::new());
+        for arc in 0..2 * edges {
+            let row: Option<Vec<_>> = (0..2 * edges).map(|other| pass(arc, other)).collect();
+            let Some(row) = row else { return Ok(false) };
+            let code = rows.iter().take_while(|known| **known != row).count();
+            coded.push((leaving[arc / 2] ^ (arc as u32 % 2), code));
+            if code == rows.len() {
+                rows.push(row);
+                examples.push(arc);
             }
         }
-    }
-
-    /// `None` if the network is undirected, but the direction matters.
-    fn tabulate(
-        network: &Network,
-        judge: &dyn Fn(u32, u32) -> Result<Option<Pass>>,
-    ) -> Result<Option<Self>> {
-        let (mut tables, mut codes) = (Csr::new()?, Buffer::filled(network.arcs().len(), [0; 2])?);
-        for site in network.nodes() {
-            let is_waypoint = !network.is_terminal(site + 1) && site_of(network, site + 1) == site;
-            let is_inner = !network.is_terminal(site) && network[site].role == Role::Inner;
-            let nodes = site..site + if is_waypoint { 2 } else { is_inner.into() };
-            // Each edge of the site as the arc that leaves it, taken outwards (0) and inwards (1).
-            let arcs = nodes.flat_map(|node| &network.arcs_from[node]);
-            let ends = Vec::from_iter(arcs.flat_map(|&arc| [(arc, 0), (arc, 1)]));
-            if ends.len() > usize::from(u8::MAX) {
-                return Err(Decline::TOO_WIDE.into());
-            }
-            tick(4 * ends.len() * ends.len())?;
-            // For each code, one end that has it, and what that makes with every end.
-            let mut rows: Vec<(usize, Vec<Pass>)> = Vec::new();
-            for (place, &(arc, inwards)) in ends.iter().enumerate() {
-                let mut row = Vec::with_capacity(ends.len());
-                for &(other, other_inwards) in &ends {
-                    let passes = [judge(other ^ 1, arc)?, judge(arc ^ 1, other)?];
-                    row.push(match passes {
-                        _ if network.is_directed && inwards == other_inwards => Pass::Forbidden,
-                        _ if network.is_directed => passes[inwards].unwrap_or(Pass::Forbidden),
-                        [Some(one), Some(other)] if one != other => return Ok(None),
-                        // If neither can be, the mates rule the pair out.
-                        [one, other] => one.or(other).unwrap_or(Pass::Free),
-                    });
-                }
-                let code = rows.iter().take_while(|(_, known)| *known != row).count();
-                rows.extend((code == rows.len()).then_some((place, row)));
-                codes[arc as usize ^ inwards][inwards] = code as u8;
-            }
-            if rows.iter().flat_map(|(_, row)| row).any(|&pass| pass != Pass::Free) {
-                for (_, row) in &rows {
-                    rows.iter().try_for_each(|&(place, _)| tables.push(row[place]))?;
-                }
-            }
-            tables.end_row()?;
+        if rows.iter().flatten().any(|&pass| pass != Pass::Free) {
+            rows.iter_mut().for_each(|row| *row = examples.iter().map(|&arc| row[arc]).collect());
+            visit(&coded, &rows)?;
         }
-        Ok(Some(Self { tables, codes }))
     }
+    Ok(true)
+}
 
-    /// The code of an arc at its tail (0) or its head (1), which is `site`, and what it makes with
-    /// each code there. `None` if anything goes.
-    pub(super) fn at(&self, site: u32, arc: u32, end: usize) -> Option<(u8, &[Pass])> {
-        let (table, code) = (&self.tables[site], self.codes[arc as usize][end]);
-        Some((code, table.chunks(table.len().isqrt().max(1)).nth(code.into())?))
+/// What it is to come in by one arc and go out by another, if both can be taken.
+fn judge(
+    network: &Network,
+    forms: &Forms<'_>,
+    stepper: &mut Stepper<'_>,
+    arcs: [u32; 2],
+) -> Result<Option<Pass>> {
+    let is_open = arcs.iter().all(|&arc| network.way(arc) == Way::Open);
+    if !is_open || !forms.judges_passes() || arcs.iter().any(|&arc| network.length(arc) == 0) {
+        return Ok(is_open.then_some(Pass::Free));
     }
+    let pos = |node| network[node].pos;
+    let [into, out] = arcs.map(|arc| stepper.step(pos(network.tail(arc)), pos(network.head(arc))));
+    let (into, out) = (into?, out?);
+    for test in &forms.pass_tests {
+        if !test(into, out)? {
+            return Ok(Some(Pass::Forbidden));
+        }
+    }
+    let turns = forms.turns.is_some() && into.direction != out.direction;
+    Ok(Some(if turns { Pass::Turn } else { Pass::Free }))
 }

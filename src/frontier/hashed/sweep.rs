@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::costs;
-use super::layer::{Layer, new_layer};
+use super::key::{Key, with_key};
+use super::layer::Layer;
 use super::level::Levels;
 use super::network::{Role, Terminals, Way};
 use super::plan::Plan;
@@ -16,7 +17,7 @@ use super::unrank::{Paths, edge_uses};
 use crate::counter::{Numbering, Transfer};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::{self, Buffer};
+use crate::limits;
 use crate::numbers::Numbers;
 use crate::sorted::SortedList;
 use crate::transfer::{End, Stage, StageBuffer, System, cheapest};
@@ -25,46 +26,52 @@ use crate::transfer::{End, Stage, StageBuffer, System, cheapest};
 const CELLS_PER_BOUND: usize = 3;
 
 /// A stage for each level, after one that holds the first state.
-struct Sweep<'a> {
+struct Sweep<'a, K> {
     plan: &'a Plan,
     levels: Levels<'a>,
     registers: Option<Registers<'a>>,
-    layer: Box<dyn Layer>,
-    /// The states of the layer that no path of an allowed length passes.
-    dropped: Buffer<bool>,
+    layer: Layer<K>,
     profiles: Vec<Profile>,
     made: StageBuffer,
 }
 
-impl System for Sweep<'_> {
+fn sweep<K: Key>(plan: &Plan) -> Result<Box<dyn System + '_>> {
+    let levels = Levels::new(&plan.network, &plan.order.cells)?;
+    let registers = plan.rules.as_ref().map(Registers::new).transpose()?;
+    let (layer, profiles, made) = Default::default();
+    Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profiles, made }))
+}
+
+impl<K: Key> System for Sweep<'_, K> {
     fn advance(&mut self) -> Result<bool> {
-        let Self { plan, levels, registers, layer, dropped, made, .. } = self;
+        let Self { plan, levels, registers, layer, profiles, made } = self;
         made.begin();
         if made.held == 0 {
-            layer.load(&[levels.first_state()])?;
+            layer.keys.refill(2, levels.first_state())?;
             made.starts.push(1)?;
         } else if levels.advance()? {
             let (level, choices) = (&levels.level, &levels.choices());
             registers.iter_mut().try_for_each(|registers| registers.advance(level, choices))?;
-            layer.advance((level, choices), registers.as_ref(), dropped, &mut made.links)?;
+            layer.advance(level, choices, registers.as_ref(), &mut made.links)?;
             choices.iter().try_for_each(|choice| made.labels.push(choice.label))?;
         } else {
             return Ok(false);
         }
-        let (first, left) = (made.add_states(layer.len())?, levels.order.len());
+        let (first, left) = (made.add_states(layer.keys.len())?, levels.order.len());
         made.retired = made.held;
         // A tour has closed. Legs are complete when no node is left, as all open ends have gone.
-        let complete = if plan.network.legs.is_some() { 1..layer.len() } else { 0..1 };
-        for state in complete.take_while(|_| left == 0) {
-            if state == CLOSED as usize || registers.iter().all(|it| layer.is_accepted(state, it)) {
-                made.ends.push(End { state: first + state as u32, ..End::default() })?;
+        for (state, mut key) in (0..).zip(layer.keys.iter().copied()).take_while(|_| left == 0) {
+            let keeps_rules =
+                key.rule_data().zip(registers.as_ref()).is_none_or(|(data, it)| it.accepts(*data));
+            if plan.network.legs.map_or(state == CLOSED, |_| state != CLOSED && keeps_rules) {
+                made.ends.push(End { state: first + state, ..End::default() })?;
             }
         }
-        dropped.clear();
-        let pruning = plan.pruning.as_ref().filter(|_| left.is_multiple_of(CELLS_PER_BOUND));
-        self.profiles =
-            pruning.map(|(landmarks, _)| landmarks.profiles(levels)).unwrap_or_default();
-        limits::progress(1.0 - left as f64 / plan.order.len() as f64).map(|()| true)
+        *profiles = match &plan.pruning {
+            Some((landmarks, _)) if left % CELLS_PER_BOUND == 0 => landmarks.profiles(levels),
+            _ => Vec::new(),
+        };
+        limits::progress(1.0 - left as f64 / plan.order.cells.len() as f64).map(|()| true)
     }
 
     fn stage(&self) -> Stage<'_> {
@@ -75,31 +82,24 @@ impl System for Sweep<'_> {
         if state == CLOSED as usize {
             return 0..=0;
         }
+        let needed = self.profiles.iter().map(|it| it.steps_needed(&self.layer.keys[state])).max();
         let most = self.levels.order.len() + self.plan.network.corridors.len();
-        self.layer.steps_needed(state, &self.profiles).try_into().unwrap_or(u32::MAX)..=most as u32
+        needed.unwrap_or(0).try_into().unwrap_or(u32::MAX)..=most as u32
     }
 
     fn abandon(&mut self, state: usize) {
         // Without the room to note this, the state is merely carried on.
-        if self.dropped.resize(self.layer.len(), false).is_ok() {
-            self.dropped[state] = true;
+        if self.layer.dropped.resize(self.layer.keys.len(), false).is_ok() {
+            self.layer.dropped[state] = true;
         }
     }
 }
 
 impl Transfer for Plan {
     fn system(&self) -> Result<Box<dyn System + '_>> {
-        let Self { network, rules, .. } = self;
-        let sweep = Sweep {
-            plan: self,
-            levels: Levels::new(network, &self.order)?,
-            registers: rules.as_ref().map(|rules| Registers::new(rules, network)).transpose()?,
-            layer: new_layer(self.forecast.width, network.legs.unwrap_or(0), rules.is_some())?,
-            dropped: Buffer::new(),
-            profiles: Vec::new(),
-            made: StageBuffer::default(),
-        };
-        let graded = self.grading.apply(Box::new(sweep));
+        let (slots, legs) = (self.order.forecast.width, self.network.legs.unwrap_or(0));
+        let graded =
+            self.grading.apply(with_key!(slots, legs, self.rules.is_some(), sweep(self))??);
         self.costs.iter().try_fold(graded, |system, costs| cheapest(system, costs, 1))
     }
 

@@ -172,11 +172,14 @@ impl<K: Key> Successors<K> {
 
     /// Brings the rule data up to date, and drops the links that break a rule. `keys` are the parents'.
     pub(super) fn apply(&mut self, registers: &Registers<'_>, keys: &[K]) {
-        self.retain(|key, label| key.rule_data().is_none_or(|data| registers.apply(data, label)));
+        self.retain(|key, label| {
+            let data = key.rule_data();
+            data.and_then(|data| registers.apply(*data, label).map(|new| *data = new)).is_some()
+        });
         self.closing.retain(|link| {
-            let mut key = keys[link.from as usize];
-            key.rule_data()
-                .is_none_or(|it| registers.apply(it, link.label) && registers.accepts(*it))
+            let data = { keys[link.from as usize] }.rule_data().copied();
+            data.and_then(|it| registers.apply(it, link.label))
+                .is_some_and(|it| registers.accepts(it))
         });
     }
 

@@ -24,9 +24,9 @@ pub(super) struct Splices(Vec<Splice>);
 
 impl Splices {
     pub(super) fn new(most_arcs: usize) -> Result<Self> {
-        let (mut splices, mut small) = (Vec::new(), words(0)?);
+        let (mut splices, mut small) = (Vec::new(), Buffer::filled(1, 0)?);
         for arcs in 1..=most_arcs {
-            let large = words(arcs)?;
+            let large = grown(&small)?;
             for point in 0..2 * arcs - 1 {
                 splices.push(Splice::new(&small, &large, point)?);
             }
@@ -82,29 +82,23 @@ fn partner(word: u32, mut point: usize) -> usize {
     point
 }
 
-/// The pairings with so many arcs, in order of rank.
-fn words(arcs: usize) -> Result<Buffer<u32>> {
-    let mut words = Buffer::with_capacity(catalan(arcs) as usize)?;
-    // Words are written from their last bracket back, `)` before `(`, so they come out in order.
-    let mut partial = vec![(0, arcs, arcs)];
-    while let Some((word, opens, closes)) = partial.pop() {
-        tick(1)?;
-        if opens == 0 {
-            words.push(word)?;
-        }
-        if opens > closes {
-            partial.push((word << 1 | 1, opens - 1, closes));
-        }
-        if closes > 0 {
-            partial.push((word << 1, opens, closes - 1));
-        }
-    }
-    Ok(words)
+/// The pairings with one more arc than the `small` ones, in order of rank. Each has a `()` somewhere.
+fn grown(small: &[u32]) -> Result<Buffer<u32>> {
+    let with_arc = |word: u32, at: u32| (word >> at << 2 | 1) << at | word & ((1 << at) - 1);
+    // The first `()` comes among the leading `(`, so this makes each word once.
+    let each = |&word: &u32| (0..=word.trailing_ones()).map(move |at| with_arc(word, at));
+    let mut large = Buffer::collect(small.iter().flat_map(each))?;
+    large.sort_unstable();
+    Ok(large)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn words(arcs: usize) -> Buffer<u32> {
+        (0..arcs).fold(Buffer::filled(1, 0).unwrap(), |small, _| grown(&small).unwrap())
+    }
 
     fn partners(word: u32, arcs: usize) -> Vec<usize> {
         (0..2 * arcs).map(|point| partner(word, point)).collect()
@@ -113,7 +107,7 @@ mod tests {
     #[test]
     fn words_are_sorted_and_counted_by_catalan() {
         for (arcs, count) in [1, 1, 2, 5, 14, 42, 132, 429].into_iter().enumerate() {
-            let words = words(arcs).unwrap();
+            let words = words(arcs);
             assert_eq!((words.len(), catalan(arcs)), (count, count as f64));
             assert!(words.is_sorted_by(|a, b| a < b));
         }
@@ -123,7 +117,7 @@ mod tests {
     fn splices_agree_with_rewiring_the_partners() {
         let splices = Splices::new(6).unwrap();
         for (arcs, at) in (0..6).flat_map(|arcs| (0..=2 * arcs).map(move |at| (arcs, at))) {
-            let [small, large] = [arcs, arcs + 1].map(|arcs| words(arcs).unwrap());
+            let [small, large] = [arcs, arcs + 1].map(words);
             let splice = splices.at(arcs, at);
             assert_eq!(splice.open.len() + splice.join.len(), large.len());
             let opens = splice.open.iter().map(|&(from, to)| (to, from, true));

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use crate::arith::nth_term;
 use crate::error::Result;
-use crate::frontier::hashed::key::{Key, WideKey};
+use crate::frontier::hashed::key::Key;
 use crate::frontier::hashed::layer::Layer;
 use crate::frontier::hashed::level::{Choice, Level, Levels};
 use crate::limits::{self, Buffer, Interner, tick};
@@ -16,10 +16,14 @@ pub(super) struct Factor(pub(super) Buffer<Link>, usize);
 
 impl Factor {
     /// Takes `layer` through a level.
-    pub(super) fn new(level: &Level, choices: &[Choice], layer: &mut dyn Layer) -> Result<Self> {
+    pub(super) fn new<K: Key>(
+        level: &Level,
+        choices: &[Choice],
+        layer: &mut Layer<K>,
+    ) -> Result<Self> {
         let mut links = Buffer::new();
-        layer.advance((level, choices), None, &[], &mut links)?;
-        Ok(Self(links, layer.len()))
+        layer.advance(level, choices, None, &mut links)?;
+        Ok(Self(links, layer.keys.len()))
     }
 }
 
@@ -35,10 +39,10 @@ pub(super) fn apply(factors: &[Factor], counts: &mut Counts) -> Result<()> {
 
 /// Takes `layer` and `counts` through the next column of so many `cells`, and gives the square matrix
 /// of one more such column. For that, the layer gains every state that repeats of it can lead to.
-pub(super) fn column(
+pub(super) fn column<K: Key>(
     levels: &mut Levels<'_>,
     cells: usize,
-    layer: &mut dyn Layer,
+    layer: &mut Layer<K>,
     counts: &mut Counts,
 ) -> Result<Vec<Factor>> {
     // A column keeps the order of the frontier's nodes, but not their slots.
@@ -47,39 +51,35 @@ pub(super) fn column(
         frontier.sort_unstable_by_key(|&(_, node)| node);
         Vec::from_iter(frontier.into_iter().map(|(slot, _)| slot))
     };
-    let before = slots(levels);
-    let column =
-        (0..cells).map(|_| levels.advance().map(|_| (levels.level.clone(), levels.choices())));
-    let column = column.collect::<Result<Vec<_>>>()?;
-    let moved = Vec::from_iter(slots(levels).into_iter().zip(before));
-    let names = moved.iter().fold(WideKey::BARE, |names, &(now, then)| names.with(now, then));
-    let renamed = |key: WideKey| {
-        moved
-            .iter()
-            .fold(WideKey::BARE, |new, &(now, then)| new.with(then, names.mate(key.mate(now))))
-    };
+    let (before, mut column) = (slots(levels), Vec::new());
+    while column.len() < cells && levels.advance()? {
+        column.push((levels.level.clone(), levels.choices()));
+    }
+    let (moved, bare) = (Vec::from_iter(slots(levels).into_iter().zip(before)), K::bare());
+    let mut names = [K::FULL; 64];
+    moved.iter().for_each(|&(now, then)| names[usize::from(now)] = then);
 
     let mut known = Interner::new();
-    (1..layer.len())
-        .try_for_each(|state| known.intern(layer.mates(state)).and_then(|_| tick(16)))?;
+    layer.keys[1..].iter().try_for_each(|&key| known.intern(key).and_then(|_| tick(4)))?;
     loop {
         let factors = column.iter().map(|(level, choices)| Factor::new(level, choices, layer));
         let mut factors = factors.collect::<Result<Vec<_>>>()?;
-        let (sources, held) = (known.keys().len(), layer.len() as u32);
-        let mut renaming = Buffer::with_capacity(layer.len())?;
-        renaming.push(Link { from: 0, to: held, label: 0 })?;
-        for from in 1..held {
-            let (number, _) = known.intern(renamed(layer.mates(from as usize)))?;
-            renaming.push(Link { from, to: held + 1 + number, label: 0 })?;
+        let (sources, held) = (1 + known.keys().len(), layer.keys.len() as u32);
+        let mut renaming = Buffer::filled(1, Link { from: 0, to: held, label: 0 })?;
+        for (from, key) in (1..).zip(&layer.keys[1..]) {
+            let mate = |slot| names[usize::from(key.mate(slot))];
+            let renamed = moved.iter().fold(bare, |new, &(now, then)| new.with(then, mate(now)));
+            renaming.push(Link { from, to: held + 1 + known.intern(renamed)?.0, label: 0 })?;
             tick(16)?;
         }
-        if known.keys().len() == sources {
-            counts.resize(sources + 1)?;
+        if 1 + known.keys().len() == sources {
+            counts.resize(sources)?;
             apply(&factors, counts)?;
-            factors.insert(0, Factor(renaming, sources + 1));
+            factors.insert(0, Factor(renaming, sources));
             return Ok(factors);
         }
-        layer.load(known.keys())?;
+        layer.keys.truncate(1);
+        layer.keys.extend_from_slice(known.keys())?;
     }
 }
 

@@ -18,7 +18,8 @@ mod shortened;
 
 use num_bigint::BigUint;
 
-use super::hashed::layer::new_layer;
+use super::hashed::key::{Key, with_key};
+use super::hashed::layer::Layer;
 use super::hashed::level::Levels;
 use crate::arith::nth_term_cost;
 use crate::counter::{Context, Counter, Estimate};
@@ -63,36 +64,43 @@ impl Counter for Strip {
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         let (strip, modulus) = (Shortened::of(problem)?, context.modulus());
-        let mut levels = Levels::new(&strip.network, &strip.order)?;
-        let (layer, mut passed) = (&mut *new_layer(strip.forecast.width, 0, false)?, 0);
-        layer.load(&[levels.first_state()])?;
-        let mut counts = Counts::new(2, modulus)?;
-        counts.add_one(1)?;
-        for (place, gap) in strip.gaps.iter().enumerate() {
-            for _ in passed..gap.cell {
-                levels.advance()?;
-                apply(&[Factor::new(&levels.level, &levels.choices(), layer)?], &mut counts)?;
-            }
-            let column = matrix::column(&mut levels, strip.across, layer, &mut counts)?;
-            passed = gap.cell + strip.across;
-            let mut rest = Buffer::new();
-            while place + 1 == strip.gaps.len() && levels.advance()? {
-                rest.push(Factor::new(&levels.level, &levels.choices(), layer)?)?;
-            }
-            // It jumps wherever the estimate said so, and also where the forecast turns out too high.
-            let links = column.iter().map(|factor| factor.0.len() as f64).sum();
-            let sizes = [forecast_size(&strip), (counts.len() as f64, links)];
-            let jumps = sizes.iter().any(|&size| crossing(problem, modulus, &strip, place, size).1);
-            limits::part(place, strip.gaps.len(), || {
-                if jumps {
-                    return matrix::jump(&column, gap.columns, &rest, &mut counts, modulus);
-                }
-                matrix::step(&column, gap.columns, &mut counts, |_| Ok(()))?;
-                apply(&rest, &mut counts)
-            })?;
-        }
-        Ok(counts.get(0))
+        with_key!(strip.forecast.width, 0, false, count(problem, &strip, modulus))?
     }
+}
+
+fn count<K: Key>(
+    problem: &Problem<'_>,
+    strip: &Shortened,
+    modulus: Option<u64>,
+) -> Result<BigUint> {
+    let mut levels = Levels::new(&strip.network, &strip.order)?;
+    let (layer, mut counts, mut passed) = (&mut Layer::<K>::default(), Counts::new(2, modulus)?, 0);
+    layer.keys.refill(2, levels.first_state())?;
+    counts.add_one(1)?;
+    for (place, gap) in strip.gaps.iter().enumerate() {
+        for _ in passed..gap.cell {
+            levels.advance()?;
+            apply(&[Factor::new(&levels.level, &levels.choices(), layer)?], &mut counts)?;
+        }
+        let column = matrix::column(&mut levels, strip.across, layer, &mut counts)?;
+        passed = gap.cell + strip.across;
+        let mut rest = Buffer::new();
+        while place + 1 == strip.gaps.len() && levels.advance()? {
+            rest.push(Factor::new(&levels.level, &levels.choices(), layer)?)?;
+        }
+        // It jumps wherever the estimate said so, and also where the forecast turns out too high.
+        let links = column.iter().map(|factor| factor.0.len() as f64).sum();
+        let sizes = [forecast_size(strip), (counts.len() as f64, links)];
+        let jumps = sizes.iter().any(|&size| crossing(problem, modulus, strip, place, size).1);
+        limits::part(place, strip.gaps.len(), || {
+            if jumps {
+                return matrix::jump(&column, gap.columns, &rest, &mut counts, modulus);
+            }
+            matrix::step(&column, gap.columns, &mut counts, |_| Ok(()))?;
+            apply(&rest, &mut counts)
+        })?;
+    }
+    Ok(counts.get(0))
 }
 
 /// The states and the links that a column's matrix is expected to have.

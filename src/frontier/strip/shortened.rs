@@ -10,9 +10,9 @@ use crate::frontier::hashed::network::{Edge, Network, Node, Role, Terminals, Way
 use crate::geometry::{Offset, Pos};
 use crate::limits::{self, Buffer};
 use crate::problem::Problem;
+use crate::sorted::SortedList;
 
 /// A place where columns were cut out.
-#[derive(Clone, Copy)]
 pub(super) struct Gap {
     /// The first cell of the column after it, whose levels are like those of each column cut out.
     pub(super) cell: usize,
@@ -37,16 +37,13 @@ impl Shortened {
         let turned = |pos: Pos| if is_upright { Pos::new(pos.col, pos.row) } else { pos };
         let Pos { row: across, col: along } = turned(Pos::new(problem.rows(), problem.cols()));
         let offsets = problem.offsets().ok_or(Decline::Feature(Feature::VariableMoves))?;
-        let moves =
-            offsets.iter().map(|&it| if is_upright { Offset::new(it.col, it.row) } else { it });
+        let turn = |&step: &Offset| if is_upright { Offset::new(step.col, step.row) } else { step };
         let fits = |it: &Offset| it.row.unsigned_abs() < across && it.col.unsigned_abs() < along;
-        let goes_back =
-            |it: &Offset| it.reversed().is_some_and(|it| offsets.binary_search(&it).is_ok());
-        if !offsets.iter().zip(moves.clone()).all(|(given, step)| !fits(&step) || goes_back(given))
+        let moves = SortedList::from_iter(offsets.iter().map(turn).filter(fits));
+        if !moves.iter().all(|it| it.reversed().is_some_and(|it| moves.binary_search(&it).is_ok()))
         {
             return Err(Decline::Moves("steps that go both ways").into());
         }
-        let moves = Vec::from_iter(moves.filter(fits));
         let reach = moves.iter().map(|step| step.col.unsigned_abs()).max().unwrap_or(0);
         if across.saturating_mul(reach.max(1)) > MOST_SLOTS {
             return Err(Decline::TOO_WIDE.into());
@@ -96,7 +93,7 @@ impl Shortened {
             if problem.has(Feature::Cycles) { Terminals::Absent } else { Terminals::Hub };
         let network = Network::new(cells, edges, terminals, None)?;
         let order = Buffer::collect(network.cells())?;
-        let forecast = Forecast::new(&network, &order, None, f64::INFINITY)?;
+        let forecast = Forecast::new(&network, &order, network.is_planar(), None, f64::INFINITY)?;
         Ok(Self { across, network, order, forecast, gaps })
     }
 }
