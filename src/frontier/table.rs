@@ -14,7 +14,8 @@ const BUCKETS_PER_KEY: usize = 8;
 /// Gives each distinct key the next number from 1.
 ///
 /// Unlike an [`Interner`](crate::limits::Interner) it searches only the keys of one group, and does
-/// not branch on whether a key is new, which no CPU could predict.
+/// not branch on whether a key is new, which no CPU could predict. With an `Interner` for each group,
+/// the hashed frontier takes 1.5 to 1.8 times as long, and the finite lattice method 1.3 times.
 #[derive(Default)]
 pub(super) struct StateTable<K> {
     /// The keys by number. The first is a sentinel.

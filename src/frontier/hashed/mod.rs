@@ -51,7 +51,7 @@ use std::sync::PoisonError;
 use crate::analysis::graph_cost;
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
-use crate::error::{Decline, Error, Result};
+use crate::error::{Decline, Result};
 use crate::feature::{Features, set_of};
 use crate::problem::Problem;
 use forms::Forms;
@@ -98,6 +98,7 @@ impl Counter for HashedFrontier {
         if is_plainly_too_wide(problem) {
             return Ok(vast);
         }
+        let is_unbounded = problem.lengths().max().is_none();
         match Plan::new(problem, context.answer()) {
             Ok(Some(plan)) => {
                 let estimate = plan.estimate(context.modulus());
@@ -106,9 +107,7 @@ impl Counter for HashedFrontier {
                 Ok(estimate)
             }
             Ok(None) => Ok(Estimate::new(0.0).with_method("no path fits")),
-            Err(Error::Declined(Decline::TOO_WIDE)) if problem.lengths().max().is_none() => {
-                Ok(vast)
-            }
+            Err(error) if error == Decline::TOO_WIDE.into() && is_unbounded => Ok(vast),
             Err(error) => Err(error),
         }
     }
@@ -118,17 +117,14 @@ impl Counter for HashedFrontier {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        let kept = problem
-            .kept_plan
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .and_then(|plan| plan.downcast::<Plan>().ok());
-        let kept = kept.filter(|plan| plan.answer == context.answer()).map(|plan| Ok(Some(*plan)));
-        Ok(match kept.unwrap_or_else(|| Plan::new(problem, context.answer()))? {
-            Some(plan) => Box::new(TransferJob::new(plan, problem, context)),
-            None => Box::new(NoPaths),
-        })
+        let kept = problem.kept_plan.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let kept = kept.and_then(|plan| plan.downcast::<Plan>().ok());
+        let plan = match kept.filter(|plan| plan.answer == context.answer()) {
+            Some(plan) => Some(*plan),
+            None => Plan::new(problem, context.answer())?,
+        };
+        let Some(plan) = plan else { return Ok(Box::new(NoPaths)) };
+        Ok(Box::new(TransferJob::new(plan, problem, context)))
     }
 }
 

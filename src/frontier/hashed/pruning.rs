@@ -40,13 +40,30 @@ impl Landmarks {
         starts.map(|cell| self.0[0][cell as usize]).min().unwrap_or(0)
     }
 
-    /// The two profiles of the current frontier that span the most, and so give the best bounds.
-    pub(super) fn profiles(&self, levels: &Levels<'_>) -> Vec<Profile> {
-        let mut profiles = Vec::from_iter(self.0.iter().map(|it| Profile::new(it, levels)));
-        profiles.sort_by_key(|it| Reverse(it.points.iter().map(|point| point.rise).sum::<u32>()));
-        profiles.truncate(2);
-        profiles.dedup();
-        profiles
+    /// The profile of the current frontier that spans the most heights, and so bounds best.
+    pub(super) fn profile(&self, levels: &Levels<'_>) -> Profile {
+        let sorted = self.0.iter().map(|heights| {
+            let mut nodes =
+                Vec::from_iter(levels.frontier().map(|it| (heights[it.1 as usize], it.0)));
+            nodes.sort_unstable();
+            let loose = nodes.split_off(nodes.partition_point(|&(height, _)| height != FAR));
+            (nodes, loose)
+        });
+        let span = |nodes: &[(u32, u8)]| nodes.last().map(|last| last.0 - nodes[0].0);
+        let (nodes, loose) = sorted.min_by_key(|(it, _)| Reverse(span(it))).unwrap_or_default();
+        let (mut above, mut below) = (nodes.iter().map(|(_, slot)| 1u64 << slot).sum(), 0);
+        let mut points = Vec::with_capacity(nodes.len());
+        for (place, &(height, slot)) in nodes.iter().enumerate() {
+            above ^= 1 << slot;
+            points.push(Point {
+                slot,
+                rise: height - nodes[place.saturating_sub(1)].0,
+                below,
+                above,
+            });
+            below |= 1 << slot;
+        }
+        Profile { points, loose_slots: loose.into_iter().map(|(_, slot)| slot).collect() }
     }
 }
 
@@ -62,16 +79,15 @@ fn heights(network: &Network, landmarks: impl Iterator<Item = u32>) -> Result<Bu
     Ok(heights)
 }
 
-/// The heights of the frontier's nodes above one landmark.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Profile {
+/// The heights of the frontier's nodes above one landmark. The default bounds nothing.
+#[derive(Default)]
+pub(super) struct Profile {
     /// From the lowest.
     points: Vec<Point>,
     /// The slots of terminals with no height. Edges to them cross any height for free.
     loose_slots: Vec<u8>,
 }
 
-#[derive(PartialEq, Eq)]
 struct Point {
     slot: u8,
     /// Its height above the point before.
@@ -82,27 +98,6 @@ struct Point {
 }
 
 impl Profile {
-    fn new(heights: &[u32], levels: &Levels<'_>) -> Self {
-        let all = levels.frontier().map(|(slot, node)| (heights[node as usize], slot));
-        let (placed, loose): (Vec<_>, Vec<_>) = all.partition(|&(height, _)| height != FAR);
-        // A profile says the same upside down, so two that mirror each other should come out equal.
-        let [upwards, downwards] = [placed.iter().min(), placed.iter().max()].map(|extreme| {
-            let zero = extreme.map_or(0, |&(height, _)| height);
-            let mut nodes = Vec::from_iter(placed.iter().map(|it| (it.0.abs_diff(zero), it.1)));
-            nodes.sort_unstable();
-            nodes
-        });
-        let placed = upwards.min(downwards);
-        let (mut above, mut below) = (placed.iter().map(|(_, slot)| 1u64 << slot).sum(), 0);
-        let (mut points, mut former) = (Vec::with_capacity(placed.len()), 0);
-        for (height, slot) in placed {
-            above ^= 1 << slot;
-            points.push(Point { slot, rise: height - former, below, above });
-            (below, former) = (below | 1 << slot, height);
-        }
-        Self { points, loose_slots: loose.into_iter().map(|(_, slot)| slot).collect() }
-    }
-
     #[inline]
     pub(super) fn steps_needed<K: Key>(&self, key: &K) -> u64 {
         // Until a loose terminal is full, the fragments need only be joined in a line.

@@ -31,20 +31,20 @@ struct Sweep<'a, K> {
     levels: Levels<'a>,
     registers: Option<Registers<'a>>,
     layer: Layer<K>,
-    profiles: Vec<Profile>,
+    profile: Profile,
     made: StageBuffer,
 }
 
 fn sweep<K: Key>(plan: &Plan) -> Result<Box<dyn System + '_>> {
     let levels = Levels::new(&plan.network, &plan.order.cells)?;
     let registers = plan.rules.as_ref().map(Registers::new).transpose()?;
-    let (layer, profiles, made) = Default::default();
-    Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profiles, made }))
+    let (layer, profile, made) = Default::default();
+    Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profile, made }))
 }
 
 impl<K: Key> System for Sweep<'_, K> {
     fn advance(&mut self) -> Result<bool> {
-        let Self { plan, levels, registers, layer, profiles, made } = self;
+        let Self { plan, levels, registers, layer, profile, made } = self;
         made.begin();
         if made.held == 0 {
             layer.keys.refill(2, levels.first_state())?;
@@ -67,10 +67,8 @@ impl<K: Key> System for Sweep<'_, K> {
                 made.ends.push(End { state: first + state, ..End::default() })?;
             }
         }
-        *profiles = match &plan.pruning {
-            Some((landmarks, _)) if left % CELLS_PER_BOUND == 0 => landmarks.profiles(levels),
-            _ => Vec::new(),
-        };
+        let pruning = plan.pruning.as_ref().filter(|_| left.is_multiple_of(CELLS_PER_BOUND));
+        *profile = pruning.map(|(landmarks, _)| landmarks.profile(levels)).unwrap_or_default();
         limits::progress(1.0 - left as f64 / plan.order.cells.len() as f64).map(|()| true)
     }
 
@@ -82,9 +80,9 @@ impl<K: Key> System for Sweep<'_, K> {
         if state == CLOSED as usize {
             return 0..=0;
         }
-        let needed = self.profiles.iter().map(|it| it.steps_needed(&self.layer.keys[state])).max();
+        let needed = self.profile.steps_needed(&self.layer.keys[state]);
         let most = self.levels.order.len() + self.plan.network.corridors.len();
-        needed.unwrap_or(0).try_into().unwrap_or(u32::MAX)..=most as u32
+        needed.try_into().unwrap_or(u32::MAX)..=most as u32
     }
 
     fn abandon(&mut self, state: usize) {

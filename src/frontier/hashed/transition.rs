@@ -154,6 +154,7 @@ impl<K: Key> Successors<K> {
     fn finish_targets(&mut self, level: &Level) {
         let is_optional = |slot: u8| level.required_slots >> slot & 1 == 0;
         // A bare node with one edge to come cannot be used. It is marked full, so equal states merge.
+        // Not waiting for that edge makes knight's tours 1.3 times as fast.
         for (slot, is_optional) in level.nearly_done.iter().map(|&it| (it, is_optional(it))) {
             self.retain(|key, _| {
                 let (mate, is_bare) = (key.mate(slot), key.mate(slot) == slot);

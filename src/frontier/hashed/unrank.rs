@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
+use num_traits::One;
 
 use super::network::Role;
 use super::plan::Plan;
@@ -16,9 +17,6 @@ use crate::error::Result;
 use crate::geometry::Pos;
 use crate::numbers::Counts;
 use crate::transfer::{Diagram, Unranker};
-
-/// So few paths are sorted outright.
-const MOST_TO_SORT: u32 = 16;
 
 /// Some of the paths: those with these numbers, which all begin with the same arcs up to `last`.
 struct Part {
@@ -51,11 +49,10 @@ impl Paths {
     /// that not all its paths take.
     fn half(&self, part: &Part, number: &BigUint) -> Result<Part> {
         let (network, diagram, mut last) = (&self.plan.network, part.zdd.diagram(), part.last);
-        let ((uses, total), first) =
-            (diagram.arc_uses(network.arcs().len(), None)?, &part.numbers.start);
+        let (uses, total) = diagram.arc_uses(network.arcs().len(), None)?;
+        let first = &part.numbers.start;
         loop {
-            let is_used =
-                |&arc: &u32| !uses.is_zero(arc as usize) || !uses.is_zero(arc as usize ^ 1);
+            let is_used = |&arc: &u32| edge_uses(&uses, arc) != BigUint::ZERO;
             let order = |&arc: &u32| [0, 1].map(|place| network.cells_of(arc).nth(place));
             let next = self.arcs_after(last).filter(is_used).min_by_key(order);
             let arc = next.expect("paths that differ have an arc after what they share");
@@ -131,12 +128,8 @@ impl Numbering for Paths {
         loop {
             let kept = nested.last().unwrap_or(&self.all);
             let part = passing.as_ref().unwrap_or(kept);
-            if let Ok(count @ ..=MOST_TO_SORT) = u32::try_from(part.zdd.total()) {
-                let paths = (0..count).map(|number| self.unordered(part, &number.into()));
-                let mut paths = paths.collect::<Result<Vec<_>>>()?;
-                paths.sort_unstable();
-                let place = usize::try_from(number - &part.numbers.start).unwrap_or(0);
-                return Ok(paths.swap_remove(place));
+            if part.zdd.total().is_one() {
+                return self.unordered(part, &BigUint::ZERO);
             }
             // Keeping only those that halve the size bounds their memory by that of the whole.
             let most = kept.zdd.diagram().size() / 2;

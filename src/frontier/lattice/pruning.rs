@@ -30,7 +30,9 @@ pub(super) fn steps_needed(
     site: Site,
 ) -> [i32; LANES] {
     dispatch!(level, _ => {
-        let mut pieces = Pieces::new(signatures);
+        let (opens, closes) = (signatures.map(Signature::opens), signatures.map(Signature::closes));
+        let far = [[NEVER; LANES]; 2];
+        let mut pieces = Pieces { opens, closes, to_top: far, to_bottom: far, ..Pieces::default() };
         for at in 0..site.bottom + 2 {
             pieces.read_edge(at, site);
         }
@@ -40,6 +42,7 @@ pub(super) fn steps_needed(
 
 /// What the edges so far, from the top, tell of each signature's pieces.
 /// Columns count from that of the next vertex.
+#[derive(Default)]
 struct Pieces {
     opens: [u32; LANES],
     closes: [u32; LANES],
@@ -58,20 +61,6 @@ struct Pieces {
 }
 
 impl Pieces {
-    #[inline(always)]
-    fn new(signatures: &[Signature; LANES]) -> Self {
-        Self {
-            opens: from_fn(|lane| signatures[lane].opens()),
-            closes: from_fn(|lane| signatures[lane].closes()),
-            steps: [0; LANES],
-            free: [0; LANES],
-            outer: [0; LANES],
-            furthest: [0; LANES],
-            to_top: [[NEVER; LANES]; 2],
-            to_bottom: [[NEVER; LANES]; 2],
-        }
-    }
-
     #[inline(always)]
     fn read_edge(&mut self, at: u32, site: Site) {
         // The vertex that the edge leads to.

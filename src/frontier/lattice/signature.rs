@@ -84,7 +84,7 @@ impl Signature {
 
     /// Takes a step that enters the vertex on its way, or lets it end there.
     #[inline(always)]
-    pub(super) fn pass_through(self, exits: &mut Exits<impl Emit>) {
+    pub(super) fn pass_through(self, exits: &mut Exits<'_>) {
         let row = exits.site.row;
         let (edge, from) = (self.edge(row + 1), self.with(row, EMPTY).with(row + 1, EMPTY));
         // Two steps that enter together are the ends of one arc, which is thus finished.
@@ -95,9 +95,9 @@ impl Signature {
     }
 
     /// Leads the path through a vertex that no step enters. Any arc or tail may go there that no
-    /// arc shuts off from it. Plain detours of more than `slack` steps are left out.
+    /// arc shuts off from it. Detours that the state has no steps for are left out.
     #[inline(always)]
-    pub(super) fn divert(self, kind: PathKind, slack: u32, exits: &mut Exits<impl Emit>) {
+    pub(super) fn divert(self, kind: PathKind, exits: &mut Exits<'_>) {
         if self.occupied() == 0 {
             exits.take_if(kind == PathKind::Polygon, self, OPEN, CLOSE);
             for (right, down) in [(TAIL, TAIL), (TAIL, EMPTY), (EMPTY, TAIL)] {
@@ -109,16 +109,17 @@ impl Signature {
         // An arc around the vertex becomes one above it and one below it.
         let is_within = (self.opens() & above).count_ones() > (self.closes() & above).count_ones();
         exits.take_if(is_within, self, CLOSE, OPEN);
-        self.divert_towards(BOTTOM, self.occupied() & above, slack, exits);
-        self.divert_towards(TOP, self.occupied() & !above, slack, exits);
+        self.divert_towards(BOTTOM, self.occupied() & above, exits);
+        self.divert_towards(TOP, self.occupied() & !above, exits);
     }
 
     /// Diverts the pieces of `edges`, which have the vertex between them and `side`.
     #[inline(always)]
-    fn divert_towards(self, side: u64, mut edges: u32, slack: u32, exits: &mut Exits<impl Emit>) {
+    fn divert_towards(self, side: u64, mut edges: u32, exits: &mut Exits<'_>) {
         // The ends of an arc, as seen from the vertex.
         let (near, far) = if side == BOTTOM { (CLOSE, OPEN) } else { (OPEN, CLOSE) };
         // Steps towards a side that the path has yet to touch may be no detour.
+        let slack = u32::from(exits.state.most - exits.state.fewest);
         let slack = if self.touches(side) { slack } else { u32::MAX };
         let (row, mut depth) = (exits.site.row, 0);
         while edges != 0 {
@@ -164,19 +165,32 @@ impl Signature {
     }
 }
 
-/// Takes a signature, the steps that it adds, and whether it is possible at all. Being told of the
-/// impossible ones too saves branches that a CPU could not predict.
-pub(super) trait Emit: FnMut(Signature, u8, bool) {}
-
-impl<F: FnMut(Signature, u8, bool)> Emit for F {}
-
-/// The ways out of a vertex.
-pub(super) struct Exits<F> {
-    pub(super) site: Site,
-    pub(super) emit: F,
+/// A signature with its counts by length, which lie in a shard and never change. Most states
+/// have one predecessor, so they share its counts and only raise `fewest`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct State {
+    pub(super) signature: Signature,
+    /// The place of the first count.
+    pub(super) start: u32,
+    /// The words that the counts take. Those of any further lengths are 0.
+    pub(super) words: u16,
+    /// The length that the first count is for.
+    pub(super) fewest: u8,
+    /// The greatest length that can still be completed.
+    pub(super) most: u8,
 }
 
-impl<F: Emit> Exits<F> {
+/// Lists the successors of states at a vertex: one for each way out of it.
+pub(super) struct Exits<'a> {
+    pub(super) site: Site,
+    /// The state at hand.
+    pub(super) state: State,
+    /// The first `len` are in use. An impossible one is written too, but not counted.
+    pub(super) list: &'a mut [State],
+    pub(super) len: usize,
+}
+
+impl Exits<'_> {
     /// Leaves the vertex by these edges, where the path can.
     #[inline(always)]
     fn take_if(&mut self, is_possible: bool, from: Signature, right: Edge, down: Edge) {
@@ -186,8 +200,9 @@ impl<F: Emit> Exits<F> {
         let below = from.edge(row + 2);
         let down_at = row + 1 + u32::from(below == EMPTY);
         let fits = (row < bottom) & ((below == EMPTY) | (down == OPEN) & (below == CLOSE));
-        let next = Signature(from.0 | sides | right << row | down << down_at);
+        let signature = Signature(from.0 | sides | right << row | down << down_at);
         let steps = u8::from(right != EMPTY) + u8::from(down != EMPTY);
-        (self.emit)(next, steps, is_possible & ((down == EMPTY) | fits));
+        self.list[self.len] = State { signature, fewest: self.state.fewest + steps, ..self.state };
+        self.len += usize::from(is_possible & ((down == EMPTY) | fits));
     }
 }

@@ -4,25 +4,10 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::signature::Signature;
+use super::signature::{Signature, State};
 use crate::error::Result;
 use crate::frontier::table::{StateTable, hash_below};
 use crate::limits::Buffer;
-
-/// A signature with its counts by length, which lie in a [`Shard`] and never change. Most states
-/// have one predecessor, so they share its counts and only raise `fewest`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct State {
-    pub(super) signature: Signature,
-    /// The place of the first count.
-    pub(super) start: u32,
-    /// The words that the counts take. Those of any further lengths are 0.
-    pub(super) words: u16,
-    /// The length that the first count is for.
-    pub(super) fewest: u8,
-    /// The greatest length that can still be completed.
-    pub(super) most: u8,
-}
 
 /// Some states, and the words of their counts. Each count has `precision` words, the lowest first.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 
 use super::pruning::{LANES, steps_needed};
-use super::signature::{BOTTOM, Exits, PathKind, Site, TOP};
-use super::states::{Shard, Shards, State};
+use super::signature::{BOTTOM, Exits, PathKind, Site, State, TOP};
+use super::states::{Shard, Shards};
 use crate::error::Result;
 use crate::frontier::table::StateTable;
 use crate::limits::{self, Buffer, tick};
@@ -112,23 +112,18 @@ impl BoxSweep {
         Ok(finished)
     }
 
-    /// Lists in `next` the states that follow if the path visits `site`, and returns their number.
-    fn gather(&self, entered: &[State], idle: &[State], site: Site, next: &mut [State]) -> usize {
-        let mut len = 0;
-        let mut emit = |from: &State, signature, steps, is_possible: bool| {
-            next[len] = State { signature, fewest: from.fewest + steps, ..*from };
-            len += usize::from(is_possible);
-        };
-        for state in entered {
-            let emit = |signature, steps, is_possible| emit(state, signature, steps, is_possible);
-            state.signature.pass_through(&mut Exits { site, emit });
+    /// Lists the states that follow if the path visits `site`, and returns their number.
+    fn gather(&self, entered: &[State], idle: &[State], site: Site, list: &mut [State]) -> usize {
+        let mut exits = Exits { site, state: State::default(), list, len: 0 };
+        for &state in entered {
+            exits.state = state;
+            state.signature.pass_through(&mut exits);
         }
-        for state in idle {
-            let emit = |signature, steps, is_possible| emit(state, signature, steps, is_possible);
-            let slack = (state.most - state.fewest).into();
-            state.signature.divert(self.kind, slack, &mut Exits { site, emit });
+        for &state in idle {
+            exits.state = state;
+            state.signature.divert(self.kind, &mut exits);
         }
-        len
+        exits.len
     }
 
     /// Moves to the front those of the first `len` states that can still be completed, and returns

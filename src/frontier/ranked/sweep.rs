@@ -33,21 +33,20 @@ pub(super) fn run(
     let (splices, mut bound) = (&Splices::new(layout.most_arcs())?, SumBound::new(modulus));
     let mut table = BlockTable::new(layout, words)?;
     table.plain[board.outlets(true) as usize >> 1].set_one(bound.format)?;
-    let windows = Vec::from_iter(windows(layout.width).map(|cols| (subsets(cols.len() - 2), cols)));
-    let mut count = BigUint::ZERO;
+    let (windows, mut count) = (Vec::from_iter(windows(layout.width)), BigUint::ZERO);
     for index in 0..layout.height {
         let row = board.row(index);
         // A loop that closed in an earlier row misses this row's cells.
         if row.required != 0 {
             count = BigUint::ZERO;
         }
-        for (others, cols) in &windows {
+        for cols in &windows {
             let steps: Columns = (1 << (cols.end - 1)) - (1 << cols.start);
             let widens = bound.allow((row.right & row.down & steps).count_ones());
             // The next window is at most one step longer than this one.
             let (measures, format) = (bound.may_overflow(cols.len() as u32), bound.format);
             let ends_row = cols.end == layout.width;
-            let pass = Pass { row, cols, others, ends_row, widens, measures, format, splices };
+            let pass = Pass { row, cols, ends_row, widens, measures, format, splices };
             let sums = limits::map(table.tiles(cols), |tile| pass.run(tile))?;
             count += sums.iter().map(|(loops, _)| loops).sum::<BigUint>();
             if measures {
@@ -75,17 +74,10 @@ fn windows(width: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).map(move |index| cut(index)..cut(index + 1) + 1)
 }
 
-/// Each set of so many columns, with its size. They are in order of size, so that loops of equal
-/// length follow each other and the CPU predicts them.
-fn subsets(columns: usize) -> Vec<(usize, usize)> {
-    let mut sets = Vec::from_iter((0..1usize << columns).map(|it| (it, it.count_ones() as usize)));
-    sets.sort_by_key(|&(_, size)| size);
-    sets
-}
-
 /// A bound on the sum of all counters. It keeps exact ones wide enough with no test on any addition.
 ///
-/// The sum at most doubles at a cell with edges both right and down, and never grows elsewhere.
+/// The sum at most doubles at a cell with edges both right and down, and never grows elsewhere. So it
+/// is measured only when it nears the limit: doing so after every pass costs a tenth more time.
 struct SumBound {
     format: Format,
     /// The counters sum to less than two to this power.
@@ -123,8 +115,6 @@ impl SumBound {
 struct Pass<'a> {
     row: RowMasks,
     cols: &'a Range<usize>,
-    /// The [`subsets`] of the window's columns that a step leaves alone.
-    others: &'a [(usize, usize)],
     ends_row: bool,
     /// Whether to widen the counters first, and to sum them last, while they are in cache.
     widens: bool,
@@ -165,10 +155,10 @@ impl Pass<'_> {
     fn step(&self, tile: &mut Tile<'_>, at: usize) -> Result<()> {
         let ([right, down, is_required], format) = (self.cell(self.cols.start + at), self.format);
         let (here, next) = (1 << at, 2 << at);
-        for &(others, size) in self.others {
+        for others in 0..1usize << (self.cols.len() - 2) {
             let (before, after) = (others & (here - 1), others >> at << at);
             let (plain, full) = (before | after << 2, before | after << 1);
-            let strands = tile.outside + size;
+            let strands = tile.outside + others.count_ones() as usize;
             if strands % 2 == 1 {
                 // A lone strand goes down or moves over, and neither changes the pairing.
                 let [here, next, full] = tile.pick([plain | here, plain | next], full | here);

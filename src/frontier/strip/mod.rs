@@ -47,32 +47,28 @@ impl Counter for Strip {
         /// About how often a column is swept before it finds no new state.
         const ROUNDS: f64 = 2.0;
         let strip = Shortened::of(problem)?;
-        let (sweep, size) = (strip.forecast.cost(1.0), forecast_size(&strip));
+        let (sweep, size) = (strip.forecast.cost(1.0), strip.matrix_size());
         let (mut time, mut method) =
             (20_000.0 + ROUNDS * sweep.nanoseconds, "by powers of a matrix");
         for gap in 0..strip.gaps.len() {
-            let (nanoseconds, jumps) = crossing(problem, context.modulus(), &strip, gap, size);
+            let (nanoseconds, jumps) = crossing(&strip, gap, size, context.modulus());
             time += nanoseconds;
             if jumps {
                 method = "by a recurrence";
             }
         }
         // How fast an exact count grows is known only from its first terms, which refuse it if need be.
-        let bytes = sweep.bytes + 4.0 * size.1 * size_of::<Link>() as f64;
+        let bytes = sweep.bytes + 4.0 * size[1] * size_of::<Link>() as f64;
         Ok(Estimate::new(time).with_memory(bytes / strip.forecast.doubt).with_method(method))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         let (strip, modulus) = (Shortened::of(problem)?, context.modulus());
-        with_key!(strip.forecast.width, 0, false, count(problem, &strip, modulus))?
+        with_key!(strip.forecast.width, 0, false, count(&strip, modulus))?
     }
 }
 
-fn count<K: Key>(
-    problem: &Problem<'_>,
-    strip: &Shortened,
-    modulus: Option<u64>,
-) -> Result<BigUint> {
+fn count<K: Key>(strip: &Shortened, modulus: Option<u64>) -> Result<BigUint> {
     let mut levels = Levels::new(&strip.network, &strip.order)?;
     let (layer, mut counts, mut passed) = (&mut Layer::<K>::default(), Counts::new(2, modulus)?, 0);
     layer.keys.refill(2, levels.first_state())?;
@@ -90,8 +86,8 @@ fn count<K: Key>(
         }
         // It jumps wherever the estimate said so, and also where the forecast turns out too high.
         let links = column.iter().map(|factor| factor.0.len() as f64).sum();
-        let sizes = [forecast_size(strip), (counts.len() as f64, links)];
-        let jumps = sizes.iter().any(|&size| crossing(problem, modulus, strip, place, size).1);
+        let sizes = [strip.matrix_size(), [counts.len() as f64, links]];
+        let jumps = sizes.iter().any(|&size| crossing(strip, place, size, modulus).1);
         limits::part(place, strip.gaps.len(), || {
             if jumps {
                 return matrix::jump(&column, gap.columns, &rest, &mut counts, modulus);
@@ -103,23 +99,12 @@ fn count<K: Key>(
     Ok(counts.get(0))
 }
 
-/// The states and the links that a column's matrix is expected to have.
-fn forecast_size(strip: &Shortened) -> (f64, f64) {
-    (strip.forecast.most_states + 1.0, strip.forecast.most_links * strip.across as f64)
-}
-
 /// The nanoseconds to cross a gap, and whether that is by a recurrence rather than column by column.
-fn crossing(
-    problem: &Problem<'_>,
-    modulus: Option<u64>,
-    strip: &Shortened,
-    gap: usize,
-    (states, links): (f64, f64),
-) -> (f64, bool) {
-    let (columns, across) = (strip.gaps[gap].columns, strip.across as f64);
+/// The column's matrix has so many states and links.
+fn crossing(strip: &Shortened, gap: usize, size: [f64; 2], modulus: Option<u64>) -> (f64, bool) {
+    let (columns, across, [states, links]) = (strip.gaps[gap].columns, strip.across as f64, size);
     let jump = |bits| nth_term_cost(states, columns, bits, modulus);
-    let moves = problem.offsets().map_or(0, <[_]>::len) as f64;
-    let mut bits_per_column = (across - 1.0) * (1.0 + moves).log2() / 3.0;
+    let mut bits_per_column = (across - 1.0) * (1.0 + strip.moves as f64).log2() / 3.0;
     // A count that would outgrow the memory is refused at once, unless it grows far more slowly.
     if modulus.is_some() || jump(bits_per_column).bytes > limits::available() as f64 {
         bits_per_column = 0.0;

@@ -21,8 +21,9 @@ pub(super) struct Gap {
 
 /// A short strip whose sweep differs from the real one only at its gaps.
 pub(super) struct Shortened {
-    /// The cells in a column.
+    /// The cells in a column, and the moves that fit on the strip.
     pub(super) across: usize,
+    pub(super) moves: usize,
     /// Its cells are numbered column by column, and `order` lists them so.
     pub(super) network: Network,
     pub(super) order: Buffer<u32>,
@@ -94,7 +95,12 @@ impl Shortened {
         let network = Network::new(cells, edges, terminals, None)?;
         let order = Buffer::collect(network.cells())?;
         let forecast = Forecast::new(&network, &order, network.is_planar(), None, f64::INFINITY)?;
-        Ok(Self { across, network, order, forecast, gaps })
+        Ok(Self { across, moves: moves.len(), network, order, forecast, gaps })
+    }
+
+    /// The states and the links that a column's matrix is expected to have.
+    pub(super) fn matrix_size(&self) -> [f64; 2] {
+        [self.forecast.most_states + 1.0, self.forecast.most_links * self.across as f64]
     }
 }
 
