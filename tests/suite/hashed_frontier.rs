@@ -205,6 +205,9 @@ fn it_declines_what_it_cannot_take() {
         reason(small.paths(King).self_avoiding().path_if(|_| true)),
         Some(Decline::Feature(Feature::PathTest))
     );
+    // A rule whose form it cannot keep is named, even where a rival is far quicker.
+    let timed = small.paths(King).self_avoiding().start((0, 0)).at_step(2, (1, 1)).steps(3);
+    assert_eq!(timed.explain().unwrap().decline(NAME), Some(Decline::Feature(Feature::AtStep)));
     assert!(matches!(
         reason(wide.paths(Orthogonal).self_avoiding().steps(5)),
         Some(Decline::Board(_))

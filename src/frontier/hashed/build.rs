@@ -38,7 +38,7 @@ pub(super) fn network_of(
     let only_end = graph.only_end().filter(|_| !is_closed);
 
     // For each node of the graph, the cells by which a step may enter it and leave it.
-    let (mut cells, mut doors) = (Buffer::new(), Buffer::with_capacity(graph.len())?);
+    let (mut cells, mut entry_and_exit) = (Buffer::new(), Buffer::with_capacity(graph.len())?);
     for node in graph.nodes() {
         let (pos, [mut entry, mut exit]) = (graph.pos(node), [None; 2]);
         let is_required = problem.has(Feature::Hamiltonian)
@@ -58,13 +58,14 @@ pub(super) fn network_of(
                 graph.is_end(node) && [Role::Inner, Role::Begins(last_leg)].contains(&role);
             cells.push(Node { pos, is_start, is_end, is_required, role })?;
         }
-        doors.push([entry, exit])?;
+        entry_and_exit.push([entry, exit])?;
     }
 
     let mut edges = Buffer::new();
     for (from, to) in graph.steps().pairs().filter(|(from, to)| from != to) {
         tick(8)?;
-        let ([back_in, tail], [head, back_out]) = (doors[from as usize], doors[to as usize]);
+        let ([back_in, tail], [head, back_out]) =
+            (entry_and_exit[from as usize], entry_and_exit[to as usize]);
         let back = match (back_in, back_out) == (tail, head) {
             false => Way::Unusable,
             true if graph.has_step(to, from) => Way::Open,

@@ -23,8 +23,9 @@ const MOST_WATCHED: u32 = 12;
 /// About how many links are made at a time: few enough to stay in the nearest cache.
 const BATCH: usize = 1024;
 
-/// A layer of fewer states is not shared among threads.
+/// The fewest states that threads share, and the most that one hashes between looks at the limits.
 const SMALL_LAYER: usize = 1 << 15;
+const HASHED_AT_ONCE: usize = 1 << 18;
 
 #[derive(Default)]
 pub(crate) struct Layer<K> {
@@ -99,7 +100,7 @@ impl<K: Key> Layer<K> {
         // With twice as many groups as patterns, few patterns share one.
         let (count, bare) = (2 << bits, if bits > 0 { K::bare() } else { watched });
         self.group_of.refill(self.keys.len(), 0)?;
-        let parts = self.keys.chunks(1 << 18).zip(self.group_of.chunks_mut(1 << 18));
+        let parts = self.keys.chunks(HASHED_AT_ONCE).zip(self.group_of.chunks_mut(HASHED_AT_ONCE));
         limits::map(parts.take_while(|_| bits > 0).collect(), |(keys, groups)| {
             for (key, group) in keys.iter().zip(groups) {
                 *group = hash_below(key.open_ends(&bare, &watched), count) as u16;

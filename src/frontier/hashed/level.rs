@@ -121,26 +121,26 @@ impl<'a> Levels<'a> {
     /// for each open direction: one edge enters the cell and the other leaves it.
     pub(crate) fn choices(&self) -> Vec<Choice> {
         let (network, Level { targets, has_hub, .. }) = (self.network, &self.level);
-        let (directed, pos) =
-            (u32::from(network.is_directed), |arc| network[network.head(arc)].pos);
+        let (directed, pos) = (network.is_directed, |arc| network[network.head(arc)].pos);
         let mut choices = Vec::with_capacity((targets.len() + 1).pow(2));
-        let label = Label { arcs: [Label::NO_ARC; 2], steps: 0 };
-        choices.push(Choice { slots: [None; 2], label, may_begin: true });
-        for (place, &(first, slot)) in targets.iter().enumerate() {
-            let twice = usize::from(*has_hub && network.is_terminal(network.head(first)));
-            let seconds = targets[..place + twice].iter().map(|&it| (Some(it.0), Some(it.1)));
-            for (second, other_slot) in seconds.chain([(None, None)]) {
-                for back in 0..=directed {
-                    let arcs = [Some(first ^ back), second.map(|arc| arc ^ back ^ directed)];
-                    let steps = arcs.iter().flatten().map(|&arc| network.length(arc)).sum();
-                    let label = Label { arcs: arcs.map(|arc| arc.unwrap_or(Label::NO_ARC)), steps };
-                    let is_reversed =
-                        second.is_some_and(|it| (pos(first) < pos(it)) == (back == 1));
-                    let may_begin =
-                        !(network.is_directed && network.is_for_cycles() && is_reversed);
-                    if directed == 0 || label.arcs().all(|it| network.way(it as u32) == Way::Open) {
-                        choices.push(Choice { slots: [Some(slot), other_slot], label, may_begin });
-                    }
+        let mut offer = |edges: [Option<(u32, u8)>; 2], may_begin| {
+            let arcs = edges.map(|edge| edge.map_or(Label::NO_ARC, |(arc, _)| arc));
+            let taken = || edges.iter().flatten().map(|&(arc, _)| arc);
+            if !directed || taken().all(|arc| network.way(arc) == Way::Open) {
+                let label = Label { arcs, steps: taken().map(|arc| network.length(arc)).sum() };
+                choices.push(Choice { slots: edges.map(|it| Some(it?.1)), label, may_begin });
+            }
+        };
+        offer([None; 2], true);
+        let inwards = |(arc, slot): (u32, u8)| (arc ^ 1, slot);
+        let either_way = !directed || !network.is_for_cycles();
+        for (place, &first) in targets.iter().enumerate() {
+            let twice = usize::from(*has_hub && network.is_terminal(network.head(first.0)));
+            for second in targets[..place + twice].iter().copied().map(Some).chain([None]) {
+                let is_lesser = second.is_some_and(|(second, _)| pos(first.0) < pos(second));
+                offer([Some(first), second.map(inwards)], either_way || is_lesser);
+                if directed {
+                    offer([Some(inwards(first)), second], either_way || !is_lesser);
                 }
             }
         }

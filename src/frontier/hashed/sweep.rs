@@ -61,9 +61,9 @@ impl<K: Key> System for Sweep<'_, K> {
         made.retired = made.held;
         // A tour has closed. Legs are complete when no node is left, as all open ends have gone.
         for (state, mut key) in (0..).zip(layer.keys.iter().copied()).take_while(|_| left == 0) {
-            let keeps_rules =
-                key.rule_data().zip(registers.as_ref()).is_none_or(|(data, it)| it.accepts(*data));
-            if plan.network.legs.map_or(state == CLOSED, |_| state != CLOSED && keeps_rules) {
+            let data = key.rule_data().copied().unwrap_or(0);
+            let has_legs = state != CLOSED && registers.iter().all(|it| it.accepts(data));
+            if plan.network.legs.map_or(state == CLOSED, |_| has_legs) {
                 made.ends.push(End { state: first + state, ..End::default() })?;
             }
         }
@@ -96,8 +96,8 @@ impl<K: Key> System for Sweep<'_, K> {
 impl Transfer for Plan {
     fn system(&self) -> Result<Box<dyn System + '_>> {
         let (slots, legs) = (self.order.forecast.width, self.network.legs.unwrap_or(0));
-        let graded =
-            self.grading.apply(with_key!(slots, legs, self.rules.is_some(), sweep(self))??);
+        let sweep = with_key!(slots, legs, self.rules.is_some(), sweep(self))??;
+        let graded = self.grading.apply(sweep);
         self.costs.iter().try_fold(graded, |system, costs| cheapest(system, costs, 1))
     }
 
@@ -140,9 +140,8 @@ impl Transfer for Plan {
         });
         let ends = network.cells().filter(|cell| !is_inner(cell)).map(|cell| network[cell].pos);
         let ends = SortedList::from_iter(ends.chain(self.pairs.iter().map(|pair| pair.0)));
-        Numbers::collect(
-            inner.chain(in_corridors).chain(ends.iter().map(|&it| (it, total.clone()))),
-        )
+        let ends = ends.iter().map(|&pos| (pos, total.clone()));
+        Numbers::collect(inner.chain(in_corridors).chain(ends))
     }
 
     fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {

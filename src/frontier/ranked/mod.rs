@@ -90,7 +90,7 @@ enum Plan {
     /// The total is 0 or 1.
     Known(bool),
     /// With the modulus, if any.
-    Sweep(Board, Option<u64>),
+    Sweep(Box<Board>, Option<u64>),
 }
 
 impl Plan {
@@ -123,7 +123,7 @@ impl Plan {
                 problem.terrain().scan_all(|pos| cells.push(pos).map(|()| true))?;
             }
             let board = Board::new(layout, cells.as_deref(), required, true)?;
-            return Ok(Self::Sweep(board, context.modulus()));
+            return Ok(Self::Sweep(board.into(), context.modulus()));
         }
 
         // The cells of an open board are not listed, so its size costs nothing here.
@@ -137,7 +137,8 @@ impl Plan {
             return Ok(Self::Known(visits_all && (!is_hamiltonian || corners.0 == corners.1)));
         }
         let layout = Layout::new(corners, ends).ok_or(Decline::Ends("ends on the border"))?;
-        Ok(Self::Sweep(Board::new(layout, cells.as_deref(), required, false)?, context.modulus()))
+        let board = Board::new(layout, cells.as_deref(), required, false)?;
+        Ok(Self::Sweep(board.into(), context.modulus()))
     }
 }
 
