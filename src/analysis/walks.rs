@@ -228,7 +228,8 @@ impl<'a> Folding<'a> {
     fn walks(mut self, mut graph: Graph, lengths: Lengths) -> Result<Walks> {
         for &state in graph.states.iter() {
             let Some(key) = self.automata.key(state)? else { break };
-            tick(8).and(graph.keys.push(key))?;
+            tick(8)?;
+            graph.keys.push(key)?;
         }
         Walks::new(graph, lengths)
     }

@@ -145,11 +145,6 @@ pub(crate) trait Transfer {
         None
     }
 
-    #[allow(dead_code)]
-    fn end_cell(&self, _place: u32) -> Pos {
-        Pos::default()
-    }
-
     /// What the system's costs have been multiplied by.
     fn cost_scale(&self) -> u128 {
         1

@@ -26,7 +26,7 @@ impl Builder {
     }
 
     /// Either every node has a state, or none has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_node(&mut self, pos: Pos, is_end: bool, state: Option<u32>) -> Result<u32> {
         self.graph.positions.push(pos)?;
         self.graph.ends.push(is_end)?;
@@ -36,14 +36,14 @@ impl Builder {
     }
 
     /// Adds a step from the node at hand. Before there is one, it adds a start.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_step(&mut self, to: u32) -> Result<()> {
         tick(1)?;
         if self.begun == 0 { self.graph.starts.push(to) } else { self.graph.steps.push(to) }
     }
 
     /// Moves on to the next node whose steps are still to be added.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_node(&mut self) -> Result<Option<u32>> {
         let (node, len) = (self.begun, self.graph.len());
         if node == len {

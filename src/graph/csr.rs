@@ -29,21 +29,17 @@ impl<T> Csr<T> {
     where
         T: Clone + Default,
     {
-        let pace = |done: usize| if done % 256 == 255 { tick(256) } else { Ok(()) };
         // Rows are counted two places on, so that filling them moves each total to where it belongs.
-        let (mut firsts, mut len) = (Buffer::filled(rows + 2, 0u32)?, 0);
-        entries().try_for_each(|(row, _)| {
-            firsts[row as usize + 2] += 1;
-            len += 1;
-            pace(Buffer::<T>::number(len)? as usize)
-        })?;
-        (2..firsts.len()).for_each(|index| firsts[index] += firsts[index - 1]);
+        let mut firsts = Buffer::filled(rows + 2, 0u32)?;
+        let counts = &mut *firsts;
+        let len = for_each(entries(), |(row, _)| counts[row as usize + 2] += 1)?;
+        (2..counts.len()).for_each(|index| counts[index] += counts[index - 1]);
         let mut items = Buffer::filled(len, T::default())?;
-        entries().enumerate().try_for_each(|(done, (row, item))| {
-            let next = &mut firsts[row as usize + 1];
-            items[*next as usize] = item;
+        let slots = &mut *items;
+        for_each(entries(), |(row, item)| {
+            let next = &mut counts[row as usize + 1];
+            slots[*next as usize] = item;
             *next += 1;
-            pace(done)
         })?;
         firsts.pop();
         Ok(Self { firsts, items })
@@ -81,6 +77,21 @@ impl<T> Csr<T> {
     }
 }
 
+/// Shows `visit` each of `items` within the limits, and gives their number, which fits 32 bits.
+#[inline(always)]
+fn for_each<T>(items: impl Iterator<Item = T>, mut visit: impl FnMut(T)) -> Result<usize> {
+    let mut done = 0;
+    for item in items {
+        if done % 256 == 0 {
+            Buffer::<T>::number(done + 256)?;
+            tick(done.min(256))?;
+        }
+        visit(item);
+        done += 1;
+    }
+    Ok(done)
+}
+
 impl<T> Index<u32> for Csr<T> {
     type Output = [T];
 
@@ -98,8 +109,15 @@ impl Csr {
     }
 
     /// Every step, as source and target.
+    #[inline]
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
-        (0..self.rows() as u32).flat_map(|from| self[from].iter().map(move |&to| (from, to)))
+        let mut from = 0;
+        (0..).zip(self.items()).map(move |(step, &to)| {
+            while self.firsts[from + 1] <= step {
+                from += 1;
+            }
+            (from as u32, to)
+        })
     }
 
     pub(crate) fn reversed(&self) -> Result<Self> {
@@ -126,32 +144,5 @@ impl Csr {
         };
         breadth_first(&mut order, |node| self[node].iter().copied(), is_ready)?;
         Ok((order.len() == self.rows()).then_some(order))
-    }
-}
-
-// The former names, until their last users have moved.
-pub(crate) type Steps = Csr;
-
-#[allow(dead_code)]
-impl Csr {
-    pub(crate) fn count(&self) -> usize {
-        self.items.len()
-    }
-    pub(crate) fn numbers(&self, node: u32) -> Range<usize> {
-        self.range(node)
-    }
-    pub(crate) fn target(&self, step: usize) -> u32 {
-        self.items[step]
-    }
-    #[inline]
-    pub(crate) fn from(&self, node: u32) -> &[u32] {
-        &self[node]
-    }
-    pub(crate) fn spread(
-        &self,
-        queue: &mut Buffer<u32>,
-        mut admits: impl FnMut(usize, usize) -> bool,
-    ) -> Result<()> {
-        breadth_first(queue, |it| self[it].iter().copied(), |a, b| admits(a as usize, b as usize))
     }
 }

@@ -118,11 +118,6 @@ impl Graph {
         place.ok().filter(|&place| nodes[place] == node)
     }
 
-    /// The fewest steps from a start to each node, or [`FAR`](super::FAR).
-    pub(crate) fn distances_from_starts(&self) -> Result<Buffer<u32>> {
-        self.steps.distances(self.starts.iter().copied())
-    }
-
     /// The fewest steps from each node to an end, or [`FAR`](super::FAR).
     pub(crate) fn distances_to_ends(&self) -> Result<Buffer<u32>> {
         if self.ends.iter().all(|&is_end| is_end) {

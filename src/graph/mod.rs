@@ -25,7 +25,7 @@ pub(crate) use bfs::{FAR, breadth_first, distances};
 pub(crate) use builder::Builder;
 pub(crate) use cell_order::CellOrder;
 pub(crate) use components::Components;
-pub(crate) use csr::{Csr, Steps};
+pub(crate) use csr::Csr;
 pub use digraph::Graph;
 pub(crate) use dijkstra::Dijkstra;
 pub(crate) use optimal::{Optima, keep_best};

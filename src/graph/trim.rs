@@ -8,7 +8,8 @@ impl Graph {
     /// The part that walks of at most `limit` steps can use. With `keeps_reverse_steps`, every step
     /// between two nodes that are kept stays, so that two-way steps remain so.
     pub(crate) fn trimmed(self, limit: u64, keeps_reverse_steps: bool) -> Result<Self> {
-        let (before, after) = (self.distances_from_starts()?, self.distances_to_ends()?);
+        let before = self.steps.distances(self.starts.iter().copied())?;
+        let after = self.distances_to_ends()?;
         let fits = |before: u32, steps: u64, after: u32| {
             before != FAR && after != FAR && u64::from(before) + steps + u64::from(after) <= limit
         };

@@ -16,7 +16,10 @@ impl Graph {
         limit: u64,
     ) -> Result<Self> {
         let mut letters = Buffer::with_capacity(self.len())?;
-        self.positions.iter().try_for_each(|&pos| tick(8).and(letters.push(alphabet(pos)?)))?;
+        for &pos in self.positions.iter() {
+            tick(8)?;
+            letters.push(alphabet(pos)?)?;
+        }
         let (mut builder, mut sets) = (Builder::new(limit)?, ListInterner::new());
         let mut reached = Buffer::collect(self.starts().iter().copied())?;
         let (mut is_reached, mut found) = (Buffer::filled(self.len(), false)?, Buffer::new());

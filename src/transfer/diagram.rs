@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::rewind::rewind;
-use super::semiring::Semiring;
+use super::semiring::{BATCH, Semiring};
 use super::system::{Label, Link, Stage, System};
 use crate::error::Result;
 use crate::graph::{Csr, FAR};
@@ -80,7 +80,7 @@ impl Diagram {
             first_labels.push(label)?;
             labels.extend_from_slice(stage.labels)?;
         }
-        Ok(Self { labels, first_labels, ..Self::trimmed(&starts, &links, &ends, |_| true)? })
+        Ok(Self { labels, first_labels, ..Self::trimmed(&starts, links, &ends)? })
     }
 
     /// A measure of its memory, and of the time for a pass.
@@ -95,55 +95,49 @@ impl Diagram {
         let example = self.labels.iter().position(takes).unwrap_or(0) as u32;
         let next = self.first_labels.partition_point(|&first| first <= example);
         let stage = self.first_labels[next - 1]..*self.first_labels.get(next).unwrap_or(&u32::MAX);
-        let keeps = |link: &Link| {
+        let mut links = Buffer::with_capacity(self.size())?;
+        links.extend_from_slice(self.links.items())?;
+        links.retain(|link| {
             !stage.contains(&link.label) || takes(&self.labels[link.label as usize]) == is_taken
-        };
-        let mut kept = Self::trimmed(&self.starts, self.links.items(), &self.ends, keeps)?;
+        });
+        let mut kept = Self::trimmed(&self.starts, links, &self.ends)?;
         kept.labels.extend_from_slice(&self.labels)?;
         kept.first_labels.extend_from_slice(&self.first_labels)?;
         Ok(kept)
     }
 
-    /// The paths whose links all pass `keeps`. A link from a state comes after every link to it.
-    fn trimmed(
-        starts: &[u32],
-        links: &[Link],
-        ends: &[u32],
-        keeps: impl Fn(&Link) -> bool,
-    ) -> Result<Self> {
-        let mut is_reached = Buffer::filled(ends.len(), false)?;
-        starts.iter().for_each(|&start| is_reached[start as usize] = true);
-        for link in links.iter().filter(|link| keeps(link)) {
-            is_reached[link.to as usize] |= is_reached[link.from as usize];
-            tick(3)?;
+    /// Keeps what lies on a path. A link from a state comes after every link to it.
+    fn trimmed(starts: &[u32], mut links: Buffer<Link>, ends: &[u32]) -> Result<Self> {
+        const REACHED: u8 = 1;
+        const FINISHES: u8 = 2;
+        const USED: u8 = REACHED | FINISHES;
+        let mut marks = Buffer::filled(ends.len(), 0)?;
+        let marks = &mut *marks;
+        marks.iter_mut().zip(ends).for_each(|(mark, &end)| *mark = FINISHES * u8::from(end != FAR));
+        starts.iter().for_each(|&start| marks[start as usize] |= REACHED);
+        for links in links.chunks(BATCH) {
+            links.iter().for_each(|it| marks[it.to as usize] |= marks[it.from as usize] & REACHED);
+            tick(2 * links.len())?;
         }
-        // The states on a path are first marked by anything but `FAR`, and then get new numbers.
-        let marks = ends.iter().zip(&*is_reached).map(|(&end, &it)| if it { end } else { FAR });
-        let mut numbers = Buffer::collect(marks)?;
-        for link in links.iter().rev() {
-            if numbers[link.to as usize] != FAR && is_reached[link.from as usize] && keeps(link) {
-                numbers[link.from as usize] = 0;
-            }
-            tick(1)?;
+        for links in links.rchunks(BATCH) {
+            let links = links.iter().rev();
+            tick(2 * links.len())?;
+            links.for_each(|it| marks[it.from as usize] |= marks[it.to as usize] & FINISHES);
         }
-        let mut kept_ends = Buffer::new();
-        for (number, &end) in numbers.iter_mut().zip(ends).filter(|(number, _)| **number != FAR) {
-            *number = kept_ends.len() as u32;
-            kept_ends.push(end)?;
-        }
+        let is_used = |state: u32| marks[state as usize] == USED;
+        links.retain(|link| is_used(link.from) & is_used(link.to));
 
-        let number = |&state: &u32| Some(numbers[state as usize]).filter(|&number| number != FAR);
-        let renumbered = |link: &Link| {
-            let (from, to) = (number(&link.from)?, number(&link.to)?);
-            keeps(link).then_some((from, Link { from, to, ..*link }))
-        };
-        let links = Csr::grouped(kept_ends.len(), || links.iter().filter_map(renumbered))?;
-        Ok(Self::new(
-            Buffer::collect(starts.iter().filter_map(number))?,
-            links,
-            kept_ends,
-            0.into(),
-        ))
+        let (mut numbers, mut kept_ends) = (Buffer::filled(ends.len(), FAR)?, Buffer::new());
+        for state in (0..ends.len()).filter(|&state| marks[state] == USED) {
+            numbers[state] = kept_ends.len() as u32;
+            kept_ends.push(ends[state])?;
+        }
+        let number = |state: u32| numbers[state as usize];
+        let renumbered =
+            |it: &Link| (number(it.from), Link { from: number(it.from), to: number(it.to), ..*it });
+        let links = Csr::grouped(kept_ends.len(), || links.iter().map(renumbered))?;
+        let starts = Buffer::collect(starts.iter().map(|&it| number(it)).filter(|&it| it != FAR))?;
+        Ok(Self::new(starts, links, kept_ends, 0.into()))
     }
 
     /// The states in a layer.
@@ -167,9 +161,10 @@ impl Diagram {
     /// How many paths take each of the system's `arcs`, and how many paths there are.
     pub(crate) fn arc_uses(&self, arcs: usize, modulus: Option<u64>) -> Result<(Counts, BigUint)> {
         let mut uses = Counts::new(arcs, modulus)?;
-        let total = self.meet(modulus, |state, before, completions| {
-            for link in &self.links[state] {
+        let total = self.meet(modulus, |arrivals, completions| {
+            for link in self.links.items().iter().filter(|it| !arrivals.is_zero(it.from as usize)) {
                 let Some(after) = completions.after(link, self.states()) else { break };
+                let before = arrivals.words(link.from as usize);
                 self.arcs(link).try_for_each(|arc| uses.add_product(arc, before, after))?;
                 tick(4 + before.len() * after.len())?;
             }
@@ -182,25 +177,27 @@ impl Diagram {
     pub(crate) fn state_uses(&self, key: &[u32], modulus: Option<u64>) -> Result<Counts> {
         let keys = key.iter().max().map_or(0, |&greatest| greatest as usize + 1);
         let mut uses = Counts::new(keys, modulus)?;
-        self.meet(modulus, |state, before, Completions(after, _)| {
-            tick(4 + before.len() * after.width())?;
-            uses.add_product(key[state as usize] as usize, before, after.words(state as usize))
+        self.meet(modulus, |arrivals, Completions(onward, _)| {
+            (0..self.states()).filter(|&state| !arrivals.is_zero(state)).try_for_each(|state| {
+                tick(4 + arrivals.width() * onward.width())?;
+                uses.add_product(key[state] as usize, arrivals.words(state), onward.words(state))
+            })
         })?;
         Ok(uses)
     }
 
-    /// Shows `visit` each state that paths reach, in each layer, with its arrivals and the completions.
-    /// Gives the number of paths.
+    /// Shows `visit` the arrivals and the completions of each layer, and gives the number of paths.
     fn meet(
         &self,
         modulus: Option<u64>,
-        mut visit: impl FnMut(u32, &[u64], Completions<'_>) -> Result<()>,
+        mut visit: impl FnMut(&Counts, Completions<'_>) -> Result<()>,
     ) -> Result<BigUint> {
         let (added, links, last) = (self.states(), self.links.items(), self.lengths.limit());
         limits::afford(16 * u128::from(last.isqrt()) * added as u128)?;
         let blank = || Counts::new(0, modulus);
         let (mut first, mut both) = (blank()?, blank()?);
-        let within = if links.iter().take(1).any(|it| it.to < added as u32) { links } else { &[] };
+        let is_repeated = links.first().is_some_and(|link| link.to as usize >= added);
+        let within = if is_repeated { &[] } else { links };
         first.extend(&Stage { added, starts: &self.starts, links: within, ..Stage::default() })?;
         let step = |_, before: &Counts, after: &mut Counts| {
             both.copy_from(before)?;
@@ -213,9 +210,7 @@ impl Diagram {
             std::mem::swap(&mut here, &mut later);
             let later = (layer < last).then_some(&later);
             self.complete(layer, later, &mut here)?;
-            let mut reached = (0..added).filter(|&state| !arrivals.is_zero(state));
-            reached
-                .try_for_each(|it| visit(it as u32, arrivals.words(it), Completions(&here, later)))
+            visit(arrivals, Completions(&here, later))
         })?;
         Ok(self.starts.iter().map(|&start| here.get(start as usize)).sum())
     }
@@ -227,55 +222,21 @@ impl Diagram {
         later: Option<&Counts>,
         ways: &mut Counts,
     ) -> Result<()> {
-        let (states, may_stop) = (self.states(), self.lengths.contains(layer));
+        let states = self.states();
         ways.reset_from(0, states)?;
-        for state in (0..states).rev() {
-            let links = &self.links[state as u32];
-            tick((1 + links.len()) * ways.width())?;
-            if may_stop && self.ends[state] != FAR {
-                ways.add_one(state)?;
-            }
-            for link in links {
-                match ((link.to as usize).checked_sub(states), later) {
-                    (None, _) => ways.add_within(state, link.to as usize)?,
-                    (Some(to), Some(later)) => ways.add(state, later.words(to))?,
+        if self.lengths.contains(layer) {
+            (0..states).filter(|&it| self.ends[it] != FAR).try_for_each(|end| ways.add_one(end))?;
+        }
+        for links in self.links.items().rchunks(BATCH) {
+            tick(links.len() * ways.width())?;
+            for (from, to) in links.iter().rev().map(|it| (it.from as usize, it.to as usize)) {
+                match (to.checked_sub(states), later) {
+                    (None, _) => ways.add_within(from, to)?,
+                    (Some(to), Some(later)) => ways.add(from, later.words(to))?,
                     (Some(_), None) => {}
                 }
             }
         }
         limits::progress(1.0 - (layer as f64 + 1.0) / (self.lengths.limit() as f64 + 1.0))
-    }
-}
-
-// The former interface, until its last user has moved.
-#[allow(dead_code)]
-impl Diagram {
-    pub(crate) fn arrivals(&self, modulus: Option<u64>) -> Result<Counts> {
-        let mut ways = Counts::new(0, modulus)?;
-        self.complete(0, None, &mut ways).map(|()| ways)
-    }
-    pub(crate) fn total(&self, ways: &Counts) -> BigUint {
-        self.starts.iter().map(|&start| ways.get(start as usize)).sum()
-    }
-    pub(crate) fn uses(
-        &self,
-        arcs: usize,
-        modulus: Option<u64>,
-        mut note_end: impl FnMut(&super::End, &[u64]) -> Result<()>,
-    ) -> Result<Counts> {
-        let (uses, total) = self.arc_uses(arcs, modulus)?;
-        let words = [crate::numbers::reduced(total, modulus).to_u64_digits(), vec![0]].concat();
-        note_end(&Default::default(), &words).map(|()| uses)
-    }
-    pub(crate) fn arcs_of(&self, mut number: BigUint, ways: &Counts) -> Vec<usize> {
-        let mut falls_in = |count: BigUint| number < count || (number -= count, false).1;
-        let mut at = *self.starts.iter().find(|&&it| falls_in(ways.get(it as usize))).unwrap();
-        let mut arcs = Vec::new();
-        while !(self.end(at).is_some() && falls_in(1u8.into())) {
-            let link = self.links[at].iter().find(|it| falls_in(ways.get(it.to as usize))).unwrap();
-            arcs.extend(self.arcs(link));
-            at = link.to;
-        }
-        arcs
     }
 }

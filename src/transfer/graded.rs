@@ -40,7 +40,7 @@ impl Grading {
             shift: u32::from(self.alternates && !merges),
             spans: Buffer::new(),
             inner_retired: 0,
-            made: StageBuffer::new(),
+            made: StageBuffer::default(),
         })
     }
 }

@@ -19,7 +19,7 @@ pub(crate) trait Semiring {
 }
 
 /// The links that are followed between two looks at the limits.
-const BATCH: usize = 512;
+pub(super) const BATCH: usize = 512;
 
 impl Semiring for Counts {
     fn extend(&mut self, stage: &Stage<'_>) -> Result<()> {

@@ -130,10 +130,6 @@ pub(crate) struct StageBuffer {
 }
 
 impl StageBuffer {
-    pub(crate) fn new() -> Self {
-        Self::default()
-    }
-
     /// Begins the next stage, which holds what this one has not retired.
     pub(crate) fn begin(&mut self) {
         self.held = self.held + self.added - self.retired;

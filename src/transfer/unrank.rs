@@ -36,7 +36,6 @@ impl Unranker {
         Ok(Self { diagram, layers, firsts, _firsts_memory })
     }
 
-    #[allow(dead_code)]
     pub(crate) fn diagram(&self) -> &Diagram {
         &self.diagram
     }

@@ -5,10 +5,11 @@
 
 use std::ops::RangeInclusive;
 
+use num_integer::gcd;
+
 use crate::error::Result;
 use crate::graph::{Components, Graph};
 use crate::limits::{Buffer, tick};
-use crate::numbers::gcd;
 
 /// A period is given up if the nodes times its length come to more than this.
 const MOST_PHASES: u64 = 1 << 22;

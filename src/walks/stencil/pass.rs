@@ -105,7 +105,8 @@ impl<A: Lanes> Job<'_> for Pass<'_, '_, A> {
         (self.visits)(self)
     }
 
-    /// As the visits, with a step between the arrival and the ways to finish.
+    /// As the visits, with a step between the arrival and the ways to finish. A diagram is as fast, but
+    /// for a word, or a graph with no cycle, it keeps every layer.
     fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
         let (graph, entries) = self.entries.nodes().ok_or(Decline::Answer(Answer::StepUses))?;
         let mut uses = self.counts(graph.steps().items().len())?;
@@ -136,6 +137,7 @@ impl<A: Lanes> Job<'_> for Pass<'_, '_, A> {
 }
 
 impl<A: Lanes> Pass<'_, '_, A> {
+    /// A graph's [`Diagram`](crate::transfer::Diagram) takes up to twice as long.
     fn exact_visits(&self) -> Result<Numbers<Pos>> {
         let len = self.open.len();
         let (mut visits, mut before, mut after) = (self.counts(len)?, Vec::new(), Vec::new());

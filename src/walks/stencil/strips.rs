@@ -280,8 +280,10 @@ impl Arrangement for Strips<'_> {
     }
 
     fn each(&self, kind: Kind, visit: &mut dyn FnMut(Pos, usize) -> Result<()>) -> Result<()> {
-        let visit =
-            |node| tick(2).and(visit(self.graph.pos(node), self.entries[node as usize] as usize));
+        let visit = |node| {
+            tick(2)?;
+            visit(self.graph.pos(node), self.entries[node as usize] as usize)
+        };
         match kind {
             Kind::Open => self.graph.nodes().try_for_each(visit),
             Kind::Starts => self.graph.starts().iter().copied().try_for_each(visit),
