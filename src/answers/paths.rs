@@ -49,8 +49,12 @@ impl<'a> Paths<'a> {
     /// ```
     pub fn try_count(mut self) -> Result<usize> {
         let overflow = || Error::Overflow { bits: u64::from(usize::BITS) + 1, target: "usize" };
-        std::iter::from_fn(|| self.next_as(|_| ())).try_fold(0usize, |count, path| {
-            path.and_then(|()| count.checked_add(1).ok_or_else(overflow))
+        self.budget.run(|| {
+            let (Some(mut listing), mut count) = (self.listing, 0usize) else { return Ok(0) };
+            while self.first.take().unwrap_or_else(|| listing.advance())? {
+                count = count.checked_add(1).ok_or_else(overflow)?;
+            }
+            Ok(count)
         })
     }
 

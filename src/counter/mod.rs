@@ -8,7 +8,6 @@ mod estimate;
 mod interface;
 mod job;
 mod judge;
-mod legacy;
 mod transfer;
 
 pub use context::Context;
@@ -17,5 +16,4 @@ pub use estimate::Estimate;
 pub use interface::Counter;
 pub(crate) use job::{Job, Listing, NoPaths, Numbering, Transfer, Weighable};
 pub use judge::Rules;
-pub(crate) use legacy::{Engine, Solution};
 pub(crate) use transfer::TransferJob;

@@ -97,7 +97,7 @@ impl Budget {
             fn drop(&mut self) {
                 CURRENT.with(|current| std::mem::swap(self.0, &mut current.borrow_mut()));
                 self.0.iter_mut().for_each(|state| _ = state.charge());
-                TICKS.set(self.1);
+                TICKS.replace(self.1);
             }
         }
         let account = |state: &Option<State>| state.as_ref().map(|it| Arc::as_ptr(&it.account));
@@ -152,8 +152,11 @@ pub(super) fn with_current<R>(look: impl FnOnce(&mut State) -> R) -> R {
 /// It is cheap enough for an inner loop.
 #[inline]
 pub(crate) fn tick(work: usize) -> Result<()> {
-    TICKS.set(TICKS.get().saturating_add(work));
-    if TICKS.get() < TICKS_BETWEEN_CHECKS { Ok(()) } else { check() }
+    let is_due = TICKS.with(|ticks| {
+        ticks.set(ticks.get().saturating_add(work));
+        ticks.get() >= TICKS_BETWEEN_CHECKS
+    });
+    if is_due { check() } else { Ok(()) }
 }
 
 /// Fails if the work was cancelled, or has used up its time or its allowance.
