@@ -46,7 +46,7 @@ fn map_on_threads<J: Send, R: Send>(
     use std::sync::{Mutex, PoisonError};
 
     use super::budget::{Budget, check};
-    use crate::error::Error;
+    use crate::error::{Decline, Error};
 
     let (budget, workers) = (Budget::current(), threads().min(jobs.len()));
     let account = with_current(|budget| budget.account.clone());
@@ -67,15 +67,47 @@ fn map_on_threads<J: Send, R: Send>(
     let failures = outcomes.iter().filter(|outcome| !matches!(outcome, Ok(Ok(_)))).count();
     account.failures.fetch_sub(failures, Relaxed);
 
-    let (mut results, mut failure) = (Vec::new(), None);
+    let (mut results, mut errors) = (Vec::new(), Vec::new());
     for outcome in outcomes {
         match outcome.unwrap_or_else(|panic| resume_unwind(panic)) {
             Ok(done) => results.extend(done),
-            // A worker that was only stopped must not hide the one that failed.
-            Err(Error::Cancelled) if failure.is_some() => {}
-            Err(error) => failure = Some(error),
+            Err(error) => errors.push(error),
         }
     }
+    // A worker that was only stopped, or could go on later, must not hide one that has failed.
+    let gravity = |error: &Error| match error {
+        Error::Cancelled => 0,
+        Error::Declined(Decline::Spent) => 1,
+        _ => 2,
+    };
     results.sort_unstable_by_key(|&(place, _)| place);
-    failure.map_or_else(|| Ok(results.into_iter().map(|(_, result)| result).collect()), Err)
+    match errors.into_iter().max_by_key(gravity) {
+        Some(error) => Err(error),
+        None => Ok(results.into_iter().map(|(_, result)| result).collect()),
+    }
+}
+
+#[cfg(all(test, feature = "threads"))]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+    use crate::error::{Decline, Error};
+    use crate::limits::{Budget, Limits};
+
+    #[test]
+    fn a_failure_is_not_hidden_by_a_worker_that_could_go_on() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        for first in [0, 1].repeat(20) {
+            let (mut errors, both) =
+                (vec![Error::Unbounded, Decline::Spent.into()], Barrier::new(2));
+            errors.swap(0, first);
+            let fail = |error| {
+                both.wait();
+                Err::<(), _>(error)
+            };
+            let run = || Budget::new(&Limits::new())?.run(|| map(errors, fail));
+            assert_eq!(pool.install(run), Err(Error::Unbounded));
+        }
+    }
 }

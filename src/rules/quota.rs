@@ -202,6 +202,7 @@ struct Tallies<Q> {
     lists: ListInterner,
     /// For each state, the quota that was last added to and the result, which saves most look-ups.
     latest: Buffer<(usize, Option<u32>)>,
+    scratch: Vec<[u32; 2]>,
 }
 
 impl<Q: Quotas> Tallies<Q> {
@@ -212,15 +213,16 @@ impl<Q: Quotas> Tallies<Q> {
         let demanding = (0..quotas.len()).filter(|&quota| quotas.allowed(quota).min() > 0).count();
         let mut lists = ListInterner::new();
         lists.intern(&[])?;
-        Ok(Self { quotas, demanding, lists, latest: Buffer::filled(1, Self::NOTHING_ADDED)? })
+        let latest = Buffer::filled(1, Self::NOTHING_ADDED)?;
+        Ok(Self { quotas, demanding, lists, latest, scratch: Vec::new() })
     }
 
     #[inline]
     fn after(&mut self, mut state: u32, last: Option<Offset>, step: Step) -> Result<Option<u32>> {
-        let Self { quotas, lists, latest, .. } = self;
+        let Self { quotas, lists, latest, scratch, .. } = self;
         for quota in quotas.met_by(last, step) {
             if latest[state as usize].0 != quota {
-                let next = add_one(lists, state, quota, quotas.allowed(quota))?;
+                let next = add_one(lists, state, quota, quotas.allowed(quota), scratch)?;
                 latest.resize(lists.len(), Self::NOTHING_ADDED)?;
                 latest[state as usize] = (quota, next);
             }
@@ -237,6 +239,7 @@ fn add_one(
     state: u32,
     quota: usize,
     allowed: Lengths,
+    list: &mut Vec<[u32; 2]>,
 ) -> Result<Option<u32>> {
     let (quota, (pairs, _)) = (Buffer::<Quota>::number(quota)?, lists.get(state).as_chunks::<2>());
     let (before, rest) = pairs.split_at(pairs.partition_point(|pair| pair[0] < quota));
@@ -247,7 +250,8 @@ fn add_one(
     // Each count has a state, so the states' numbers run out before a count overflows.
     match allowed.tally(u64::from(count) + 1).map(|more| more as u32) {
         Some(more) if more != count => {
-            let list = [before, &[[quota, more]], after].concat();
+            list.clear();
+            list.extend(before.iter().chain([&[quota, more]]).chain(after));
             tick(8 + list.len())?;
             Ok(Some(lists.intern(list.as_flattened())?.0))
         }

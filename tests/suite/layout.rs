@@ -183,11 +183,23 @@ fn no_files_import_one_another_in_a_cycle() {
 }
 
 #[test]
-fn the_folders_form_layers() {
+fn the_folders_form_the_layers_that_the_docs_show() {
+    let rows = include_str!("../../docs/architecture.md").lines();
+    let rows =
+        rows.skip_while(|row| !row.starts_with("| In `src/`")).take_while(|row| !row.is_empty());
+    let layers = Vec::from_iter(rows.filter_map(|row| row.split('|').nth(1)));
+    let layer = |name: &str| {
+        let is_listed = |names: &&str| {
+            ["/`", ".rs`"].iter().any(|end| names.contains(&format!("`{name}{end}")))
+        };
+        layers.iter().position(is_listed).unwrap_or_else(|| panic!("{name} is not in the table"))
+    };
     let uses = Imports::of_the_crate().uses(|module| &module[..module.len().min(1)]);
     assert!(uses["query"].contains("planner") && uses["planner"].contains("problem"), "{uses:?}");
-    let cycles = cycles(uses);
-    assert!(cycles.is_empty(), "there is a cycle among {cycles:#?}");
+    for (user, used) in &uses {
+        assert!(used.iter().all(|used| layer(used) <= layer(user)), "{user} uses {used:?}");
+    }
+    assert_eq!(cycles(uses), [""; 0]);
 }
 
 #[test]
