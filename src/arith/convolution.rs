@@ -10,7 +10,7 @@ use crate::kernels::ntt::{Ntt, Product};
 use crate::limits::Buffer;
 use crate::numbers::Modulus;
 
-/// Primes just below 2^30, each with a root of unity of order 2^23.
+/// Primes between 2^29 and 2^30, each with a root of unity of order 2^23.
 const PRIMES: [(u32, u32); 6] = [
     (998_244_353, 15_311_432),
     (897_581_057, 872_686_320),

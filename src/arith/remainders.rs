@@ -10,10 +10,10 @@ use crate::numbers::Modulus;
 
 /// The residue of each of the `numbers`.
 pub(crate) fn residues<'n>(
-    numbers: impl IntoIterator<Item = &'n BigUint>,
+    numbers: impl Iterator<Item = &'n BigUint> + Clone,
     modulus: Modulus,
 ) -> Result<Buffer<u64>> {
-    let mut residues = Buffer::new();
+    let mut residues = Buffer::with_capacity(numbers.clone().count())?;
     for number in numbers {
         tick(1 + number.iter_u64_digits().len())?;
         residues.push(modulus.reduce_big(number))?;

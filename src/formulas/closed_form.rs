@@ -46,7 +46,10 @@ impl Counter for ClosedForm {
                 (true, cost) => (cost, "reflections, summed by squaring"),
             },
             Shape::Delannoy(a, b) => (delannoy::cost(a, b, modulus), "a Delannoy number"),
-            Shape::FreeWalk([a, b]) => (a.plan(modulus).1.then(b.plan(modulus).1), "two binomials"),
+            Shape::FreeWalk([a, b]) => {
+                let both = a.plan(modulus).1.then(b.plan(modulus).1);
+                (Cost { bytes: 2.0 * both.bytes, ..both }, "two binomials")
+            }
         };
         Ok(Estimate::new(20.0 + cost.nanoseconds).with_memory(cost.bytes).with_method(method))
     }

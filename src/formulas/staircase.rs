@@ -3,7 +3,7 @@
 //! The diagonals just outside the band are mirrors. The free paths to an image of the end count for
 //! it after an even number of reflections, and against it after an odd number. The images of each
 //! kind are evenly spaced in one row of Pascal's triangle, so the count is the difference of two
-//! sums of every so many binomials. With no band, a single binomial is left.
+//! multisections of that row. With no band, a single binomial is left.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -19,7 +19,7 @@ use crate::numbers::{Modulus, difference};
 pub(super) struct Staircase {
     pub(super) downs: u128,
     pub(super) rights: u128,
-    /// The greatest lead of steps down over steps right: from that at the end, up to `downs`.
+    /// The greatest lead of steps down over steps right. It allows the end, and is at most `downs`.
     pub(super) below: u128,
     /// The same for steps right over steps down.
     pub(super) above: u128,

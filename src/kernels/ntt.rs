@@ -113,8 +113,10 @@ impl Ntt {
                 let lanes = Lanes::new(simd, self.prime);
                 for side in [&mut *a, &mut *b] {
                     for size in sizes.clone().rev() {
-                        for block in start.div_ceil(size)..end.div_ceil(size) {
-                            lanes.split(&mut side[block * size..][..size], self.roots[block]);
+                        let (first, last) = (start.div_ceil(size), end.div_ceil(size));
+                        let blocks = side[first * size..last * size].chunks_exact_mut(size);
+                        for (block, &root) in blocks.zip(&self.roots[first..]) {
+                            lanes.split(block, root);
                         }
                     }
                 }
@@ -125,8 +127,9 @@ impl Ntt {
                     Product::Mirrored => lanes.multiply_leaves::<true>(left, right, roots),
                 }
                 for size in sizes.clone() {
-                    for block in start / size..end / size {
-                        lanes.merge(&mut a[block * size..][..size], self.inverse_root(block));
+                    let blocks = a[start / size * size..end].chunks_exact_mut(size);
+                    for (block, number) in blocks.zip(start / size..) {
+                        lanes.merge(block, self.inverse_root(number));
                     }
                 }
             });

@@ -35,14 +35,24 @@ impl Format {
     /// As [`add`](Self::add), for two different counters of one table.
     #[inline(always)]
     pub(super) fn add_within(self, words: &mut [u64], to: usize, from: usize) -> bool {
-        let width = self.width();
-        if width == 1 {
-            let term = [words[from]];
-            return self.add(std::slice::from_mut(&mut words[to]), &term);
+        // A copy of a short term stays in registers, and needs no test for overlap.
+        match self.width() {
+            1 => self.add_copy::<1>(words, to, from),
+            2 => self.add_copy::<2>(words, to, from),
+            3 => self.add_copy::<3>(words, to, from),
+            width => {
+                let ranges = [to, from].map(|counter| counter * width..(counter + 1) * width);
+                let [sum, term] = words.get_disjoint_mut(ranges).expect("the counters differ");
+                self.add(sum, term)
+            }
         }
-        let ranges = [to, from].map(|counter| counter * width..counter * width + width);
-        let [sum, term] = words.get_disjoint_mut(ranges).expect("the counters differ");
-        self.add(sum, term)
+    }
+
+    #[inline(always)]
+    fn add_copy<const N: usize>(self, words: &mut [u64], to: usize, from: usize) -> bool {
+        let counters = words.as_chunks_mut::<N>().0;
+        let term = counters[from];
+        self.add(&mut counters[to], &term)
     }
 
     /// Runs a loop that is compiled once for each common format, so that its carries unroll.

@@ -92,7 +92,7 @@ fn least_denominator(terms: &[BigUint]) -> Result<Vec<BigInt>> {
     let _held = limits::reserve(u128::from(term_bits / 8 + 32) * terms.len() as u128)?;
     let mut known = Congruences::new(0);
     for part in large_primes().map(|prime| PrimePower::new(prime, 1)) {
-        let residues = residues(terms, part.modulus)?;
+        let residues = residues(terms.iter(), part.modulus)?;
         let found = limits::stage(0.0, 0.0, || shortest_denominator(&residues, part))?;
         if found.len() > known.least.len() {
             known = Congruences::new(found.len());

@@ -31,7 +31,7 @@ pub(crate) fn nth_term(terms: &[BigUint], index: u64, modulus: Option<u64>) -> R
         return exact::nth_term(terms, index);
     };
     by_prime_powers(modulus, |part| {
-        let residues = residues(terms, part.modulus)?;
+        let residues = residues(terms.iter(), part.modulus)?;
         let denominator = limits::stage(0.0, 0.5, || shortest_denominator(&residues, part))?;
         limits::stage(0.5, 1.0, || jump(&residues, denominator, index, part.modulus))
             .map(Into::into)
@@ -93,9 +93,10 @@ fn jump(terms: &[u64], mut denominator: Buffer<u64>, index: u64, modulus: Modulu
         // Powers beyond the one that is sought no longer matter.
         let len = (rest | 1).min(order as u64) as usize + 1;
         convolver.multiply(Product::Mirrored, &numerator[..len], &denominator[..len])?;
-        for power in 0..len {
-            numerator[power] = convolver.coefficient(2 * power + 1);
-            denominator[power] = convolver.coefficient(2 * power);
+        for (power, (top, bottom)) in numerator[..len].iter_mut().zip(&mut *denominator).enumerate()
+        {
+            *bottom = convolver.coefficient(2 * power);
+            *top = convolver.coefficient(2 * power + 1);
         }
         limits::progress(f64::from(bit) / f64::from(bits))?;
     }
