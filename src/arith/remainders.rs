@@ -43,7 +43,7 @@ impl Congruences {
         let inverse = fresh.inverse(stride / shared);
         for (least, &residue) in self.least.iter_mut().zip(residues) {
             tick(8 + (self.period.bits() / 16) as usize)?;
-            let gap = ring.sub(residue % modulus, ring.reduce_big(least));
+            let gap = ring.sub(residue, ring.reduce_big(least));
             if residue >= modulus || !gap.is_multiple_of(shared) {
                 return Err(Error::Residues { residue, modulus });
             }

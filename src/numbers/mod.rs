@@ -18,6 +18,5 @@ pub(crate) use counts::Counts;
 pub(crate) use format::Format;
 pub(crate) use list::Numbers;
 pub(crate) use modulus::{Modulus, add_mod, difference, one, reduced};
-pub(crate) use num_integer::gcd;
 pub(crate) use weights::times;
 pub(crate) use words::{add_words, from_words, join_digits, wide_product};
