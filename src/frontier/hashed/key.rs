@@ -52,6 +52,7 @@ macro_rules! with_key {
             false if u64::holds($slots, $legs) => Ok($function::<u64> $arguments),
             false if u128::holds($slots, $legs) => Ok($function::<u128> $arguments),
             false if WideKey::holds($slots, $legs) => Ok($function::<WideKey> $arguments),
+            true if u64::holds($slots, $legs) => Ok($function::<(u64, RuleData)> $arguments),
             true if u128::holds($slots, $legs) => Ok($function::<(u128, RuleData)> $arguments),
             true if WideKey::holds($slots, $legs) => Ok($function::<(WideKey, RuleData)> $arguments),
             _ => Err($crate::error::Decline::TOO_MANY_LEGS),

@@ -176,7 +176,7 @@ impl<'r> Registers<'r> {
     }
 
     /// `data` after the choice with this label, if that keeps the rules.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&self, mut data: RuleData, label: u32) -> Option<RuleData> {
         let (may_begin, actions) = &self.choices[label as usize];
         if data == 0 && !may_begin {
