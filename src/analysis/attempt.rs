@@ -8,7 +8,8 @@ pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Resul
     attempt(nanoseconds.min(5e8), test)
 }
 
-/// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much memory.
+/// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much
+/// memory.
 pub(crate) fn attempt<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
     match limits::allowing(nanoseconds, test) {
         Err(error)

@@ -32,7 +32,8 @@ pub(crate) fn check_steps(problem: &Problem<'_>) -> Result<()> {
     })
 }
 
-/// Fails if the problem is about cycles, and a turn, a test on passing or a cost differs by the way round.
+/// Fails if the problem is about cycles, and a turn, a test on passing or a cost differs by the way
+/// round.
 pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
     if !problem.has(Feature::Cycles) {
         return Ok(());
@@ -98,8 +99,8 @@ pub(crate) struct Comparison<'c, V> {
 }
 
 impl<V> Comparison<'_, V> {
-    /// Equal values are cancelled first. They then add no rounding, and cannot hide a difference in the
-    /// rest, as an infinite factor would.
+    /// Equal values are cancelled first. They then add no rounding, and cannot hide a difference in
+    /// the rest, as an infinite factor would.
     fn holds(&self, one: Vec<V>, mut other: VecDeque<V>) -> Result<bool> {
         let mut rest = Vec::new();
         for value in one {
@@ -113,8 +114,9 @@ impl<V> Comparison<'_, V> {
     }
 }
 
-/// Fails if the values of the steps round some cycle of the board do not come to the same as those of
-/// the way back. They are the terms of a sum, or the factors of a product, where `None` is a factor of 0.
+/// Fails if the values of the steps round some cycle of the board do not come to the same as those
+/// of the way back. They are the terms of a sum, or the factors of a product, where `None` is a
+/// factor of 0.
 ///
 /// Single steps may well differ, as they do if each costs the cell that it enters. So the edges are
 /// added one by one, and each is tested on a shortest cycle that it closes with those before it.

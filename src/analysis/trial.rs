@@ -16,7 +16,8 @@ pub(crate) const LARGE: f64 = (1 << 24) as f64;
 /// A window of no more cells than this is not worth such a try.
 const SMALL: f64 = 4096.0;
 
-/// On a window of more cells than this, it is worth asking whether walks [reach little](reaches_little).
+/// On a window of more cells than this, it is worth asking whether walks [reach
+/// little](reaches_little).
 pub(crate) const WIDE: f64 = 16.0 * SMALL;
 
 /// The most bytes that [`bounded_with_paths`] may take.

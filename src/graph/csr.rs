@@ -65,6 +65,10 @@ impl<T> Csr<T> {
         &self.items
     }
 
+    pub(crate) fn into_items(self) -> Buffer<T> {
+        self.items
+    }
+
     /// The places of a row's items among all.
     #[inline]
     pub(crate) fn range(&self, row: u32) -> Range<usize> {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use crate::analysis::most_bits;
-use crate::analysis::{cell_graph, exact_walks, reachable_cells};
-use crate::{Answer, Decline, Feature, Grid, King, Orthogonal, Pos, Query, RightDown};
-use crate::{Context, Problem};
+use crate::analysis::{cell_graph, exact_walks, most_bits, reachable_cells};
+use crate::{
+    Answer, Context, Decline, Feature, Grid, King, Orthogonal, Pos, Problem, Query, RightDown,
+};
 
 fn ask<T: Sync, R>(query: &Query<'_, T>, question: impl Fn(&Problem<'_>, &Context<'_>) -> R) -> R {
     query

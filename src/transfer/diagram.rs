@@ -9,7 +9,7 @@ use super::rewind::rewind;
 use super::semiring::{BATCH, Semiring};
 use super::system::{Label, Link, Stage, System};
 use crate::error::Result;
-use crate::graph::{Csr, FAR};
+use crate::graph::FAR;
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Counts;
@@ -21,8 +21,8 @@ use crate::numbers::Counts;
 #[derive(Debug)]
 pub(crate) struct Diagram {
     pub(super) starts: Buffer<u32>,
-    /// A row for each state, of the links from it. Each leads to a greater number.
-    pub(super) links: Csr<Link>,
+    /// Each leads to a greater number, and comes after every link to the state that it leaves.
+    pub(crate) links: Buffer<Link>,
     /// For each state, its [place](super::End::place) if it is an end, and else [`FAR`].
     ends: Buffer<u32>,
     /// The layers in which paths may stop.
@@ -51,7 +51,7 @@ impl Diagram {
     /// The diagram with these parts, in which each link's label is the number of its arc.
     pub(crate) fn new(
         starts: Buffer<u32>,
-        links: Csr<Link>,
+        links: Buffer<Link>,
         ends: Buffer<u32>,
         lengths: Lengths,
     ) -> Self {
@@ -80,12 +80,12 @@ impl Diagram {
             first_labels.push(label)?;
             labels.extend_from_slice(stage.labels)?;
         }
-        Ok(Self { labels, first_labels, ..Self::trimmed(&starts, links, &ends)? })
+        Ok(Self { labels, first_labels, ..Self::trimmed(&starts, &links, &ends, |_| true)? })
     }
 
     /// A measure of its memory, and of the time for a pass.
     pub(crate) fn size(&self) -> usize {
-        self.links.items().len()
+        self.links.len()
     }
 
     /// The diagram of the paths that take one of `arcs`, or of those that take none. The arcs must
@@ -95,49 +95,54 @@ impl Diagram {
         let example = self.labels.iter().position(takes).unwrap_or(0) as u32;
         let next = self.first_labels.partition_point(|&first| first <= example);
         let stage = self.first_labels[next - 1]..*self.first_labels.get(next).unwrap_or(&u32::MAX);
-        let mut links = Buffer::with_capacity(self.size())?;
-        links.extend_from_slice(self.links.items())?;
-        links.retain(|link| {
+        let keeps = |link: &&Link| {
             !stage.contains(&link.label) || takes(&self.labels[link.label as usize]) == is_taken
-        });
-        let mut kept = Self::trimmed(&self.starts, links, &self.ends)?;
+        };
+        let mut kept = Self::trimmed(&self.starts, &self.links, &self.ends, keeps)?;
         kept.labels.extend_from_slice(&self.labels)?;
         kept.first_labels.extend_from_slice(&self.first_labels)?;
         Ok(kept)
     }
 
-    /// Keeps what lies on a path. A link from a state comes after every link to it.
-    fn trimmed(starts: &[u32], mut links: Buffer<Link>, ends: &[u32]) -> Result<Self> {
+    /// What lies on a path whose links all pass `keeps`.
+    fn trimmed(
+        starts: &[u32],
+        links: &[Link],
+        ends: &[u32],
+        keeps: impl Fn(&&Link) -> bool + Copy,
+    ) -> Result<Self> {
         const REACHED: u8 = 1;
         const FINISHES: u8 = 2;
-        const USED: u8 = REACHED | FINISHES;
-        let mut marks = Buffer::filled(ends.len(), 0)?;
-        let marks = &mut *marks;
-        marks.iter_mut().zip(ends).for_each(|(mark, &end)| *mark = FINISHES * u8::from(end != FAR));
+        let marks = &mut *Buffer::collect(ends.iter().map(|&end| FINISHES * u8::from(end != FAR)))?;
         starts.iter().for_each(|&start| marks[start as usize] |= REACHED);
         for links in links.chunks(BATCH) {
-            links.iter().for_each(|it| marks[it.to as usize] |= marks[it.from as usize] & REACHED);
             tick(2 * links.len())?;
+            let links = links.iter().filter(keeps);
+            links.for_each(|it| marks[it.to as usize] |= marks[it.from as usize] & REACHED);
         }
         for links in links.rchunks(BATCH) {
-            let links = links.iter().rev();
             tick(2 * links.len())?;
+            let links = links.iter().rev().filter(keeps);
             links.for_each(|it| marks[it.from as usize] |= marks[it.to as usize] & FINISHES);
         }
-        let is_used = |state: u32| marks[state as usize] == USED;
-        links.retain(|link| is_used(link.from) & is_used(link.to));
 
         let (mut numbers, mut kept_ends) = (Buffer::filled(ends.len(), FAR)?, Buffer::new());
-        for state in (0..ends.len()).filter(|&state| marks[state] == USED) {
+        for state in (0..ends.len()).filter(|&state| marks[state] == REACHED | FINISHES) {
             numbers[state] = kept_ends.len() as u32;
             kept_ends.push(ends[state])?;
         }
-        let number = |state: u32| numbers[state as usize];
-        let renumbered =
-            |it: &Link| (number(it.from), Link { from: number(it.from), to: number(it.to), ..*it });
-        let links = Csr::grouped(kept_ends.len(), || links.iter().map(renumbered))?;
-        let starts = Buffer::collect(starts.iter().map(|&it| number(it)).filter(|&it| it != FAR))?;
-        Ok(Self::new(starts, links, kept_ends, 0.into()))
+        let mut kept_links = Buffer::new();
+        for links in links.chunks(BATCH) {
+            tick(2 * links.len())?;
+            for link in links.iter().filter(keeps) {
+                let (from, to) = (numbers[link.from as usize], numbers[link.to as usize]);
+                if from.max(to) != FAR {
+                    kept_links.push(Link { from, to, ..*link })?;
+                }
+            }
+        }
+        let starts = starts.iter().map(|&start| numbers[start as usize]).filter(|&it| it != FAR);
+        Ok(Self::new(Buffer::collect(starts)?, kept_links, kept_ends, 0.into()))
     }
 
     /// The states in a layer.
@@ -150,10 +155,6 @@ impl Diagram {
         Some(self.ends[state as usize]).filter(|&place| place != FAR)
     }
 
-    pub(crate) fn links(&self) -> &Csr<Link> {
-        &self.links
-    }
-
     pub(super) fn arcs(&self, link: &Link) -> impl Iterator<Item = usize> {
         Stage { labels: &self.labels, ..Stage::default() }.label(link).arcs()
     }
@@ -162,7 +163,7 @@ impl Diagram {
     pub(crate) fn arc_uses(&self, arcs: usize, modulus: Option<u64>) -> Result<(Counts, BigUint)> {
         let mut uses = Counts::new(arcs, modulus)?;
         let total = self.meet(modulus, |arrivals, completions| {
-            for link in self.links.items().iter().filter(|it| !arrivals.is_zero(it.from as usize)) {
+            for link in self.links.iter().filter(|it| !arrivals.is_zero(it.from as usize)) {
                 let Some(after) = completions.after(link, self.states()) else { break };
                 let before = arrivals.words(link.from as usize);
                 self.arcs(link).try_for_each(|arc| uses.add_product(arc, before, after))?;
@@ -192,7 +193,7 @@ impl Diagram {
         modulus: Option<u64>,
         mut visit: impl FnMut(&Counts, Completions<'_>) -> Result<()>,
     ) -> Result<BigUint> {
-        let (added, links, last) = (self.states(), self.links.items(), self.lengths.limit());
+        let (added, links, last) = (self.states(), &*self.links, self.lengths.limit());
         limits::afford(16 * u128::from(last.isqrt()) * added as u128)?;
         let blank = || Counts::new(0, modulus);
         let (mut first, mut both) = (blank()?, blank()?);
@@ -227,7 +228,7 @@ impl Diagram {
         if self.lengths.contains(layer) {
             (0..states).filter(|&it| self.ends[it] != FAR).try_for_each(|end| ways.add_one(end))?;
         }
-        for links in self.links.items().rchunks(BATCH) {
+        for links in self.links.rchunks(BATCH) {
             tick(links.len() * ways.width())?;
             for (from, to) in links.iter().rev().map(|it| (it.from as usize, it.to as usize)) {
                 match (to.checked_sub(states), later) {

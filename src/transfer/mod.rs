@@ -1,4 +1,5 @@
-//! The transfer-matrix method: sums over the paths through layers of states. Nothing here knows of grids.
+//! The transfer-matrix method: sums over the paths through layers of states. Nothing here knows of
+//! grids.
 //!
 //! A [`System`] makes the states and the links between them, stage by stage. The graph of the walks
 //! and the hashed frontier are systems.
@@ -8,9 +9,9 @@
 //! | [`forward`] | any [`Semiring`]: counts, residues or a user's [`Weighted`] sums | the states still needed | a value for each end |
 //! | backward, on a [`Diagram`] | counts and residues | every link | the uses of arcs and states, and an [`Unranker`] |
 //!
-//! Two wrappers turn a system into another, on which both passes work unchanged: a [`Grading`] tells
-//! its paths apart by length, and [`cheapest`] keeps those of the least cost. Apply a grading first, and
-//! `cheapest` only to a system whose starts no link enters.
+//! Two wrappers turn a system into another, on which both passes work unchanged: a [`Grading`]
+//! tells its paths apart by length, and [`cheapest`] keeps those of the least cost. Apply a grading
+//! first, and `cheapest` only to a system whose starts no link enters.
 
 mod best;
 mod diagram;

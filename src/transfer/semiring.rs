@@ -1,4 +1,4 @@
-//! What the engine sums over the paths of a system.
+//! What is summed over the paths of a system.
 
 use num_traits::{One, Zero};
 

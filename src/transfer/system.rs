@@ -1,4 +1,4 @@
-//! What the engine runs: states that are made in stages, and the links that lead to them.
+//! A system: states that are made in stages, and the links that lead to them.
 //!
 //! The states are a table, which grows at the back and shrinks at the front:
 //!

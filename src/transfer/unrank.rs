@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::diagram::{Completions, Diagram};
 use crate::error::Result;
+use crate::graph::Csr;
 use crate::limits::{self, Buffer};
 use crate::numbers::{Counts, from_words};
 
@@ -11,6 +12,8 @@ use crate::numbers::{Counts, from_words};
 /// then of their links, and each comes before those that continue it.
 pub(crate) struct Unranker {
     diagram: Diagram,
+    /// The links are sorted by the states that they leave, and this is where each state's begin.
+    first_links: Buffer<u32>,
     /// From the last layer to the first.
     layers: Buffer<Counts>,
     /// For each start, the number of paths from the starts before it. Last comes the total.
@@ -19,7 +22,16 @@ pub(crate) struct Unranker {
 }
 
 impl Unranker {
-    pub(crate) fn new(diagram: Diagram) -> Result<Self> {
+    pub(crate) fn new(mut diagram: Diagram) -> Result<Self> {
+        if !diagram.links.is_sorted_by_key(|link| link.from) {
+            let by_source = || diagram.links.iter().map(|&link| (link.from, link));
+            diagram.links = Csr::grouped(diagram.states(), by_source)?.into_items();
+        }
+        let mut first_links = Buffer::filled(diagram.states(), 0)?;
+        for (place, link) in diagram.links.iter().enumerate().rev() {
+            first_links[link.from as usize] = Buffer::<u32>::number(place)?;
+        }
+
         let (last, mut layers) = (diagram.lengths.limit(), Buffer::new());
         limits::afford((u128::from(last) + 1) * 8 * diagram.states() as u128)?;
         for layer in (0..=last).rev() {
@@ -33,7 +45,7 @@ impl Unranker {
         for &start in diagram.starts.iter() {
             firsts.push(&firsts[firsts.len() - 1] + ways.get(start as usize));
         }
-        Ok(Self { diagram, layers, firsts, _firsts_memory })
+        Ok(Self { diagram, first_links, layers, firsts, _firsts_memory })
     }
 
     pub(crate) fn diagram(&self) -> &Diagram {
@@ -73,8 +85,8 @@ impl Unranker {
             let mut ahead = self.layers.iter().rev().skip(layer);
             let completions = Completions(ahead.next().expect("paths stop in time"), ahead.next());
             let paths = |link| completions.after(link, states as usize).map(from_words);
-            let link =
-                diagram.links[state].iter().find(|link| paths(link).is_some_and(&mut falls_in));
+            let mut links = diagram.links[self.first_links[state as usize] as usize..].iter();
+            let link = links.find(|link| paths(link).is_some_and(&mut falls_in));
             let link = link.expect("the number is less than the completions");
             diagram.arcs(link).try_for_each(&mut visit)?;
             (state, layer) = (link.to % states, layer + usize::from(link.to >= states));

@@ -1,6 +1,6 @@
 //! Steps with no cycle, such as those to a greater number: one pass over the cells in their order.
 //!
-//! It makes no graph, which would take ten to twenty times as long.
+//! It makes no graph, which would take seven to twenty times as long.
 
 use num_bigint::BigUint;
 

@@ -151,7 +151,8 @@ impl Counter for FirstTerms {
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
         let part = Self::part(problem, context)?;
-        let counts = limits::stage(0.0, 0.5, || planned_terms(&part, part.lengths(), context))?;
+        let counts = limits::stage(0.0, 0.5, || planned(&part, context))?;
+        let counts = terms(counts, part.lengths(), context)?;
         Ok(Box::new(Terms { least: part.lengths().min(), counts }))
     }
 }
@@ -179,25 +180,21 @@ fn first_terms(problem: &Problem<'_>, len: usize, context: &Context<'_>) -> Resu
     // Other lengths would make other walks the best. Distinct words are too dear to find again, and
     // walks with no cycle may all have one length, for which the planner could come back here.
     if walks.order().is_none() && !problem.has_any(set_of!(DistinctWords; Features::OBJECTIVES)) {
-        return planned_terms(&problem.with_lengths(lengths), lengths, context);
+        return terms(planned(&problem.with_lengths(lengths), context)?, lengths, context);
     }
     let mut transfer = WalkTransfer::new(walks.clone(), Answer::ByLength);
     transfer.lengths = lengths;
     let counts = tally(&mut *transfer.system()?, context.modulus(), |_, steps| steps as usize)?;
-    in_a_row(counts.to_numbers(|steps| steps as u64)?, lengths, context)
+    terms(counts.to_numbers(|steps| steps as u64)?, lengths, context)
 }
 
-/// The count for each of `lengths` in `part`, from the counter that the planner picks.
-fn planned_terms(
-    part: &Problem<'_>,
-    lengths: Lengths,
-    context: &Context<'_>,
-) -> Result<Vec<BigUint>> {
-    let counts = context.asking(Answer::ByLength).solve(part, |job| job.by_length())?;
-    in_a_row(counts, lengths, context)
+/// The counts by length, from the counter that the planner picks.
+fn planned(part: &Problem<'_>, context: &Context<'_>) -> Result<Numbers<u64>> {
+    context.asking(Answer::ByLength).solve(part, |job| job.by_length())
 }
 
-fn in_a_row(
+/// The count for each of `lengths` in turn.
+fn terms(
     mut counts: Numbers<u64>,
     lengths: Lengths,
     context: &Context<'_>,

@@ -62,8 +62,8 @@ impl<'p, 'a> RowOrder<'p, 'a> {
         1 + self.offsets.iter().map(|offset| offset.row.unsigned_abs()).max().unwrap_or(0)
     }
 
-    /// The number of steps between `origin` and a cell, if all walks between them have the same, as with
-    /// right and down.
+    /// The number of steps between `origin` and a cell, if all walks between them have the same, as
+    /// with right and down.
     pub(super) fn steps_from(&self, origin: Option<Pos>) -> Option<impl Fn(Pos) -> usize + use<>> {
         let wide = |offset: Offset| (offset.row as i128, offset.col as i128);
         let (origin, &[first, second]) = (origin?, self.offsets.first_chunk()?);

@@ -212,7 +212,8 @@ struct Entries<'p, 'a> {
     sums: Buffer<i128>,
     /// Where each state's latest entry was put. It is only a hint, to be checked against `states`.
     places: Buffer<u32>,
-    /// For each walk that arrives on the cell at hand: first its state and then its place, and its sum.
+    /// For each walk that arrives on the cell at hand: first its state and then its place, and its
+    /// sum.
     targets: Buffer<u32>,
     offers: Buffer<i128>,
 }

@@ -2,7 +2,8 @@
 //!
 //! The moves from other rows are each one addition of two rows. Only those along a row go cell by
 //! cell. A slide draws on a *running sum* of the counts along its line since the last wall, so it
-//! costs two additions however long it is. A residue takes a fifteenth of the time of the next best form.
+//! costs two additions however long it is. A modular total takes a fifteenth of the time of the
+//! next best form.
 
 use num_bigint::BigUint;
 

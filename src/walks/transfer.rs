@@ -9,7 +9,7 @@ use crate::answer::Answer;
 use crate::counter::{Numbering, Transfer};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::graph::{Csr, FAR, Walks};
+use crate::graph::{FAR, Walks};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Numbers;
@@ -41,14 +41,16 @@ impl WalkTransfer {
             Some(_) => (0.into(), 0),
             None => (self.lengths, Buffer::<Link>::number(2 * graph.len())? / 2),
         };
-        let (mut links, mut ends) = (Csr::new()?, Buffer::with_capacity(graph.len())?);
+        let (mut links, mut ends) = (
+            Buffer::with_capacity(graph.steps().items().len())?,
+            Buffer::with_capacity(graph.len())?,
+        );
         for from in graph.nodes() {
             let node = order.map_or(from, |order| order[from as usize]);
             tick(2 + 2 * graph.successors(node).len())?;
             for (step, to) in graph.steps().leaving(node) {
                 links.push(Link { from, to: next_layer + state(to), label: step as u32 })?;
             }
-            links.end_row()?;
             ends.push(if graph.is_end(node) { node } else { FAR })?;
         }
         let starts = Buffer::collect(graph.starts().iter().map(|&start| state(start)))?;
@@ -115,9 +117,9 @@ impl Transfer for WalkTransfer {
         let (graph, diagram) = (self.walks.graph(), self.diagram()?);
         // A state's node is its place, or else the source of the steps that its links take.
         let sources = Buffer::collect(graph.steps().pairs().map(|(from, _)| from))?;
-        let source = |state| Some(sources[diagram.links()[state].first()?.label as usize]);
         let states = 0..diagram.states() as u32;
-        let nodes = Buffer::collect(states.map(|it| diagram.end(it).or(source(it)).unwrap_or(0)))?;
+        let mut nodes = Buffer::collect(states.map(|state| diagram.end(state).unwrap_or(0)))?;
+        diagram.links.iter().for_each(|it| nodes[it.from as usize] = sources[it.label as usize]);
         drop(sources);
         diagram.state_uses(&nodes, modulus)?.to_numbers(|node| graph.pos(node as u32))
     }

@@ -1,8 +1,8 @@
 //! Right/down paths between two cells, an anti-diagonal at a time.
 //!
 //! One wave starts from each end, and they meet on the middle diagonal. That gives two threads
-//! their own work, and keeps exact counts half as long. The [sweep](super::sweep) takes about four times
-//! as long for a residue, and far longer for an exact count.
+//! their own work, and keeps exact counts half as long. The [sweep](super::sweep) takes about four
+//! times as long for a residue, and far longer for an exact count.
 
 use std::ops::Range;
 
@@ -99,7 +99,7 @@ impl<'p, 'a> Rectangle<'p, 'a> {
             .with_method("two vector waves that meet")
     }
 
-    /// Whether every count fits 128 bits. Setting up the waves would then more than double the time.
+    /// Whether every count fits 128 bits. Setting up the waves would then about double the time.
     fn is_tiny(&self) -> bool {
         self.height + self.width <= TINY
     }

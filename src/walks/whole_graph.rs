@@ -52,7 +52,7 @@ impl Counter for WholeGraph {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        // Its estimate would build the large graph that `StepwiseBest` does without.
+        // This estimate would build the large graph that `StepwiseBest` does without.
         if StepwiseBest::may_suit(problem, context) && needs_unrolling(problem)? {
             return Err(UNSUITED.into());
         }

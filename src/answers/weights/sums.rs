@@ -35,7 +35,7 @@ impl Weighing<'_, '_> {
         let len = if is_by_end { window.height().saturating_mul(window.width()) } else { 1 };
         let mut context = self.context.clone();
         context.weights.are_on_heap = std::mem::needs_drop::<W>();
-        self.planner.answer(&self.problem, &context, |job| {
+        self.planner.answer(self.problem, &context, |job| {
             let paths = job.weighable()?;
             let mut sums = Buffer::filled(len, W::zero())?;
             self.weigh(paths, weight, |end, term| {
@@ -55,9 +55,9 @@ impl Weighing<'_, '_> {
         if !self.problem.has(Feature::Cycles) {
             return Ok(());
         }
-        let simple = simplify(&self.problem, &self.context)?;
+        let simple = simplify(self.problem, &self.context)?;
         let factor = |step| Ok(Some(weight(self.checked(step)?)).filter(|it| !it.is_zero()));
-        let problem = simple.as_ref().unwrap_or(&self.problem);
+        let problem = simple.as_ref().unwrap_or(self.problem);
         check_cycle_totals(problem, "the weight", &factor, comparison)
     }
 
@@ -77,7 +77,7 @@ impl Weighing<'_, '_> {
         weight: &dyn Fn(Step) -> W,
         mut note: impl FnMut(Pos, W),
     ) -> Result<()> {
-        let problem = &self.problem;
+        let problem = self.problem;
         let mut stepper = Stepper::new(problem.shared_spec());
         // The jump between two paths of a family weighs 1.
         let mut between = |from, to| {

@@ -75,7 +75,7 @@ fn is_weighed(context: &Context<'_>) -> bool {
 }
 
 /// Whether the rules are words, to be looked at in each step. A word's state is the number of steps,
-/// so it then needs no nodes of its own, which would triple the time.
+/// so it then needs no nodes of its own, which would take several times as long.
 fn spells(problem: &Problem<'_>, context: &Context<'_>) -> bool {
     problem.has_rules() && require_words(problem).is_ok() && !is_weighed(context)
 }

@@ -16,7 +16,8 @@ use crate::numbers::{Counts, Numbers, from_words};
 use crate::rules::{Form, RuleSet};
 use crate::transfer::rewind;
 
-/// The job of stepping `entries`. The `lengths` have a maximum, and the rules in `words` are all words.
+/// The job of stepping `entries`. The `lengths` have a maximum, and the rules in `words` are all
+/// words.
 pub(super) fn start<'p, 'a>(
     entries: Box<dyn Arrangement + 'p>,
     words: Option<&'p RuleSet<'a>>,
@@ -105,8 +106,8 @@ impl<A: Lanes> Job<'_> for Pass<'_, '_, A> {
         (self.visits)(self)
     }
 
-    /// As the visits, with a step between the arrival and the ways to finish. A diagram is as fast, but
-    /// for a word, or a graph with no cycle, it keeps every layer.
+    /// As the visits, with a step between the arrival and the ways to finish. A diagram is as fast,
+    /// but for a word, or a graph with no cycle, it keeps every layer.
     fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
         let (graph, entries) = self.entries.nodes().ok_or(Decline::Answer(Answer::StepUses))?;
         let mut uses = self.counts(graph.steps().items().len())?;

@@ -1,6 +1,7 @@
 //! Plain offsets on the window's cells: the whole layer is one strip, with a diagonal for each move.
 //!
-//! For some hundred steps it is four to seven times as fast as the stencil on a graph, which must be built.
+//! For some hundred steps it is four to seven times as fast as the stencil on a graph, which must
+//! be built.
 
 use super::arrangement::{Arrangement, Kind, Load, MOST_TERMS};
 use super::pass;
