@@ -3,95 +3,63 @@
 //! A cheapest path reaches each of its states at the least cost. So it is enough to know that cost
 //! for each state, and to pass on the links that are *tight*: those that achieve it.
 
-use std::ops::Add;
-
 use super::{End, Link, Stage, System};
 use crate::error::Result;
 use crate::limits::{Buffer, tick};
 
-/// The paths of `system` with the least sum of `costs` over their arcs. A path takes an arc at most
-/// `most_uses` times. To break ties by other costs, apply it again.
-pub(crate) fn cheapest<'s>(
-    system: Box<dyn System + 's>,
-    costs: &[i128],
-    most_uses: u64,
-) -> Result<Box<dyn System + 's>> {
-    // Narrow sums keep more of the table in the cache.
-    let bound: u128 = costs.iter().map(|cost| cost.unsigned_abs()).sum();
-    if bound.saturating_mul(most_uses.max(1).into()) < 1 << 28 {
-        Best::<i32>::boxed(system, costs)
-    } else {
-        Best::<i128>::boxed(system, costs)
-    }
-}
+/// The cost of a state that no path reaches. Adding a path's costs leaves it above half of this.
+const UNREACHED: i128 = 1 << 126;
 
-trait Cost: Copy + Ord + Default + Add<Output = Self> + Into<i128> + TryFrom<i128> + 'static {
-    /// The cost of a state that no path reaches. Adding a path's costs leaves it above `FAR`.
-    const UNREACHED: Self;
-    const FAR: Self;
-}
-
-impl Cost for i32 {
-    const UNREACHED: Self = 1 << 30;
-    const FAR: Self = 1 << 29;
-}
-
-impl Cost for i128 {
-    const UNREACHED: Self = 1 << 126;
-    const FAR: Self = 1 << 125;
-}
-
-struct Best<'s, C> {
+/// The paths of `system` with the least sum of `costs` over their arcs. To break ties by other costs,
+/// apply it again.
+pub(crate) fn only_cheapest<'s>(
     inner: Box<dyn System + 's>,
-    arc_costs: Buffer<C>,
-    label_costs: Vec<C>,
+    costs: &'s [i128],
+) -> Box<dyn System + 's> {
+    let (label_costs, least, links, ends, optimum, supersedes, retired) = Default::default();
+    Box::new(Best { inner, costs, label_costs, least, links, ends, optimum, supersedes, retired })
+}
+
+/// The former form of [`only_cheapest`], until its last user has moved.
+pub(crate) fn cheapest<'s>(
+    inner: Box<dyn System + 's>,
+    costs: &'s [i128],
+    _: u64,
+) -> Result<Box<dyn System + 's>> {
+    Ok(only_cheapest(inner, costs))
+}
+
+struct Best<'s> {
+    inner: Box<dyn System + 's>,
+    costs: &'s [i128],
+    label_costs: Vec<i128>,
     /// The least cost of each state that is held.
-    least: Buffer<C>,
+    least: Buffer<i128>,
     links: Buffer<Link>,
     ends: Buffer<End>,
-    optimum: Option<C>,
+    optimum: Option<i128>,
     supersedes: bool,
     retired: usize,
 }
 
-impl<'s, C: Cost> Best<'s, C> {
-    fn boxed(inner: Box<dyn System + 's>, costs: &[i128]) -> Result<Box<dyn System + 's>> {
-        let narrowed = costs.iter().filter_map(|&cost| C::try_from(cost).ok());
-        Ok(Box::new(Self {
-            inner,
-            arc_costs: Buffer::collect(narrowed)?,
-            label_costs: Vec::new(),
-            least: Buffer::new(),
-            links: Buffer::new(),
-            ends: Buffer::new(),
-            optimum: None,
-            supersedes: false,
-            retired: 0,
-        }))
-    }
-}
-
-impl<C: Cost> System for Best<'_, C> {
+impl System for Best<'_> {
     fn advance(&mut self) -> Result<bool> {
         if !self.inner.advance()? {
             return Ok(false);
         }
         let (stage, links) = (self.inner.stage(), &mut self.links);
         self.least.remove_first(std::mem::replace(&mut self.retired, stage.retired));
-        self.least.fill_up(stage.held + stage.added, C::UNREACHED)?;
+        self.least.fill_up(stage.held + stage.added, UNREACHED)?;
         let least = &mut *self.least;
-        stage.starts.iter().for_each(|&start| least[start as usize] = C::default());
+        stage.starts.iter().for_each(|&start| least[start as usize] = 0);
 
         self.label_costs.clear();
-        self.label_costs.extend(
-            stage
-                .labels
-                .iter()
-                .map(|label| label.arcs().fold(C::default(), |sum, arc| sum + self.arc_costs[arc])),
-        );
-        let costs = if stage.labels.is_empty() { &*self.arc_costs } else { &*self.label_costs };
+        let sums =
+            stage.labels.iter().map(|label| label.arcs().map(|arc| self.costs[arc]).sum::<i128>());
+        self.label_costs.extend(sums);
+        let costs = if stage.labels.is_empty() { self.costs } else { &self.label_costs };
         let cost_by =
-            |link: &Link, least: &[C]| least[link.from as usize] + costs[link.label as usize];
+            |link: &Link, least: &[i128]| least[link.from as usize] + costs[link.label as usize];
 
         links.clear();
         match stage.runs {
@@ -113,16 +81,14 @@ impl<C: Cost> System for Best<'_, C> {
         }
         links.truncate(kept);
 
-        let cost_of = |end: &End| Some(least[end.state as usize]).filter(|&cost| cost < C::FAR);
+        let cost_of =
+            |end: &End| Some(least[end.state as usize]).filter(|&cost| cost < UNREACHED / 2);
         let before = self.optimum.filter(|_| !stage.supersedes);
         self.optimum = stage.ends.iter().filter_map(cost_of).chain(before).min();
         self.supersedes = stage.supersedes || self.optimum != before;
         self.ends.clear();
-        for end in
-            stage.ends.iter().filter(|end| self.optimum.is_some() && cost_of(end) == self.optimum)
-        {
-            self.ends.push(*end)?;
-        }
+        let is_best = |end: &&End| self.optimum.is_some() && cost_of(end) == self.optimum;
+        stage.ends.iter().filter(is_best).try_for_each(|end| self.ends.push(*end))?;
         Ok(true)
     }
 
@@ -132,6 +98,6 @@ impl<C: Cost> System for Best<'_, C> {
     }
 
     fn optimum(&self) -> Option<i128> {
-        self.optimum.map(Into::into)
+        self.optimum
     }
 }

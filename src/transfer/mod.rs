@@ -10,8 +10,8 @@
 //! | backward, on a [`Diagram`] | counts and residues | every link | the uses of arcs and states, and an [`Unranker`] |
 //!
 //! Two wrappers turn a system into another, on which both passes work unchanged: a [`Grading`]
-//! tells its paths apart by length, and [`cheapest`] keeps those of the least cost. Apply a grading
-//! first, and `cheapest` only to a system whose starts no link enters.
+//! tells its paths apart by length, and [`only_cheapest`] keeps those of the least cost. Apply a grading
+//! first, and `only_cheapest` only to a system whose starts no link enters.
 
 mod best;
 mod diagram;
@@ -21,7 +21,7 @@ mod semiring;
 mod system;
 mod unrank;
 
-pub(crate) use best::cheapest;
+pub(crate) use best::{cheapest, only_cheapest};
 pub(crate) use diagram::Diagram;
 pub(crate) use graded::Grading;
 pub(crate) use rewind::rewind;

@@ -26,18 +26,12 @@ impl<'p, 'a> Layout<'p, 'a> {
         let gap = |part: fn(&Offset) -> isize| {
             offsets.iter().map(|offset| part(offset).unsigned_abs()).max().unwrap_or(0)
         };
-        // Where it costs little, lines are whole vectors, so that moves across them stay aligned.
-        let padded = |line: usize| match line {
-            ..128 => Some(line),
-            128..=250 => line.checked_next_multiple_of(4),
-            _ => line.checked_next_multiple_of(8),
-        };
         // Short lines keep the moves short. Rows are quicker to fill, so they win a near tie.
         let (row_stride, col_stride, len) = if window.width() / 4 <= window.height() {
-            let line = padded(window.width().checked_add(gap(|offset| offset.col))?)?;
+            let line = window.width().checked_add(gap(|offset| offset.col))?;
             (line, 1, line.checked_mul(window.height())?)
         } else {
-            let line = padded(window.height().checked_add(gap(|offset| offset.row))?)?;
+            let line = window.height().checked_add(gap(|offset| offset.row))?;
             (1, line, line.checked_mul(window.width())?)
         };
         if len > usize::MAX / 16 {

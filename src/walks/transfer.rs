@@ -13,7 +13,7 @@ use crate::graph::{FAR, Walks};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Numbers;
-use crate::transfer::{Diagram, Grading, Link, System, Unranker, cheapest, tally};
+use crate::transfer::{Diagram, Grading, Link, System, Unranker, only_cheapest, tally};
 
 pub(super) struct WalkTransfer {
     walks: Arc<Walks>,
@@ -67,13 +67,10 @@ impl WalkTransfer {
 impl Transfer for WalkTransfer {
     fn system(&self) -> Result<Box<dyn System + '_>> {
         let (walks, lengths) = (&*self.walks, self.lengths);
-        // `cheapest` needs starts that no link enters.
+        // `only_cheapest` needs starts that no link enters.
         let Some(order) = walks.order().filter(|_| self.costs.is_empty()) else {
             let all: Box<dyn System> = Box::new(Stepwise::new(walks.graph(), lengths)?);
-            return self
-                .costs
-                .iter()
-                .try_fold(all, |it, costs| cheapest(it, costs, lengths.limit()));
+            return Ok(self.costs.iter().fold(all, |system, costs| only_cheapest(system, costs)));
         };
         let all_fit = walks.all_fit() && lengths == walks.lengths();
         let lengths = if all_fit { Lengths::ANY } else { lengths };
