@@ -102,7 +102,7 @@ impl<'a> Checker<'a> {
             },
         };
         self.was_interrupted = false;
-        if is_accepted && closed && path.space.both_ways {
+        if is_accepted && path.space.both_ways {
             self.check_way_back(cells)?;
         }
         // A cycle that is met both ways round counts once.

@@ -15,7 +15,7 @@ use super::tail::Tail;
 use super::tally::{By, Tally};
 use super::walker::Walker;
 use crate::analysis::attempt;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::limits::{self, Buffer};
 
 /// So few paths may be found by luck, long before a search has been through much of its space.
@@ -24,15 +24,13 @@ pub(super) const FEW: u64 = 1000;
 pub(super) struct Census<'a> {
     shared: Shared<'a>,
     workers: Vec<Worker<'a>>,
-    /// The paths that are no longer than the prefixes.
-    short: Tally,
-    /// Where few paths are wanted, one worker tries alone at first, as that needs no preparation.
+    /// Where few paths are wanted, one worker tries alone at first, as preparing the prefixes
+    /// takes over ten times as long as solving a small puzzle.
     is_first_try: bool,
 }
 
 struct Shared<'a> {
     model: Arc<Model<'a>>,
-    by: By,
     prefixes: Prefixes,
     /// The first prefix that no worker has taken.
     next: AtomicUsize,
@@ -54,12 +52,13 @@ impl<'a> Census<'a> {
             false if probe::partial_paths(model)? < SMALL => (16, 1),
             false => (1024, limits::threads()),
         };
-        let mut short = Tally::new(by);
-        let prefixes = Prefixes::new(model, parts, by == By::Steps, &mut short)?;
-        let (next, found) = (threads.into(), short.added.into());
-        let shared = Shared { model: Arc::clone(model), by, prefixes, next, enough, found };
-        let workers = (0..threads).map(|first| Worker::new(&shared, first));
-        Ok(Self { workers: workers.collect::<Result<_>>()?, shared, short, is_first_try })
+        let mut workers = Vec::with_capacity(threads);
+        for prefix in 0..threads {
+            workers.push(Worker::new(model, by, enough, prefix)?);
+        }
+        let prefixes = Prefixes::new(model, parts, &mut workers[0].tally)?;
+        let (model, next, found) = (Arc::clone(model), threads.into(), 0.into());
+        Ok(Self { shared: Shared { model, prefixes, next, enough, found }, workers, is_first_try })
     }
 
     /// The table of counts. Once there are enough paths, only their sum means anything.
@@ -70,9 +69,9 @@ impl<'a> Census<'a> {
                 return Ok(table);
             }
             // It pays to begin again only for the sake of symmetry or threads.
-            let Shared { model, by, enough, .. } = &self.shared;
+            let Shared { model, enough, .. } = &self.shared;
             if model.is_plain() || limits::threads() > 1 {
-                *self = Self::prepare(model, *by, *enough, false)?;
+                *self = Self::prepare(model, self.workers[0].tally.by, *enough, false)?;
             }
             self.is_first_try = false;
         }
@@ -80,9 +79,16 @@ impl<'a> Census<'a> {
     }
 
     fn finish(&mut self) -> Result<Buffer<u128>> {
-        limits::map(self.workers.iter_mut().collect(), |worker| worker.run(&self.shared))?;
+        limits::map(self.workers.iter_mut().collect(), |worker| {
+            worker.memory_error.clone()?;
+            let outcome = worker.run(&self.shared);
+            if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
+                worker.memory_error = outcome.clone();
+            }
+            outcome
+        })?;
         let mut total = Buffer::new();
-        for Tally { table, .. } in self.workers.iter().map(|it| &it.tally).chain([&self.short]) {
+        for table in self.workers.iter().map(|worker| &worker.tally.table) {
             total.resize(total.len().max(table.len()), 0)?;
             total.iter_mut().zip(table.iter()).for_each(|(total, part)| *total += part);
         }
@@ -92,57 +98,56 @@ impl<'a> Census<'a> {
 
 struct Worker<'a> {
     search: Search<'a>,
+    /// Where few paths are wanted, this takes turns with the search.
+    greedy: Option<Box<Greedy<'a>>>,
     tally: Tally,
     /// The index of its prefix, and whether the search has started from there.
     prefix: usize,
     has_started: bool,
-    /// Where few paths are wanted, this takes turns with the search.
-    greedy: Option<Greedy<'a>>,
+    /// After a lack of memory it cannot go on, even if another error was reported in its place.
+    memory_error: Result<()>,
 }
 
+/// A count by steps runs on a bitboard if it can, or else leaves its last steps to a tail.
 enum Search<'a> {
     Bitboard(Box<Bitboard>),
     Walker(Box<Walker<'a>>, Option<Tail>),
 }
 
 impl<'a> Worker<'a> {
-    fn new(Shared { model, by, enough, .. }: &Shared<'a>, prefix: usize) -> Result<Self> {
-        let search = match (*by == By::Steps).then(|| model.masks()).flatten() {
-            Some(masks) => Search::Bitboard(Bitboard::new(&model.space, masks)),
-            None => {
-                let has_tail = *by == By::Steps && *enough > FEW && Tail::suits(model);
-                let tail = has_tail.then(|| Tail::new(&model.space)).transpose()?;
-                Search::Walker(Box::new(Walker::new(model)?), tail)
-            }
+    fn new(model: &Arc<Model<'a>>, by: By, enough: u64, prefix: usize) -> Result<Self> {
+        let search = if let Some(masks) = (by == By::Steps).then(|| model.masks()).flatten() {
+            Search::Bitboard(Bitboard::new(&model.space, masks))
+        } else {
+            let has_tail = by == By::Steps && enough > FEW && Tail::suits(model);
+            let tail = has_tail.then(|| Tail::new(&model.space)).transpose()?;
+            Search::Walker(Box::new(Walker::new(model)?), tail)
         };
-        Ok(Self { search, tally: Tally::new(*by), prefix, has_started: false, greedy: None })
+        let tally = Tally::new(by);
+        Ok(Self { search, greedy: None, tally, prefix, has_started: false, memory_error: Ok(()) })
     }
 
-    fn run(&mut self, shared: &Shared<'a>) -> Result<()> {
-        let Shared { model, prefixes, next, enough, found, .. } = shared;
+    fn run(&mut self, Shared { model, prefixes, next, enough, found }: &Shared<'a>) -> Result<()> {
+        // Beside a bitboard, which often finishes soon, greedy runs get a tenth of the time, and
+        // otherwise half.
+        let greedy_steps = if matches!(self.search, Search::Bitboard(_)) { 8 } else { 100 };
         while let Some((prefix, weight)) = prefixes.get(self.prefix)
             && let wanted @ 1.. = enough.saturating_sub(found.load(Relaxed))
         {
             if !self.has_started {
                 limits::progress(self.prefix as f64 / prefixes.len() as f64)?;
                 match &mut self.search {
-                    Search::Bitboard(board) => board.start_from(prefix),
+                    Search::Bitboard(bitboard) => bitboard.start_from(prefix),
                     Search::Walker(walker, _) => walker.start_from(prefix)?,
                 }
                 (self.tally.weight, self.has_started) = (weight, true);
             }
-            // Beside bitboards, which often finish soon, greedy runs get a tenth of the time, and
-            // otherwise half.
-            let (goes_on, greedy_steps) = match &mut self.search {
-                Search::Bitboard(board) => (board.turn(&mut self.tally, wanted)?, 12),
-                Search::Walker(walker, tail) => (turn(walker, tail, &mut self.tally, wanted)?, 100),
-            };
-            if !goes_on {
+            if !self.turn(wanted)? {
                 (self.prefix, self.has_started) = (next.fetch_add(1, Relaxed), false);
             } else if *enough <= FEW && self.tally.added < wanted && model.space.self_avoiding {
                 let greedy = match &mut self.greedy {
                     Some(greedy) => greedy,
-                    none => none.insert(Greedy::new(model)?),
+                    none => none.insert(Box::new(Greedy::new(model)?)),
                 };
                 if greedy.finds(*enough, greedy_steps)? {
                     self.tally.add(0, *enough)?;
@@ -152,29 +157,28 @@ impl<'a> Worker<'a> {
         }
         Ok(())
     }
-}
 
-/// Counts for a short while, or until `wanted` paths are found. Says whether any may be left.
-fn turn(
-    walker: &mut Walker<'_>,
-    tail: &mut Option<Tail>,
-    tally: &mut Tally,
-    wanted: u64,
-) -> Result<bool> {
-    const STEPS: usize = 256;
-    for _ in 0..STEPS {
-        let Some(is_whole) = walker.step()? else { return Ok(false) };
-        if is_whole {
-            tally.note(walker)?;
+    /// Counts for a short while, or until `wanted` paths are found. Says whether any may be left.
+    fn turn(&mut self, wanted: u64) -> Result<bool> {
+        const STEPS: usize = 256;
+        let (walker, tail, tally) = match &mut self.search {
+            Search::Bitboard(bitboard) => return bitboard.turn(&mut self.tally, wanted),
+            Search::Walker(walker, tail) => (walker, tail, &mut self.tally),
+        };
+        for _ in 0..STEPS {
+            let Some(is_whole) = walker.step()? else { return Ok(false) };
+            if is_whole {
+                tally.note(walker)?;
+            }
+            if let Some(tail) = tail
+                && tail.counts_extensions(&mut walker.path, tally)?
+            {
+                walker.leave();
+            }
+            if tally.added >= wanted {
+                break;
+            }
         }
-        if let Some(tail) = tail
-            && tail.counts_extensions(&mut walker.path, tally)?
-        {
-            walker.leave();
-        }
-        if tally.added >= wanted {
-            break;
-        }
+        Ok(true)
     }
-    Ok(true)
 }

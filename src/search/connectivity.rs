@@ -2,14 +2,12 @@
 //!
 //! A flood fill costs as much as many steps, so it runs only after many that complete no path.
 
-use fixedbitset::FixedBitSet;
-
 use super::model::Model;
 use super::path::Path;
 use super::space::Space;
 use crate::error::Result;
 use crate::graph::breadth_first;
-use crate::limits::{self, Buffer};
+use crate::limits::Buffer;
 
 pub(super) struct Connectivity {
     /// The nodes entered since the last path or flood.
@@ -58,10 +56,11 @@ impl Connectivity {
 /// enough for a propagator.
 fn is_cut_off(model: &Model<'_>, path: &Path, len: usize) -> Result<bool> {
     let graph = &path.space.graph;
-    let _memory = limits::reserve(graph.len() as u128 / 8)?;
-    let mut seen = FixedBitSet::with_capacity(graph.len());
-    let mut queue = Buffer::collect([path.nodes[len - 1]])?;
-    let is_new = |_, to: u32| path.places[to as usize] as usize >= len && !seen.put(to as usize);
+    let mut is_open = Buffer::filled(graph.len(), true)?;
+    path.nodes[..len].iter().for_each(|&node| is_open[node as usize] = false);
+    let mut queue = Buffer::with_capacity(graph.len())?;
+    queue.push(path.nodes[len - 1])?;
+    let is_new = |_, to: u32| std::mem::take(&mut is_open[to as usize]);
     breadth_first(&mut queue, |node| graph.successors(node).iter().copied(), is_new)?;
     let reached = &queue[1..];
     let mut is_cut_off = (len + reached.len()) as u64 <= path.space.lengths.min()

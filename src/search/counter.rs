@@ -11,10 +11,11 @@
 //! It needs little memory.
 
 use super::census::FEW;
+use super::job::Search;
 use super::model::Model;
+use super::probe;
 use super::symmetry::Symmetries;
 use super::tail::Tail;
-use super::{job, probe};
 use crate::analysis::{cell_graph, graph_cost};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -96,7 +97,7 @@ impl Counter for Enumerate {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        job::start(problem, context)
+        Search::start(problem, context)
     }
 }
 
@@ -147,7 +148,7 @@ mod tests {
             let expected = read(&mut *Enumerate.start(problem, &context)?)?;
             let mut job = Enumerate.start(problem, &context)?;
             assert!(job.keeps_progress());
-            // The first turns grow until one holds the preparation, and the rest are all short.
+            // The turns vary in length, so that some are long enough for the preparation.
             for turn in 0u32.. {
                 match limits::allowing(2e4 * f64::from(turn % 100), || read(&mut *job)) {
                     Err(Error::Declined(Decline::Spent)) => assert!(turn < 10_000, "no progress"),

@@ -77,8 +77,11 @@ impl<'a> Greedy<'a> {
         self.walker.sort_choices(|path: &Path, node| {
             let is_first_run = self.luby.0 == 1;
             let noise = if is_first_run { 0 } else { self.random.below(1 << 10) as i64 };
-            let remainder = Remainder::of(propagators, path, node);
-            if remainder.is_direct() && path.len() as u64 + remainder.steps >= space.lengths.min() {
+            if !space.covers_all()
+                && let remainder = Remainder::of(propagators, path, node)
+                && remainder.is_direct
+                && path.len() as u64 + remainder.steps >= space.lengths.min()
+            {
                 return (remainder.steps, noise);
             }
             let exits = space.graph.successors(node).iter().filter(|&&it| path.is_free(it)).count();

@@ -19,27 +19,7 @@ use crate::limits::Buffer;
 use crate::numbers::Numbers;
 use crate::problem::Problem;
 
-pub(super) fn start<'p, 'a>(
-    problem: &'p Problem<'a>,
-    context: &'p Context<'_>,
-) -> Result<Box<dyn Job<'a> + 'p>> {
-    let (answer, cap) = (context.answer(), context.cap().unwrap_or(u64::MAX));
-    if answer == Answer::Optimum {
-        return Ok(Box::new(Optimum(problem)));
-    }
-    let Some(model) = best_paths(problem)? else { return Ok(Box::new(NoPaths)) };
-    Ok(Box::new(Search { problem, model, answer, cap, census: None, rivals: None }))
-}
-
-struct Optimum<'p, 'a>(&'p Problem<'a>);
-
-impl Job<'_> for Optimum<'_, '_> {
-    fn optimum(&mut self) -> Result<Option<u128>> {
-        first_optimum(self.0)
-    }
-}
-
-struct Search<'p, 'a> {
+pub(super) struct Search<'p, 'a> {
     problem: &'p Problem<'a>,
     model: Arc<Model<'a>>,
     answer: Answer,
@@ -49,10 +29,19 @@ struct Search<'p, 'a> {
     rivals: Option<(Greedy<'a>, Walker<'a>)>,
 }
 
-impl Search<'_, '_> {
+impl<'p, 'a> Search<'p, 'a> {
+    pub(super) fn start(
+        problem: &'p Problem<'a>,
+        context: &Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let Some(model) = best_paths(problem)? else { return Ok(Box::new(NoPaths)) };
+        let (answer, cap) = (context.answer(), context.cap().unwrap_or(u64::MAX));
+        Ok(Box::new(Self { problem, model, answer, cap, census: None, rivals: None }))
+    }
+
     fn table(&mut self, by: By, enough: u64) -> Result<Buffer<u128>> {
         // Only a listing tells the words apart.
-        if self.model.rest.is_some() && self.problem.spec().alphabet.is_some() {
+        if self.model.repeats_words() {
             let (mut words, mut tally) = (Paths::of(&self.model)?, Tally::new(by));
             while tally.added < enough && words.advance()? {
                 tally.add(words.path().len() - 1, 1)?;
@@ -79,10 +68,12 @@ impl Search<'_, '_> {
 }
 
 impl<'a> Job<'a> for Search<'_, 'a> {
-    /// Finding a state's key may fail after the walker has moved on, and a list begins again.
+    /// Not for counts by state, as finding a key may fail after the walker has moved on. A list
+    /// begins again, and so does a count of distinct words.
     fn keeps_progress(&self) -> bool {
         use Answer::*;
         matches!(self.answer, Total | ByLength | ByEnd | Visits | StepUses | AnyPath | Samples)
+            && !self.model.repeats_words()
     }
 
     fn count(&mut self) -> Result<BigUint> {
@@ -111,6 +102,13 @@ impl<'a> Job<'a> for Search<'_, 'a> {
         let (graph, spec) = (Arc::clone(&self.model.space.graph), self.problem.spec());
         let steps = graph.steps().pairs().map(|(from, to)| (graph.pos(from), graph.pos(to)));
         self.numbers(By::EachStep, steps.map(|step| (!spec.ends_a_pair(step.0)).then_some(step)))
+    }
+
+    fn optimum(&mut self) -> Result<Option<u128>> {
+        match self.model.optima.first() {
+            Some(optimum) => Ok(Some(optimum.unsigned_abs())),
+            None => first_optimum(self.problem),
+        }
     }
 
     /// Only samples need the total. One number is found sooner by skipping along the list.

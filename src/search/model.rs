@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::propagators::{self, Given, Masks, Propagator, Schedule};
+use super::propagators::{self, Masks, Propagator};
 use super::space::Space;
 use crate::analysis::{cell_graph, exact_walks};
 use crate::error::Result;
@@ -23,25 +23,23 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     /// The model of all the problem's paths, or of the best if a graph holds just those.
     pub(super) fn new(problem: &Problem<'a>) -> Result<Arc<Self>> {
-        let (mut propagators, mut rest) = (Vec::<Box<dyn Propagator>>::new(), None);
+        let (mut propagators, mut rest) = (Vec::new(), None);
         let mut space;
         if let Some(walks) = exact_walks(problem)? {
             space = Space::new(walks.shared_graph(), walks.lengths())?;
             let least = walks.lengths().min();
             if least > 0 && !walks.all_fit() {
-                propagators.push(Box::new(Schedule::new(least, Given::default(), &space)?));
+                space.add_layers(least, |_, _, _, _| true)?;
             }
         } else {
             let (graph, closed) = (cell_graph(problem)?, problem.has(Feature::Cycles));
             let (lengths, jumps) = (problem.lengths_over(graph.len() as u64), problem.jumps());
             let lengths = if closed { lengths.and(3..).minus(1) } else { lengths.plus(jumps) };
-            space = Space {
-                jumps,
-                self_avoiding: problem.has(Feature::SelfAvoiding),
-                closed,
-                both_ways: problem.has(Feature::PathTest),
-                ..Space::new(graph, lengths)?
-            };
+            space = Space::new(graph, lengths)?;
+            (space.jumps, space.self_avoiding) = (jumps, problem.has(Feature::SelfAvoiding));
+            if closed {
+                space.close(problem.has(Feature::PathTest));
+            }
             let mut rules = problem.spec().rules.clone();
             if space.self_avoiding && !space.starts.is_empty() {
                 propagators = propagators::take_from(&mut rules, problem, &mut space)?;
@@ -65,6 +63,11 @@ impl<'a> Model<'a> {
         let fits = self.space.self_avoiding && self.space.graph.len() <= 64 && self.rest.is_none();
         let mut masks = fits.then(|| Masks::new(&self.space))?;
         self.propagators.iter().all(|it| it.add_to(&mut masks)).then_some(masks)
+    }
+
+    /// Whether words are wanted, and two paths may spell the same one.
+    pub(super) fn repeats_words(&self) -> bool {
+        self.rest.as_ref().is_some_and(|(spec, _)| spec.alphabet.is_some())
     }
 
     /// The objectives that the search must apply.

@@ -61,6 +61,16 @@ impl Path {
         self.places.get(node as usize).is_none_or(|&place| place == FAR)
     }
 
+    /// Whether a cycle, which is listed from its least cell, can get back from `node` in time.
+    #[inline]
+    pub(super) fn may_close_after(&self, node: u32) -> bool {
+        let (space, Some(&first)) = (&*self.space, self.cells.first()) else { return true };
+        match space.lengths.limit() - self.len() as u64 {
+            0 => self.ends[node as usize] && first < space.graph.pos(node),
+            left => first < space.graph.pos(node) && space.steps_back(node, first) <= left,
+        }
+    }
+
     #[inline]
     pub(super) fn get(&self, variable: Variable) -> u32 {
         self.values[variable.0]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::model::Model;
 use super::symmetry::Symmetries;
-use super::tally::Tally;
+use super::tally::{By, Tally};
 use super::walker::Walker;
 use crate::error::Result;
 use crate::limits::Buffer;
@@ -23,20 +23,19 @@ pub(super) struct Prefixes {
 impl Prefixes {
     /// The shortest of which there are so many `parts`, if those are short. The paths that are no
     /// longer are counted in `short`.
-    pub(super) fn new(
-        model: &Arc<Model<'_>>,
-        parts: usize,
-        uses_symmetry: bool,
-        short: &mut Tally,
-    ) -> Result<Self> {
+    pub(super) fn new(model: &Arc<Model<'_>>, parts: usize, short: &mut Tally) -> Result<Self> {
         const LONGEST: usize = 24;
         let mut this = Self { length: 0, nodes: Buffer::new(), weights: Buffer::filled(1, 1)? };
         if parts == 1 {
             return Ok(this);
         }
-        let symmetries = if uses_symmetry { Symmetries::of(model)? } else { Symmetries::default() };
+        // Images have the same length, but differ in all else.
+        let symmetries =
+            if short.by == By::Steps { Symmetries::of(model)? } else { Symmetries::default() };
         let mut walker = Walker::new(model)?;
-        while (1..parts).contains(&this.len()) && this.length < LONGEST {
+        // Two nodes settle the ends of a cycle, which lets a bitboard take its quicker loop.
+        let shortest = if model.space.closed { 2 } else { 1 };
+        while this.length < shortest || (1..parts).contains(&this.len()) && this.length < LONGEST {
             this.length += 1;
             this.nodes.clear();
             this.weights.clear();

@@ -18,7 +18,7 @@ pub(super) enum By {
 }
 
 pub(super) struct Tally {
-    by: By,
+    pub(super) by: By,
     pub(super) table: Buffer<u128>,
     /// The number of paths that each one found stands for.
     pub(super) weight: u8,

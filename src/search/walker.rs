@@ -113,7 +113,7 @@ impl<'a> Walker<'a> {
         let all =
             if path.len() == 0 { &path.space.starts } else { path.space.graph.steps().items() };
         self.sorted.truncate(first);
-        for &node in all[self.untried.clone()].iter().filter(|&&node| path.is_free(node)) {
+        for &node in all[self.untried.clone()].iter().rev().filter(|&&node| path.is_free(node)) {
             self.sorted.push((rank(path, node), node))?;
         }
         self.sorted[first..].sort_unstable_by_key(|&(rank, _)| rank);
@@ -145,7 +145,7 @@ impl<'a> Walker<'a> {
         let (space, steps) = (&*self.path.space, self.path.len() as u64);
         if !self.path.is_free(node)
             || !space.is_in_time(node, steps)
-            || space.closed && self.path.cells.first() > Some(&space.graph.pos(node))
+            || space.closed && !self.path.may_close_after(node)
         {
             return Ok(false);
         }

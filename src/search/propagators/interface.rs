@@ -5,34 +5,31 @@ use crate::error::Result;
 use crate::search::path::Path;
 
 /// What is left of a path after some node, at the least.
-#[derive(Default)]
 pub(crate) struct Remainder {
     pub(crate) steps: u64,
     /// The node to which those steps lead. A cycle has yet to get back from there.
     pub(super) last: u32,
-    /// The nodes that it must visit, and those of them that are waypoints.
-    pub(super) required: u32,
-    pub(super) waypoints: u32,
+    /// Whether those steps take in every node that must be visited.
+    pub(crate) is_direct: bool,
 }
 
 impl Remainder {
     /// What the `propagators` know to be left once `path` has entered `next`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(propagators: &[Box<dyn Propagator>], path: &Path, next: u32) -> Self {
         let steps = path.space.to_end[next as usize].into();
-        let mut remainder = Self { steps, last: next, ..Self::default() };
+        let mut remainder = Self { steps, last: next, is_direct: true };
         propagators.iter().for_each(|it| it.tighten(path, next, &mut remainder));
+        if path.space.closed {
+            let first = path.cells.first().copied().unwrap_or_else(|| path.space.graph.pos(next));
+            remainder.steps += path.space.steps_back(remainder.last, first);
+        }
         remainder
-    }
-
-    /// Whether the steps take in every node that must be visited.
-    pub(crate) fn is_direct(&self) -> bool {
-        self.required <= self.waypoints
     }
 }
 
-/// A constraint on paths. `admits` and `accepts` together must enforce it exactly, and the other
-/// methods only make the search quicker.
+/// A constraint on paths. `admits` and `accepts` must enforce it exactly, together with any starts,
+/// lengths and layers that it has narrowed in the space. The other methods only save time.
 ///
 /// Threads share one propagator. What it must remember of a path is in that path's
 /// [variables](crate::search::space::Variable), so it undoes nothing and may be interrupted anywhere.
@@ -63,6 +60,6 @@ pub(crate) trait Propagator: Send + Sync {
 
     /// Adds the constraint to the masks of a bitboard, and says whether they can express it.
     fn add_to(&self, _masks: &mut Masks) -> bool {
-        self.is_implied()
+        false
     }
 }

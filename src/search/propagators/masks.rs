@@ -12,11 +12,11 @@ pub(crate) struct Masks {
     /// For each number of waypoints met, those that are left.
     pub(crate) ahead: [u64; 66],
     /// For each number of waypoints met and each node, the fewest steps left. It may be empty.
-    pub(crate) distances: Vec<u32>,
+    pub(crate) distances: Vec<Vec<u32>>,
 }
 
 impl Masks {
-    /// The graph and the greatest length alone.
+    /// What the space alone says.
     pub(crate) fn new(space: &Space) -> Self {
         let (mut successors, mut in_time) = ([0; 64], [0; 65]);
         let (graph, only_end) = (&space.graph, space.graph.only_end());
@@ -30,6 +30,9 @@ impl Masks {
             }
         }
         (0..64).rev().for_each(|taken| in_time[taken] |= in_time[taken + 1]);
+        for (in_time, layer) in in_time.iter_mut().zip((0..).map_while(|it| space.layer(it))) {
+            *in_time &= bits_of(layer.ones().map(|node| node as u32));
+        }
         let directed = [const { None }; 65];
         Self { successors, directed, in_time, required: 0, ahead: [0; 66], distances: Vec::new() }
     }
