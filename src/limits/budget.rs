@@ -141,11 +141,17 @@ impl State {
 pub(super) fn with_current<R>(look: impl FnOnce(&mut State) -> R) -> R {
     CURRENT.with(|current| match &mut *current.borrow_mut() {
         Some(budget) => look(budget),
-        None => {
-            debug_assert!(cfg!(test), "only a unit test may work outside `Budget::run`");
-            look(&mut State::new(Limits::new()))
-        }
+        None => look(&mut default_state()),
     })
+}
+
+/// Only a unit test should work outside [`Budget::run`]. The other tests are debug builds, and find out.
+#[cold]
+fn default_state() -> State {
+    if cfg!(debug_assertions) && !cfg!(test) {
+        unreachable!("work is done with no budget");
+    }
+    State::new(Limits::new())
 }
 
 /// Notes `work` done, in units of about 2.5 ns, and [checks](check) the limits now and then.
