@@ -14,8 +14,7 @@ use super::probe;
 use super::tail::Tail;
 use super::tally::{By, Tally};
 use super::walker::Walker;
-use crate::analysis::attempt;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Decline, Error, Result};
 use crate::limits::{self, Buffer};
 
 /// So few paths may be found by luck, long before a search has been through much of its space.
@@ -65,8 +64,10 @@ impl<'a> Census<'a> {
     pub(super) fn run(&mut self) -> Result<Buffer<u128>> {
         if self.is_first_try {
             let nanoseconds = 2e4 * self.shared.model.space.graph.len().max(1000) as f64;
-            if let Some(table) = attempt(nanoseconds, || self.finish().map(Some))? {
-                return Ok(table);
+            match limits::allowing(nanoseconds, || self.finish()) {
+                // The allowance that ran out may be that of the caller.
+                Err(Error::Declined(Decline::Spent)) => limits::check()?,
+                outcome => return outcome,
             }
             // It pays to begin again only for the sake of symmetry or threads.
             let Shared { model, enough, .. } = &self.shared;
@@ -79,14 +80,7 @@ impl<'a> Census<'a> {
     }
 
     fn finish(&mut self) -> Result<Buffer<u128>> {
-        limits::map(self.workers.iter_mut().collect(), |worker| {
-            worker.memory_error.clone()?;
-            let outcome = worker.run(&self.shared);
-            if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
-                worker.memory_error = outcome.clone();
-            }
-            outcome
-        })?;
+        limits::map(self.workers.iter_mut().collect(), |worker| worker.run(&self.shared))?;
         let mut total = Buffer::new();
         for table in self.workers.iter().map(|worker| &worker.tally.table) {
             total.resize(total.len().max(table.len()), 0)?;
@@ -104,8 +98,6 @@ struct Worker<'a> {
     /// The index of its prefix, and whether the search has started from there.
     prefix: usize,
     has_started: bool,
-    /// After a lack of memory it cannot go on, even if another error was reported in its place.
-    memory_error: Result<()>,
 }
 
 /// A count by steps runs on a bitboard if it can, or else leaves its last steps to a tail.
@@ -124,7 +116,7 @@ impl<'a> Worker<'a> {
             Search::Walker(Box::new(Walker::new(model)?), tail)
         };
         let tally = Tally::new(by);
-        Ok(Self { search, greedy: None, tally, prefix, has_started: false, memory_error: Ok(()) })
+        Ok(Self { search, greedy: None, tally, prefix, has_started: false })
     }
 
     fn run(&mut self, Shared { model, prefixes, next, enough, found }: &Shared<'a>) -> Result<()> {
