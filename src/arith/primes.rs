@@ -7,7 +7,10 @@ use crate::numbers::Modulus;
 
 /// The primes below 2^63, from the top.
 pub(super) fn large_primes() -> impl Iterator<Item = u64> {
-    (1..1 << 63).rev().filter(|&number| small_divisor(number).is_none() && is_prime(number))
+    // Finding the first few would be a fifth of the work of a small generating function.
+    let known = [25, 165, 259, 301, 375, 387, 391, 409, 457, 471].map(|gap| (1 << 63) - gap);
+    let below = (1..known[known.len() - 1]).rev();
+    known.into_iter().chain(below.filter(|&it| small_divisor(it).is_none() && is_prime(it)))
 }
 
 fn small_divisor(number: u64) -> Option<u64> {
@@ -106,7 +109,12 @@ mod tests {
             assert!(!is_prime(composite));
         }
         assert!(is_prime(u64::MAX - 58));
-        assert_eq!(large_primes().next(), Some((1 << 63) - 25));
+    }
+
+    #[test]
+    fn the_large_primes_are_those_that_pass_the_test() {
+        let tested = (1..1 << 63).rev().filter(|&number| is_prime(number));
+        assert!(large_primes().take(20).eq(tested.take(20)));
     }
 
     fn assert_splits(number: u64) {

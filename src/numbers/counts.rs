@@ -120,15 +120,29 @@ impl Counts {
         &mut self,
         pairs: impl Iterator<Item = (usize, usize)>,
     ) -> Result<bool> {
-        let (format, words, mut overflows) = (self.format(), &mut *self.words, false);
-        format.specialised(
-            #[inline(always)]
-            |format| {
-                for (from, to) in pairs {
-                    overflows |= format.add_within(words, to, from);
-                }
-            },
-        );
+        // A `fold` makes nested loops of a `flat_map`, and each closure has its own copy of them.
+        fn add_all(
+            mut add: impl FnMut(usize, usize) -> bool,
+            pairs: impl Iterator<Item = (usize, usize)>,
+        ) -> bool {
+            pairs.fold(false, move |overflows, (from, to)| overflows | add(to, from))
+        }
+        let (format, words) = (self.format(), &mut *self.words);
+        let overflows = match format {
+            Format::Residues(modulus) => {
+                add_all(|to, from| Format::Residues(modulus).add_within(words, to, from), pairs)
+            }
+            Format::Words(1) => {
+                add_all(|to, from| Format::Words(1).add_within(words, to, from), pairs)
+            }
+            Format::Words(2) => {
+                add_all(|to, from| Format::Words(2).add_within(words, to, from), pairs)
+            }
+            Format::Words(3) => {
+                add_all(|to, from| Format::Words(3).add_within(words, to, from), pairs)
+            }
+            _ => add_all(|to, from| format.add_within(words, to, from), pairs),
+        };
         if overflows {
             self.widen(self.width + 1 + self.width / 8)?;
         }
