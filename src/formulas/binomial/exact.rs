@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::arith::{Cost, multiply_nanoseconds, product, product_bytes};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::{self, Buffer, tick};
 
 /// Up to this many times `k`, it is cheaper to sieve all the way to `n`.
@@ -100,9 +100,11 @@ fn by_cancelling(n: u128, k: u128, factors: &mut Factors) -> Result<()> {
 /// That of `primal-sieve` is faster, but cannot be interrupted.
 fn for_each_prime(limit: u64, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
     const SEGMENT: usize = 1 << 18;
-    let _held = limits::reserve(u128::from(limit / 16))?;
+    let needed = u128::from(limit / 16);
+    let _held = limits::reserve(needed)?;
     // Bit `i` stands for `2i + 1`, but bit 0 for the prime 2.
-    let len = usize::try_from(limit.div_ceil(2)).unwrap_or(usize::MAX);
+    let len =
+        isize::try_from(limit.div_ceil(2)).map_err(|_| Error::OutOfMemory { needed })? as usize;
     let mut composite = FixedBitSet::with_capacity(len);
     for first in (0..len).step_by(SEGMENT) {
         limits::progress(first as f64 / len as f64)?;
