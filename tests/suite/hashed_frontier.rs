@@ -243,6 +243,26 @@ fn boards_too_wide_for_memory_are_refused() {
 }
 
 #[test]
+fn a_bound_on_the_length_keeps_the_layers_of_hexagonal_paths_small() {
+    let board = Grid::open(23, 29);
+    let paths = board.paths([(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, -1)]).self_avoiding();
+    let paths = paths.ends([(13, 27), (16, 28)]).steps(..=8);
+    let small = paths.clone().using(NAME).limits(Limits::new().threads(1).memory(1_400_000));
+    assert_eq!(small.count(), paths.using("enumerate").count());
+}
+
+#[test]
+fn its_plan_leaves_the_memory_to_a_rival() {
+    let board = Grid::open(8, 95);
+    let query = board.paths(Orthogonal).self_avoiding().corner_to_corner().avoid([(4, 55)]);
+    let expected = query.clone().using(NAME).count_mod(1_000_003).unwrap();
+    for bytes in (90_000..150_000).step_by(10_000) {
+        let limits = Limits::new().threads(1).memory(bytes);
+        assert_eq!(query.clone().limits(limits).count_mod(1_000_003), Ok(expected), "{bytes}");
+    }
+}
+
+#[test]
 fn the_planner_weighs_it_against_enumerating() {
     let chosen = |query: Query<'_, ()>| {
         query.self_avoiding().explain().unwrap().chosen().unwrap().to_owned()

@@ -53,6 +53,7 @@ use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
 use crate::error::{Decline, Result};
 use crate::feature::{Features, set_of};
+use crate::limits;
 use crate::problem::Problem;
 use forms::Forms;
 use key::MOST_SLOTS;
@@ -98,12 +99,15 @@ impl Counter for HashedFrontier {
         if is_plainly_too_wide(problem) {
             return Ok(vast);
         }
-        let is_unbounded = problem.lengths().max().is_none();
+        let (is_unbounded, free) = (problem.lengths().max().is_none(), limits::available());
         match Plan::new(problem, context.answer()) {
             Ok(Some(plan)) => {
                 let estimate = plan.estimate(context.modulus());
-                *problem.kept_plan.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Some(Box::new(plan));
+                // A kept plan holds its memory even if a rival does the work, so it must be small.
+                if limits::available() >= free - free / 64 {
+                    let kept = problem.kept_plan.lock();
+                    *kept.unwrap_or_else(PoisonError::into_inner) = Some(Box::new(plan));
+                }
                 Ok(estimate)
             }
             Ok(None) => Ok(Estimate::new(0.0).with_method("no path fits")),

@@ -40,30 +40,14 @@ impl Landmarks {
         starts.map(|cell| self.0[0][cell as usize]).min().unwrap_or(0)
     }
 
-    /// The profile of the current frontier that spans the most heights, and so bounds best.
-    pub(super) fn profile(&self, levels: &Levels<'_>) -> Profile {
-        let sorted = self.0.iter().map(|heights| {
-            let mut nodes =
-                Vec::from_iter(levels.frontier().map(|it| (heights[it.1 as usize], it.0)));
-            nodes.sort_unstable();
-            let loose = nodes.split_off(nodes.partition_point(|&(height, _)| height != FAR));
-            (nodes, loose)
-        });
-        let span = |nodes: &[(u32, u8)]| nodes.last().map(|last| last.0 - nodes[0].0);
-        let (nodes, loose) = sorted.min_by_key(|(it, _)| Reverse(span(it))).unwrap_or_default();
-        let (mut above, mut below) = (nodes.iter().map(|(_, slot)| 1u64 << slot).sum(), 0);
-        let mut points = Vec::with_capacity(nodes.len());
-        for (place, &(height, slot)) in nodes.iter().enumerate() {
-            above ^= 1 << slot;
-            points.push(Point {
-                slot,
-                rise: height - nodes[place.saturating_sub(1)].0,
-                below,
-                above,
-            });
-            below |= 1 << slot;
-        }
-        Profile { points, loose_slots: loose.into_iter().map(|(_, slot)| slot).collect() }
+    /// The two profiles of the current frontier that span the most heights, and so bound best.
+    /// With only one, hexagonal moves can take three times as long.
+    pub(super) fn profiles(&self, levels: &Levels<'_>) -> Vec<Profile> {
+        let mut all = Vec::from_iter(self.0.iter().map(|heights| Profile::new(heights, levels)));
+        all.sort_by_key(|it| Reverse(it.points.iter().map(|point| point.rise).sum::<u32>()));
+        all.truncate(2);
+        all.dedup();
+        all
     }
 }
 
@@ -79,8 +63,8 @@ fn heights(network: &Network, landmarks: impl Iterator<Item = u32>) -> Result<Bu
     Ok(heights)
 }
 
-/// The heights of the frontier's nodes above one landmark. The default bounds nothing.
-#[derive(Default)]
+/// The heights of the frontier's nodes above one landmark.
+#[derive(PartialEq)]
 pub(super) struct Profile {
     /// From the lowest.
     points: Vec<Point>,
@@ -88,6 +72,7 @@ pub(super) struct Profile {
     loose_slots: Vec<u8>,
 }
 
+#[derive(PartialEq)]
 struct Point {
     slot: u8,
     /// Its height above the point before.
@@ -98,6 +83,29 @@ struct Point {
 }
 
 impl Profile {
+    fn new(heights: &[u32], levels: &Levels<'_>) -> Self {
+        let all = levels.frontier().map(|(slot, node)| (heights[node as usize], slot));
+        let (mut nodes, loose): (Vec<_>, Vec<_>) = all.partition(|&(height, _)| height != FAR);
+        nodes.sort_unstable();
+        // A profile gives the same bound upside down, so it is turned to make such twins equal.
+        let turned = [nodes.first(), nodes.last()].map(|zero| {
+            let from_zero = |&(height, slot): &(u32, u8)| Some((height.abs_diff(zero?.0), slot));
+            let mut nodes = Vec::from_iter(nodes.iter().filter_map(from_zero));
+            nodes.sort_unstable();
+            nodes
+        });
+        let nodes = turned.into_iter().min().unwrap_or_default();
+        let (mut above, mut below) = (nodes.iter().map(|(_, slot)| 1u64 << slot).sum(), 0);
+        let mut points = Vec::with_capacity(nodes.len());
+        for (place, &(height, slot)) in nodes.iter().enumerate() {
+            let rise = height - nodes[place.saturating_sub(1)].0;
+            above ^= 1 << slot;
+            points.push(Point { slot, rise, below, above });
+            below |= 1 << slot;
+        }
+        Self { points, loose_slots: loose.into_iter().map(|(_, slot)| slot).collect() }
+    }
+
     #[inline]
     pub(super) fn steps_needed<K: Key>(&self, key: &K) -> u64 {
         // Until a loose terminal is full, the fragments need only be joined in a line.

@@ -31,20 +31,20 @@ struct Sweep<'a, K> {
     levels: Levels<'a>,
     registers: Option<Registers<'a>>,
     layer: Layer<K>,
-    profile: Profile,
+    profiles: Vec<Profile>,
     made: StageBuffer,
 }
 
 fn sweep<K: Key>(plan: &Plan) -> Result<Box<dyn System + '_>> {
     let levels = Levels::new(&plan.network, &plan.order.cells)?;
     let registers = plan.rules.as_ref().map(Registers::new).transpose()?;
-    let (layer, profile, made) = Default::default();
-    Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profile, made }))
+    let (layer, profiles, made) = Default::default();
+    Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profiles, made }))
 }
 
 impl<K: Key> System for Sweep<'_, K> {
     fn advance(&mut self) -> Result<bool> {
-        let Self { plan, levels, registers, layer, profile, made } = self;
+        let Self { plan, levels, registers, layer, profiles, made } = self;
         made.begin();
         if made.held == 0 {
             layer.keys.refill(2, levels.first_state())?;
@@ -68,7 +68,7 @@ impl<K: Key> System for Sweep<'_, K> {
             }
         }
         let pruning = plan.pruning.as_ref().filter(|_| left.is_multiple_of(CELLS_PER_BOUND));
-        *profile = pruning.map(|(landmarks, _)| landmarks.profile(levels)).unwrap_or_default();
+        *profiles = pruning.map(|(landmarks, _)| landmarks.profiles(levels)).unwrap_or_default();
         limits::progress(1.0 - left as f64 / plan.order.cells.len() as f64).map(|()| true)
     }
 
@@ -80,7 +80,8 @@ impl<K: Key> System for Sweep<'_, K> {
         if state == CLOSED as usize {
             return 0..=0;
         }
-        let needed = self.profile.steps_needed(&self.layer.keys[state]);
+        let key = &self.layer.keys[state];
+        let needed = self.profiles.iter().map(|it| it.steps_needed(key)).max().unwrap_or(0);
         let most = self.levels.order.len() + self.plan.network.corridors.len();
         needed.try_into().unwrap_or(u32::MAX)..=most as u32
     }
