@@ -61,7 +61,7 @@ impl Convolver {
         len: usize,
         modulus: Modulus,
     ) -> Result<Self> {
-        // The greatest length acts as a limit on memory of its own.
+        // The primes have no roots for a longer transform. That is reported as a lack of memory.
         if len > Self::MAX_LEN {
             let [needed, limit] = [len, Self::MAX_LEN].map(|len| 4 * len as u128);
             return Err(Error::Memory { needed, limit });

@@ -9,7 +9,7 @@ mod recurrence;
 mod remainders;
 
 pub(crate) use convolution::Convolver;
-pub(crate) use cost::{Cost, catalan, pascal_row};
+pub(crate) use cost::Cost;
 pub(crate) use primes::{PrimePower, prime_powers};
 pub(crate) use product::{multiply, multiply_nanoseconds, multiply_signed, product, product_bytes};
 pub(crate) use recurrence::{fraction, nth_term, nth_term_cost, power_of_linear};

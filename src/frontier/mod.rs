@@ -10,6 +10,7 @@
 //! | [`ranked`] | bracket words in a dense array, by rank | orthogonal moves between border cells |
 //! | [`lattice`] | bracket words in a hash table, with counts by length | the open plane |
 
+mod combinatorics;
 mod hashed;
 mod lattice;
 mod ranked;

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use super::key::with_key;
 use super::level::Levels;
 use super::network::{Network, Terminals};
-use crate::arith::{Cost, catalan, pascal_row};
+use crate::arith::Cost;
 use crate::error::{Decline, Result};
+use crate::frontier::combinatorics::{catalan, pascal_row};
 use crate::limits::tick;
 use crate::transfer::Link;
 

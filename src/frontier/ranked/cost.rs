@@ -4,8 +4,8 @@ use super::board::Board;
 use super::layout::Layout;
 use super::pairings::Splices;
 use super::table::BlockTable;
-use crate::arith::{catalan, pascal_row};
 use crate::counter::Estimate;
+use crate::frontier::combinatorics::{catalan, pascal_row};
 
 /// A *fork* is a cell with an edge to the right and one down, where a state has two successors. At
 /// each, the counts were measured to grow 1.74 times, or 1.47 times if every cell must be visited.

@@ -3,8 +3,8 @@
 //! A pairing is a Dyck word, of balanced brackets, held as bits from the lowest up, with 1 for `(`. Its
 //! rank is its place among the words of its length, in numerical order.
 
-use crate::arith::catalan;
 use crate::error::Result;
+use crate::frontier::combinatorics::catalan;
 use crate::limits::{Buffer, tick};
 
 /// What an edge between two neighbouring points does to ranks. The *small* pairings lack those two
@@ -111,6 +111,7 @@ mod tests {
             assert_eq!((words.len(), catalan(arcs)), (count, count as f64));
             assert!(words.is_sorted_by(|a, b| a < b));
         }
+        assert_eq!(catalan(19), 1_767_263_190.0);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use crate::arith::catalan;
 use crate::error::Result;
+use crate::frontier::combinatorics::catalan;
 use crate::limits::{self, Buffer, Reservation, tick};
 use crate::numbers::Block;
 
