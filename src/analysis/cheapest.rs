@@ -1,13 +1,12 @@
 //! The cheapest or shortest walks, by a search that stops when the ends are settled.
 
-use super::attempt::briefly;
 use super::best_first::{BestFirst, Price};
 use super::cell_graph::cell_graph;
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::graph::{Graph, Optima, keep_best};
 use crate::lengths::Lengths;
-use crate::limits::Buffer;
+use crate::limits::{Buffer, briefly};
 use crate::problem::Problem;
 use crate::rules::Automata;
 

@@ -1,7 +1,6 @@
 //! The graphs of a problem, and what they show before it is counted. The planner and several methods
 //! share each of these.
 
-mod attempt;
 mod best_first;
 mod both_ways;
 mod cell_graph;
@@ -12,7 +11,6 @@ mod size;
 mod trial;
 mod walks;
 
-pub(crate) use attempt::{attempt, briefly};
 pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, check_steps};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;

@@ -1,12 +1,11 @@
 //! Settling questions about a large board by looking at a part of it.
 
-use super::attempt::briefly;
 use super::best_first::{BestFirst, Price};
 use super::{exact_walks, graph_cost, walks};
 use crate::error::{ErrorKind, Result};
 use crate::feature::Feature;
 use crate::graph::Graph;
-use crate::limits::{self, Buffer};
+use crate::limits::{self, Buffer, briefly};
 use crate::problem::{Problem, Spec};
 use crate::rules::Automata;
 

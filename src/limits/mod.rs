@@ -6,8 +6,9 @@
 //! | hold memory | [`Buffer`] in place of `Vec`, or [`reserve`] |
 //! | use threads | [`map`] |
 //! | report progress | [`progress`], within a [`stage`] |
-//! | try something for a while | [`allowing`] |
+//! | try something for a while | [`attempt`], or [`allowing`] |
 
+mod attempt;
 mod budget;
 mod buffer;
 mod interner;
@@ -17,6 +18,7 @@ mod parallel;
 mod pool;
 mod settings;
 
+pub(crate) use attempt::{attempt, briefly};
 pub(crate) use budget::{
     Budget, allowing, check, has_allowance, part, progress, report, stage, tick,
 };

@@ -239,7 +239,12 @@ impl<'p, 'a> Choice<'p, 'a> {
             Ok(estimate) => {
                 (u8::from(candidate.expected.is_none()), estimate.nanoseconds() as u128)
             }
-            Err(Error::Declined(Decline::Feature(_) | Decline::Answer(_))) => (4, 0),
+            Err(Error::Declined(Decline::Answer(_))) => (5, 0),
+            // A feature is no fair reason if the counter would not give the answer anyway.
+            Err(Error::Declined(Decline::Feature(_))) => {
+                let answer = self.question.context.answer();
+                (if candidate.counter.answers().contains(&answer) { 4 } else { 6 }, 0)
+            }
             Err(_) => (3, 0),
         };
         let by_name = self.candidates.chunk_by(|a, b| a.counter.name() == b.counter.name());

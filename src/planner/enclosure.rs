@@ -1,10 +1,10 @@
 //! Finding that walls shut every path into one part of the board, by a flood fill.
 
-use crate::analysis::{briefly, graph_cost};
+use crate::analysis::graph_cost;
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos, Step};
-use crate::limits::{Interner, tick};
+use crate::limits::{Interner, briefly, tick};
 use crate::problem::{Problem, Window};
 
 /// A rectangle that holds every path and the walls around them, if a brief search finds one that is

@@ -1,18 +1,19 @@
 //! Rewriting a problem as an easier one with the same paths, so that two wordings get one plan.
 
 use super::enclosure::enclosure;
-use crate::analysis::{LARGE, attempt, bounded_with_paths, check_cycle_rules, graph_cost};
+use crate::analysis::{LARGE, bounded_with_paths, check_cycle_rules, graph_cost};
 use crate::answer::Answer;
 use crate::counter::Context;
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
 use crate::lengths::Lengths;
+use crate::limits::attempt;
 use crate::problem::only_length;
 use crate::problem::{MoveSet, Problem, Revisits};
-use crate::rules::Objective;
 use crate::rules::legs::Waypoints;
 use crate::rules::quota::{EdgeQuotas, Visiting};
+use crate::rules::{Objective, Rule};
 use crate::search;
 
 /// Gives a simpler problem, if it finds one.
@@ -48,17 +49,19 @@ pub(crate) fn simplify<'a>(
     Ok(simple)
 }
 
-/// If any path fits then a best one does, unless a sum can grow without end. With a user's automaton,
-/// it may be only the objective that keeps the states finite.
+/// If any path fits then a best one does, unless a sum can grow without end. With an unknown
+/// automaton, it may be only the objective that keeps the states finite.
 fn without_idle_objectives<'a>(
     problem: &Problem<'a>,
     context: &Context<'_>,
 ) -> Result<Option<Problem<'a>>> {
+    let is_finite = |rule: &dyn Rule| rule.form().is_some() || rule.feature() == Feature::Pattern;
     let is_idle = context.answer() == Answer::Total
         && context.cap() == Some(1)
         && !problem.has_any(set_of!(SelfAvoiding, PathTest))
         && (problem.lengths().max().is_some()
-            || !problem.has_any(set_of!(Longest, Highest, Automaton)));
+            || !problem.has_any(set_of!(Longest, Highest))
+                && problem.spec().rules.iter().all(is_finite));
     Ok(is_idle.then(|| problem.with(|spec| spec.objectives.clear())))
 }
 

@@ -8,7 +8,7 @@ use super::spec::{MoveSet, Revisits, Spec};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos, Step};
 use crate::limits::{self, Buffer, tick};
-use crate::rules::{Form, Measure};
+use crate::rules::{Measure, Rule};
 
 /// Where a move lands.
 #[derive(Clone, Copy)]
@@ -168,8 +168,6 @@ impl<'a> Stepper<'a> {
         if !spec.terrain.is_passable(to) || from == to && spec.revisits != Revisits::Allowed {
             return Ok(None);
         }
-        let reads_directions =
-            |form| matches!(form, Form::TurnCount(_) | Form::DirectionsAtSteps(_));
         let mut allowed = landings.iter().filter(|landing| spec.allows_step(landing.step(from)));
         let Some(mut merged) = allowed.next().copied() else { return Ok(None) };
         for other in allowed.filter(move |other| other.direction != merged.direction) {
@@ -177,7 +175,7 @@ impl<'a> Stepper<'a> {
                 matches!(&objective.measure, Measure::Cost(cost)
                     if cost(merged.step(from)) != cost(other.step(from)))
             });
-            if costs_differ || spec.rules.forms().any(reads_directions) {
+            if costs_differ || spec.rules.iter().any(Rule::reads_directions) {
                 return Err(Error::AmbiguousDirection { from, to });
             }
             merged.is_ambiguous = true;

@@ -4,7 +4,6 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::Query;
 use crate::automaton::{Automaton, Cell};
 use crate::error::{Error, Result};
 use crate::geometry::{Pos, Step};
@@ -72,17 +71,14 @@ fn bits_of(flags: &[bool]) -> u64 {
     eights.iter().rev().fold(top, |bits, eight| bits << 8 | byte(eight))
 }
 
-impl<'a, T: Sync> Query<'a, T> {
-    /// Adds an automaton, with its [costs](Dfa::cost) and its [keys](Dfa::key).
-    pub(super) fn with_automaton<A: Automaton<T> + 'a>(
-        mut self,
-        automaton: A,
-        cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
-        key: impl Fn(&A::State) -> Result<Option<u32>> + Send + Sync + 'a,
-    ) -> Self {
-        self.spec.rules.add(UserRule { grid: self.grid, automaton, cost, key });
-        self
-    }
+/// The rule of a user's automaton, with its [costs](Dfa::cost) and its [keys](Dfa::key).
+pub(super) fn rule_of<'a, T: Sync, A: Automaton<T> + 'a>(
+    grid: &'a Grid<T>,
+    automaton: A,
+    cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
+    key: impl Fn(&A::State) -> Result<Option<u32>> + Send + Sync + 'a,
+) -> impl Rule + 'a {
+    UserRule { grid, automaton, cost, key }
 }
 
 struct UserRule<'a, T, A, C, K> {
@@ -102,6 +98,11 @@ where
         Self: 'r,
     {
         Ok(Box::new(UserDfa { grid: self.grid, rule: self, states: StateTable::new() }))
+    }
+
+    /// Its automaton fails only on a step whose direction the user's code asks for.
+    fn reads_directions(&self) -> bool {
+        false
     }
 }
 

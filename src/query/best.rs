@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::Query;
-use super::automata::cells_of;
+use super::automata::{cells_of, rule_of};
 use crate::answer::Answer;
 use crate::answers::grid_of;
 use crate::automaton::{Automaton, Cell};
@@ -95,13 +95,12 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn cheapest_with<A: Automaton<T> + 'a>(
-        self,
+        mut self,
         automaton: A,
         cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
     ) -> Self {
-        let index = self.spec.rules.iter().filter(|rule| rule.form().is_none()).count();
-        self.with_automaton(automaton, cost, |_| Ok(None))
-            .aiming_for(Measure::StateCost(index), false)
+        let measure = self.spec.rules.add_priced(rule_of(self.grid, automaton, cost, |_| Ok(None)));
+        self.aiming_for(measure, false)
     }
 
     /// The steps, cost or score of the best paths, by the first of those that the query names. It is

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Query;
-use super::automata::{Closures, cells_of, check_direction, test_steps};
+use super::automata::{Closures, cells_of, check_direction, rule_of, test_steps};
 use super::cells::test_values;
 use crate::automaton::{Automaton, Cell};
 use crate::geometry::{Offset, Pos};
@@ -173,8 +173,9 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths that an [`Automaton`] accepts. That trait has an example.
-    pub fn automaton(self, automaton: impl Automaton<T> + 'a) -> Self {
-        self.with_automaton(automaton, |_, _, _| 0, |_| Ok(None))
+    pub fn automaton(mut self, automaton: impl Automaton<T> + 'a) -> Self {
+        self.spec.rules.add(rule_of(self.grid, automaton, |_, _, _| 0, |_| Ok(None)));
+        self
     }
 
     /// Carries a state along the path: an [`Automaton`] made of its three methods.
@@ -250,9 +251,10 @@ mod tests {
     use crate::error::{Error, Result};
     use crate::geometry::Step;
     use crate::rules::{Dfa, Form, Rule};
-    use crate::{ErrorKind, Grid, Orthogonal, RightDown};
+    use crate::{ErrorKind, Grid, LastDirection, Orthogonal, RightDown};
 
     /// A rule that no method has heard of: a visit to each of two cells. It may have a form.
+    #[derive(Clone, Default)]
     struct Both {
         cells: [Pos; 2],
         has_form: bool,
@@ -269,6 +271,10 @@ mod tests {
 
         fn needs_first_cell(&self) -> bool {
             false
+        }
+
+        fn is_idle(&self) -> bool {
+            self.cells[0] == self.cells[1]
         }
     }
 
@@ -321,6 +327,35 @@ mod tests {
             }
             assert!(takers.contains("layered") && takers.contains("enumerate"), "{takers:?}");
             assert_eq!(takers.contains("hashed-frontier"), has_form);
+        }
+    }
+
+    #[test]
+    fn a_cost_keeps_to_its_automaton_however_other_rules_come_and_go() {
+        let (board, corners) = (Grid::open(4, 4), [Pos::new(0, 0), Pos::new(3, 3)]);
+        let mut queries = [(); 3].map(|()| board.paths(RightDown).corner_to_corner());
+        queries[0].spec.rules.add(Both { cells: corners, has_form: false });
+        queries[1].spec.rules.edit(|rule: &mut Both| rule.cells = corners);
+        queries[2].spec.rules.add(Both::default());
+        for query in queries {
+            let fewest_turns = query
+                .cheapest_with(LastDirection, |last, _, to| u64::from(*last != to.direction()));
+            assert_eq!(fewest_turns.count_as(), Ok(2));
+        }
+    }
+
+    #[test]
+    fn a_rule_with_no_form_is_taken_to_read_directions() {
+        let ring = Grid::open(1, 2);
+        for has_form in [false, true] {
+            let mut query = ring.paths(Orthogonal).wrapping_cols().steps(1);
+            query.spec.rules.add(Both { cells: [Pos::new(0, 0), Pos::new(0, 1)], has_form });
+            match query.count_as::<u32>() {
+                Err(error) => {
+                    assert!(!has_form && matches!(error, Error::AmbiguousDirection { .. }))
+                }
+                Ok(count) => assert_eq!((has_form, count), (true, 2)),
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::Query;
-use super::automata::Closures;
+use super::automata::{Closures, rule_of};
 use crate::answer::Answer;
 use crate::answers::{Exact, Modulo, Output, grid_of, map_of};
 use crate::automaton::Cell;
@@ -187,11 +187,8 @@ impl<'a, T: Sync> Query<'a, T> {
             Ok(Some(*keys.entry(key).or_insert(next)))
         };
         self.spec.forbid(Answer::ByState.name(), Answer::ByState.conflicts())?;
-        let query = self.clone().with_automaton(
-            Closures::new(start, step, |_: &S| true),
-            |_, _, _| 0,
-            number,
-        );
+        let (mut query, automaton) = (self.clone(), Closures::new(start, step, |_: &S| true));
+        query.spec.rules.add(rule_of(self.grid, automaton, |_, _, _| 0, number));
         let mut counts = query.map_table(Answer::ByState, output, |job| job.by_state())?;
         let keys = std::mem::take(&mut *keys.lock().unwrap_or_else(PoisonError::into_inner));
         Ok(keys
@@ -205,7 +202,7 @@ impl<'a, T: Sync> Query<'a, T> {
         &self,
         answer: Answer,
         output: O,
-        read: fn(&mut dyn Job<'a>) -> Result<Numbers<K>>,
+        read: impl Fn(&mut dyn Job<'a>) -> Result<Numbers<K>>,
     ) -> Result<BTreeMap<K, O::Number>> {
         self.prepared(answer, output.modulus(), |problem, context| {
             map_of(self.planner.answer(&problem, &context, read)?, output)
@@ -217,7 +214,7 @@ impl<'a, T: Sync> Query<'a, T> {
         &self,
         answer: Answer,
         output: O,
-        read: fn(&mut dyn Job<'a>) -> Result<Numbers<Pos>>,
+        read: impl Fn(&mut dyn Job<'a>) -> Result<Numbers<Pos>>,
     ) -> Result<Grid<O::Number>> {
         self.prepared(answer, output.modulus(), |problem, context| {
             let counts = || self.planner.answer(&problem, &context, read);

@@ -17,8 +17,8 @@ pub(crate) struct Objective<'a> {
 pub(crate) enum Measure<'a> {
     Steps,
     Cost(Arc<dyn Fn(Step) -> u64 + Send + Sync + 'a>),
-    /// What an automaton charges, in the state before the step. It is that of the rule with this
-    /// index among those that have no form.
+    /// What an automaton charges, in the state before the step. It is that of the
+    /// [priced](super::RuleSet::add_priced) rule with this index.
     StateCost(usize),
 }
 

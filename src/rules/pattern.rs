@@ -42,6 +42,10 @@ impl<L: Fn(Pos) -> char + Copy + Send + Sync> Rule for Pattern<L> {
     fn feature(&self) -> Feature {
         Feature::Pattern
     }
+
+    fn reads_directions(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) fn compile<L>(pattern: &str, letter: L) -> Result<Pattern<L>> {

@@ -9,7 +9,7 @@ use crate::limits::{ListInterner, tick};
 
 /// All the automata of a query, run side by side. With none, every path is in state 0.
 pub(crate) struct Automata<'a> {
-    /// Those of the rules with no form come first, as [`Measure::StateCost`] counts them.
+    /// In the order of their rules, by which [`Measure::StateCost`] finds one.
     dfas: Vec<Box<dyn Dfa + 'a>>,
     /// Each joint state's parts. A single automaton keeps its own numbers.
     joint: ListInterner,
@@ -18,9 +18,7 @@ pub(crate) struct Automata<'a> {
 
 impl<'a> Automata<'a> {
     pub(crate) fn new(rules: &RuleSet<'a>) -> Result<Self> {
-        let mut rules = Vec::from_iter(rules.shared());
-        rules.sort_by_key(|rule| rule.form().is_some());
-        let dfas = rules.into_iter().map(|rule| rule.automaton()).collect::<Result<_>>()?;
+        let dfas = rules.shared().map(|rule| rule.automaton()).collect::<Result<_>>()?;
         Ok(Self { dfas, joint: ListInterner::new(), parts: Vec::new() })
     }
 

@@ -200,48 +200,54 @@ struct Tallies<Q> {
     /// How many quotas need more than 0.
     demanding: usize,
     lists: ListInterner,
-    /// For each state, the quota that was last added to and the result, which saves most look-ups.
-    latest: Buffer<(usize, Option<u32>)>,
+    /// A cache of [`add_one`]: for each state, so many `slots` of a quota and the state that it leads to.
+    known: Buffer<(u32, u32)>,
+    slots: usize,
     scratch: Vec<[u32; 2]>,
 }
 
 impl<Q: Quotas> Tallies<Q> {
-    const NOTHING_ADDED: (usize, Option<u32>) = (usize::MAX, None);
+    const UNKNOWN: (u32, u32) = (u32::MAX, DEAD);
 
     /// In state 0, no mark has been met.
     fn new(quotas: Arc<Q>) -> Result<Self> {
         let demanding = (0..quotas.len()).filter(|&quota| quotas.allowed(quota).min() > 0).count();
         let mut lists = ListInterner::new();
         lists.intern(&[])?;
-        let latest = Buffer::filled(1, Self::NOTHING_ADDED)?;
-        Ok(Self { quotas, demanding, lists, latest, scratch: Vec::new() })
+        let slots = (Buffer::<Quota>::number(quotas.len())? as usize).min(8).next_power_of_two();
+        let known = Buffer::filled(slots, Self::UNKNOWN)?;
+        Ok(Self { quotas, demanding, lists, known, slots, scratch: Vec::new() })
     }
 
     #[inline]
     fn after(&mut self, mut state: u32, last: Option<Offset>, step: Step) -> Result<Option<u32>> {
-        let Self { quotas, lists, latest, scratch, .. } = self;
+        let Self { quotas, lists, known, slots, scratch, .. } = self;
         for quota in quotas.met_by(last, step) {
-            if latest[state as usize].0 != quota {
-                let next = add_one(lists, state, quota, quotas.allowed(quota), scratch)?;
-                latest.resize(lists.len(), Self::NOTHING_ADDED)?;
-                latest[state as usize] = (quota, next);
+            let slot = state as usize * *slots + (quota & (*slots - 1));
+            if known[slot].0 != quota as u32 {
+                let next = add_one(lists, state, quota as u32, quotas.allowed(quota), scratch)?;
+                known.resize(lists.len() * *slots, Self::UNKNOWN)?;
+                known[slot] = (quota as u32, next.unwrap_or(DEAD));
             }
-            let Some(next) = latest[state as usize].1 else { return Ok(None) };
-            state = next;
+            state = known[slot].1;
+            if state == DEAD {
+                return Ok(None);
+            }
         }
         Ok(Some(state))
     }
 }
 
 /// The state in which `quota` has been met once more, unless that is too often.
+#[cold]
 fn add_one(
     lists: &mut ListInterner,
     state: u32,
-    quota: usize,
+    quota: u32,
     allowed: Lengths,
     list: &mut Vec<[u32; 2]>,
 ) -> Result<Option<u32>> {
-    let (quota, (pairs, _)) = (Buffer::<Quota>::number(quota)?, lists.get(state).as_chunks::<2>());
+    let (pairs, _) = lists.get(state).as_chunks::<2>();
     let (before, rest) = pairs.split_at(pairs.partition_point(|pair| pair[0] < quota));
     let (count, after) = match rest {
         [[first, count], after @ ..] if *first == quota => (*count, after),

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::form::Form;
+use super::objective::Measure;
 use super::rule::Rule;
 use crate::error::Result;
 use crate::feature::Features;
@@ -17,6 +18,8 @@ impl<R: Rule + Any> OwnedRule for R {}
 /// Clones share the rules.
 #[derive(Clone, Default)]
 pub(crate) struct RuleSet<'a> {
+    /// Those whose automata charge costs. An objective knows one by its index, so none is ever dropped.
+    priced: Vec<Arc<dyn Rule + 'a>>,
     /// One for each call of the builder, in order.
     added: Vec<Arc<dyn Rule + 'a>>,
     /// One of each type, which gathers what all the calls have said.
@@ -26,6 +29,12 @@ pub(crate) struct RuleSet<'a> {
 impl<'a> RuleSet<'a> {
     pub(crate) fn add(&mut self, rule: impl Rule + 'a) {
         self.added.push(Arc::new(rule));
+    }
+
+    /// Adds a rule whose automaton has [costs](super::Dfa::cost), and gives their measure.
+    pub(crate) fn add_priced(&mut self, rule: impl Rule + 'a) -> Measure<'a> {
+        self.priced.push(Arc::new(rule));
+        Measure::StateCost(self.priced.len() - 1)
     }
 
     /// Changes the one rule of type `R`, which begins as its default.
@@ -44,24 +53,25 @@ impl<'a> RuleSet<'a> {
         (&**rule as &dyn Any).downcast_ref()
     }
 
+    /// It is not shown the priced rules.
     pub(crate) fn retain(&mut self, mut keeps: impl FnMut(&dyn Rule) -> bool) {
         self.added.retain(|rule| keeps(&**rule));
         self.gathered.retain(|(_, rule)| keeps(&**rule));
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.gathered.is_empty()
+        self.priced.is_empty() && self.added.is_empty() && self.gathered.is_empty()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(dyn Rule + 'a)> {
         let gathered = self.gathered.iter().map(|(_, rule)| &**rule as &(dyn Rule + 'a));
-        self.added.iter().map(|rule| &**rule).chain(gathered)
+        self.priced.iter().chain(&self.added).map(|rule| &**rule).chain(gathered)
     }
 
-    /// As [`iter`](Self::iter), to keep.
+    /// As [`iter`](Self::iter), to keep. The priced rules come first.
     pub(super) fn shared(&self) -> impl Iterator<Item = Arc<dyn Rule + 'a>> {
         let gathered = self.gathered.iter().map(|(_, rule)| rule.clone() as Arc<dyn Rule + 'a>);
-        self.added.iter().cloned().chain(gathered)
+        self.priced.iter().chain(&self.added).cloned().chain(gathered)
     }
 
     pub(crate) fn features(&self) -> Features {

@@ -153,8 +153,8 @@ fn rules_and_walls_far_away_cost_nothing() {
     let closed = [((9, 9), (9, 10))];
     assert_eq!(loops(&vast).quota(closed, 0).count_as::<u32>(), Ok(7 * 8 / 2));
     // The step into the avoided cell would be one-way.
-    let fenced = loops(&small).avoid([(19, 19)]).step_if(|_, to| to.pos() != (19, 19));
-    assert_eq!(fenced.count_as::<u32>(), Ok(7 * 8));
+    let walled = loops(&small).avoid([(19, 19)]).step_if(|_, to| to.pos() != (19, 19));
+    assert_eq!(walled.count_as::<u32>(), Ok(7 * 8));
 
     let straight =
         limited(vast.paths(Orthogonal)).joining([((5000, 5000), (5000, 5200))]).steps(200);

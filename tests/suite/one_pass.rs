@@ -321,8 +321,8 @@ fn a_vast_board_is_looked_at_only_where_the_walks_are() {
     assert_eq!(near.clone().steps(10u64.pow(18)).count_up_to(1000), Ok(1000));
     assert_eq!(near.steps(100_000).any_path().unwrap().unwrap().len(), 100_001);
 
-    let fenced = board.paths(RightDown).passable_at(|pos| pos.row + pos.col != 21).start((0, 0));
-    assert_eq!(fenced.limits(limits).count_as(), Ok((1 << 21) - 1));
+    let walled = board.paths(RightDown).passable_at(|pos| pos.row + pos.col != 21).start((0, 0));
+    assert_eq!(walled.limits(limits).count_as(), Ok((1 << 21) - 1));
 }
 
 #[test]

@@ -261,3 +261,14 @@ fn a_forced_counter_never_gives_way() {
     assert!(cramped.nth(0).is_ok());
     assert!(matches!(cramped.using("hashed-frontier").nth(0), Err(Error::Memory { .. })));
 }
+
+#[test]
+fn the_reason_to_decline_is_true_of_every_form_of_a_counter() {
+    use gridpaths::{Answer, Decline, Feature};
+
+    let board = Grid::open(5, 5);
+    let paths = board.paths(Orthogonal).steps(6).turns(2);
+    assert_eq!(paths.explain().unwrap().decline("sum"), Some(Decline::Feature(Feature::Turns)));
+    let plan = paths.explain_for(Answer::Paths, None).unwrap();
+    assert_eq!(plan.decline("layered"), Some(Decline::Answer(Answer::Paths)));
+}

@@ -1,7 +1,7 @@
 //! Work that is worth a try, but not much time.
 
+use super::budget::{allowing, check};
 use crate::error::{Decline, Error, ErrorKind, Result};
-use crate::limits;
 
 /// An [`attempt`] of at most half a second.
 pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -11,11 +11,11 @@ pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Resul
 /// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much
 /// memory.
 pub(crate) fn attempt<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
-    match limits::allowing(nanoseconds, test) {
+    match allowing(nanoseconds, test) {
         Err(error)
             if error == Error::Declined(Decline::Spent) || error.kind() == ErrorKind::Memory =>
         {
-            limits::check().map(|()| T::default())
+            check().map(|()| T::default())
         }
         outcome => outcome,
     }
