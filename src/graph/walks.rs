@@ -53,19 +53,25 @@ impl Walks {
     }
 
     /// Narrows `lengths` to those that walks in `graph` can have. Every node must lie on a walk.
-    pub(crate) fn new(graph: Graph, mut lengths: Lengths) -> Result<Self> {
-        let (mut acyclic, mut all_fit) = (None, false);
-        if let Some(order) = graph.steps().topological_order()? {
-            let spans = graph.steps_to_ends(&order)?;
-            let from_starts = graph.starts().iter().map(|&start| spans[start as usize]);
+    pub(crate) fn new(graph: Graph, lengths: Lengths) -> Result<Self> {
+        let order = graph.steps().topological_order()?;
+        let mut walks = Self::cyclic(Arc::new(graph), lengths);
+        if let Some(order) = order {
+            let spans = walks.graph.steps_to_ends(&order)?;
+            let from_starts = walks.graph.starts().iter().map(|&start| spans[start as usize]);
             let (fewest, most) =
                 from_starts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0));
-            all_fit = lengths.contains(fewest.into()) && lengths.contains(most.into());
-            lengths = lengths.and(u64::from(fewest)..=u64::from(most));
-            acyclic = Some((order, spans));
+            walks.all_fit = lengths.contains(fewest.into()) && lengths.contains(most.into());
+            walks.lengths = lengths.and(u64::from(fewest)..=u64::from(most));
+            walks.acyclic = Some((order, spans));
         }
-        let (graph, optima) = (Arc::new(graph), Buffer::new());
-        Ok(Self { graph, lengths, acyclic, all_fit, never_revisit: false, optima })
+        Ok(walks)
+    }
+
+    /// The walks of a graph that has a cycle.
+    pub(crate) fn cyclic(graph: Arc<Graph>, lengths: Lengths) -> Self {
+        let optima = Buffer::new();
+        Self { graph, lengths, acyclic: None, all_fit: false, never_revisit: false, optima }
     }
 
     pub(crate) fn shared_graph(&self) -> &Arc<Graph> {

@@ -304,6 +304,9 @@ impl<Q: Quotas> Dfa for WithDirection<Q> {
     #[inline]
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         let (tallies, last) = self.states[state];
+        if last == step.direction {
+            return Ok(Some(state));
+        }
         let tallies = self.tallies.after(tallies, last, step)?;
         self.states.number(tallies.map(|tallies| (tallies, step.direction)))
     }

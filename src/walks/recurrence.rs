@@ -25,6 +25,7 @@ use crate::counter::{Context, Counter, Estimate, Job, Transfer};
 use crate::error::{Error, Result};
 use crate::feature::{Features, set_of};
 use crate::generating_function::GeneratingFunction;
+use crate::graph::Walks;
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer};
 use crate::numbers::{Numbers, difference};
@@ -180,7 +181,10 @@ fn first_terms(problem: &Problem<'_>, len: usize, context: &Context<'_>) -> Resu
     // Other lengths would make other walks the best. Distinct words are too dear to find again, and
     // walks with no cycle may all have one length, for which the planner could come back here.
     if walks.order().is_none() && !problem.has_any(set_of!(DistinctWords; Features::OBJECTIVES)) {
-        return terms(planned(&problem.with_lengths(lengths), context)?, lengths, context);
+        // The lengths reach every node, so the part has the same graph.
+        let part = problem.with_lengths(lengths);
+        part.walk_graph.get_or_make(|| Ok(Walks::cyclic(walks.shared_graph().clone(), lengths)))?;
+        return terms(planned(&part, context)?, lengths, context);
     }
     let mut transfer = WalkTransfer::new(walks.clone(), Answer::ByLength);
     transfer.lengths = lengths;
