@@ -1,6 +1,6 @@
 //! Dijkstra's search over cells and the states of the automata, both made as they are reached.
 //!
-//! The search counts nothing. It notes how each node was reached, and hands over the part of the
+//! The search counts nothing. It records how each node was reached, and hands over the part of the
 //! graph that leads to the ends. Every answer is then read off that part like any other graph, so
 //! steps that cost nothing, and cycles of them, need no care here.
 
@@ -54,8 +54,8 @@ pub(super) struct BestFirst<'p, 'a> {
     automata: &'p mut Automata<'a>,
     stepper: Stepper<'a>,
     price: Price<'p, 'a>,
-    /// Whether all steps are noted, or only those that reach a node at its least cost.
-    notes_all: bool,
+    /// Whether all steps are recorded, or only those that reach a node at its least cost.
+    records_all: bool,
     /// For A*: two corners of the rectangle around the ends, and how far a step goes.
     goal: Option<((Pos, Pos), Reach)>,
 
@@ -68,7 +68,7 @@ pub(super) struct BestFirst<'p, 'a> {
 
     search: Dijkstra<u64, Node>,
     numbers: PairTable,
-    /// The steps that have been noted: the node that each left, and the arrival on the same node
+    /// The steps that have been recorded: the node that each left, and the arrival on the same node
     /// before it.
     arrivals: Buffer<(u32, u32)>,
     /// The nodes of the starts are the first so many.
@@ -85,7 +85,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         problem: &'p Problem<'a>,
         automata: &'p mut Automata<'a>,
         price: Price<'p, 'a>,
-        notes_all: bool,
+        records_all: bool,
         most_starts: u32,
     ) -> Result<Self> {
         let spec = problem.shared_spec();
@@ -96,7 +96,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
             automata,
             stepper: Stepper::new(spec),
             price,
-            notes_all,
+            records_all,
             goal: corners.zip(problem.plain_offsets().map(Reach::of)),
             index: CellIndex::new(problem),
             cells: Buffer::new(),
@@ -172,7 +172,7 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         Ok(true)
     }
 
-    /// The graph of the noted steps that lead to `ends`, which are distinct nodes.
+    /// The graph of the recorded steps that lead to `ends`, which are distinct nodes.
     pub(super) fn graph_to(&self, ends: impl Iterator<Item = u32>) -> Result<Graph> {
         let (mut builder, mut starts) = (Builder::new(u64::MAX)?, Buffer::new());
         let (mut numbers, mut latest) = (Buffer::filled(self.size().0, FAR)?, Buffer::new());
@@ -210,9 +210,9 @@ impl<'p, 'a> BestFirst<'p, 'a> {
         let order = self.search.relax(*number, cost)?;
         let (_, known) = &mut self.search.nodes[*number as usize];
         if order.is_lt() {
-            *known = Node { arrival: if self.notes_all { known.arrival } else { FAR }, ..node };
+            *known = Node { arrival: if self.records_all { known.arrival } else { FAR }, ..node };
         }
-        let Some(from) = from.filter(|_| order.is_le() || self.notes_all) else { return Ok(()) };
+        let Some(from) = from.filter(|_| order.is_le() || self.records_all) else { return Ok(()) };
         let latest = Buffer::<(u32, u32)>::number(self.arrivals.len())?;
         self.arrivals.push((from, std::mem::replace(&mut known.arrival, latest)))
     }

@@ -1,4 +1,4 @@
-//! Reading answers off a [`System`] whose paths are a problem's.
+//! Reading answers off a [`System`](crate::transfer::System) whose paths are a problem's.
 
 use num_bigint::BigUint;
 

@@ -6,7 +6,7 @@
 //! | hold memory | [`Buffer`] in place of `Vec`, or [`reserve`] |
 //! | use threads | [`map`] |
 //! | report progress | [`progress`], within a [`stage`] |
-//! | try something for a while | [`attempt`], or [`allowing`] |
+//! | try something for a while | [`attempt()`], or [`allowing`] |
 
 mod attempt;
 mod budget;

@@ -273,6 +273,7 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
+    use crate::feature::Features;
     use crate::limits::Reservation;
     use crate::{Context, Grid, Limits, Orthogonal};
 
@@ -290,8 +291,8 @@ mod tests {
             "slow"
         }
 
-        fn takes(&self) -> crate::feature::Features {
-            crate::feature::Features::WALKS
+        fn takes(&self) -> Features {
+            Features::WALKS
         }
 
         fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {

@@ -1,7 +1,7 @@
 //! The one place where a method is chosen, for every kind of answer.
 //!
 //! The problem is first [rewritten](rewrite) as an easier one with the same paths. If its
-//! [`verdict`] does not settle the answer, the counters are [compared](choice), and the quickest
+//! [`verdict()`] does not settle the answer, the counters are [compared](choice), and the quickest
 //! that understands the problem and fits in memory does the work.
 
 mod choice;

@@ -117,7 +117,7 @@ fn within_the_enclosure<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Op
 /// Drops a least length that every path has, and a greatest that none passes.
 fn without_idle_lengths<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Option<Problem<'a>>> {
     let lengths = problem.lengths();
-    if problem.has(Feature::Hamiltonian) && !problem.has(Feature::Word) {
+    if problem.has(Feature::Hamiltonian) && !problem.spec().rules.has_word() {
         let only = only_length(problem)?;
         return Ok(only
             .filter(|&steps| lengths.holds(steps))

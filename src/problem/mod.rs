@@ -98,7 +98,7 @@ impl<'a> Problem<'a> {
             self.has(Feature::Hamiltonian) || lengths.exact().is_some() || forced.is_some();
         // A word keeps its length, by which a counter knows how many letters to read.
         // What is idle on the whole board need not be on a narrower one.
-        if !self.has(Feature::Word) && !self.spec.per_width {
+        if !self.spec.rules.has_word() && !self.spec.per_width {
             if let Some(steps) = forced {
                 lengths = if lengths.holds(steps) { Lengths::ANY } else { Lengths::NONE };
             }

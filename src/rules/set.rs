@@ -84,6 +84,11 @@ impl<'a> RuleSet<'a> {
         self.iter().filter_map(Rule::form)
     }
 
+    /// Whether a rule is a word, and so relies on the problem to keep its length.
+    pub(crate) fn has_word(&self) -> bool {
+        self.forms().any(|form| matches!(form, Form::Letters(_)))
+    }
+
     /// Sets of cells, such that every path has a cell of each.
     pub(crate) fn landmarks(&self) -> impl Iterator<Item = &[Pos]> {
         self.forms().flat_map(Form::landmarks)
