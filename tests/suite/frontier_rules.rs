@@ -138,7 +138,7 @@ fn many_paths_are_listed_and_numbered_in_dictionary_order() {
 }
 
 #[test]
-fn keys_of_every_size_hold_labels_and_notes() {
+fn keys_of_every_size_hold_leg_marks_and_rule_data() {
     // One path along each of many columns leaves the rest of the board little choice.
     for cols in [6, 10, 17, 24] {
         let board = Grid::open(2, cols);

@@ -20,7 +20,7 @@ use crate::geometry::Pos;
 use crate::limits;
 use crate::numbers::Numbers;
 use crate::sorted::SortedList;
-use crate::transfer::{End, Stage, StageBuffer, System, cheapest};
+use crate::transfer::{End, Stage, StageBuffer, System, only_cheapest};
 
 /// Bounding a state's steps costs about as much as carrying it, so it is done only every so many cells.
 const CELLS_PER_BOUND: usize = 3;
@@ -99,7 +99,7 @@ impl Transfer for Plan {
         let (slots, legs) = (self.order.forecast.width, self.network.legs.unwrap_or(0));
         let sweep = with_key!(slots, legs, self.rules.is_some(), sweep(self))??;
         let graded = self.grading.apply(sweep);
-        self.costs.iter().try_fold(graded, |system, costs| cheapest(system, costs, 1))
+        Ok(self.costs.iter().fold(graded, |system, costs| only_cheapest(system, costs)))
     }
 
     fn each_arc(&self, visit: &mut dyn FnMut(&[Pos]) -> Result<()>) -> Result<()> {
