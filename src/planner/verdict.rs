@@ -39,7 +39,7 @@ fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
         "no length is allowed"
     } else if let Some(reason) = spec.rules.iter().find_map(|rule| rule.obstacle(most_steps)) {
         reason
-    } else if spec.terrain.sealed || problem.band().is_empty() {
+    } else if spec.terrain.is_all_walls || problem.band().is_empty() {
         "no cell is passable"
     } else if problem.listed_starts().is_some_and(all_blocked) {
         "no start is passable"

@@ -29,7 +29,7 @@ pub(crate) struct Terrain<'a> {
     pub(crate) avoided: SortedList<Pos>,
     pub(crate) band: RangeInclusive<i128>,
     /// Whether it is known that nothing is passable.
-    pub(crate) sealed: bool,
+    pub(crate) is_all_walls: bool,
 }
 
 impl Terrain<'_> {
@@ -41,7 +41,7 @@ impl Terrain<'_> {
             tests: Vec::new(),
             avoided: SortedList::default(),
             band: 0..=0,
-            sealed: false,
+            is_all_walls: false,
         };
         Self { band: terrain.whole_band(), ..terrain }
     }
@@ -85,7 +85,7 @@ impl Terrain<'_> {
 
     /// Sets each flag to whether its cell is passable. The cells run to the right from `first`.
     pub(crate) fn passable(&self, first: Pos, flags: &mut [bool]) {
-        flags.fill(!self.sealed);
+        flags.fill(!self.is_all_walls);
         for test in &self.tests {
             test(first, flags);
         }
@@ -112,7 +112,7 @@ impl Terrain<'_> {
             |row: i128| row.clamp(rows.start as i128, rows.end.max(rows.start) as i128) as usize;
         let top = row_at((cols.start as i128).saturating_sub(*self.band.end()));
         let bottom = row_at((cols.end as i128).saturating_sub(*self.band.start()));
-        let is_void = self.sealed || self.band.is_empty() || cols.is_empty();
+        let is_void = self.is_all_walls || self.band.is_empty() || cols.is_empty();
         (top..if is_void { top } else { bottom }).flat_map(move |row| {
             let open = self.band_columns(row);
             let (left, right) = (open.start.max(cols.start), open.end.min(cols.end));

@@ -158,7 +158,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn passable(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'a) -> Self {
         match self.grid.only_value() {
-            Some(value) => self.spec.terrain.sealed |= !test(value),
+            Some(value) => self.spec.terrain.is_all_walls |= !test(value),
             None => self.spec.terrain.tests.push(by_value(self.grid, test)),
         }
         self

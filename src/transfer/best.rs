@@ -20,15 +20,6 @@ pub(crate) fn only_cheapest<'s>(
     Box::new(Best { inner, costs, label_costs, least, links, ends, optimum, supersedes, retired })
 }
 
-/// The former form of [`only_cheapest`], until its last user has moved.
-pub(crate) fn cheapest<'s>(
-    inner: Box<dyn System + 's>,
-    costs: &'s [i128],
-    _: u64,
-) -> Result<Box<dyn System + 's>> {
-    Ok(only_cheapest(inner, costs))
-}
-
 struct Best<'s> {
     inner: Box<dyn System + 's>,
     costs: &'s [i128],

@@ -21,7 +21,7 @@ mod semiring;
 mod system;
 mod unrank;
 
-pub(crate) use best::{cheapest, only_cheapest};
+pub(crate) use best::only_cheapest;
 pub(crate) use diagram::Diagram;
 pub(crate) use graded::Grading;
 pub(crate) use rewind::rewind;

@@ -118,7 +118,7 @@ impl Plan {
                 .ok_or(Decline::Ends("two ends in the first or last column"))?;
             // Dead ends are kept, as a narrower board may use cells that lead nowhere on this one.
             let mut cells = None;
-            if (has_walls || problem.terrain().sealed) && layout.fits() {
+            if (has_walls || problem.terrain().is_all_walls) && layout.fits() {
                 let cells = cells.insert(Buffer::new());
                 problem.terrain().scan_all(|pos| cells.push(pos).map(|()| true))?;
             }
