@@ -48,8 +48,13 @@ pub(crate) struct Levels<'a> {
     pub(super) order: std::slice::Iter<'a, u32>,
     /// How many of each node's edges are still to be decided. A node with none is behind.
     pub(super) undecided: Buffer<u32>,
-    /// The node in each slot that has been used so far.
-    pub(super) occupants: Vec<Option<u32>>,
+    /// The slot of each node on the frontier.
+    slots: Buffer<Option<u8>>,
+    /// The last node in each slot that has been used so far.
+    pub(super) occupants: Vec<u32>,
+    /// The slots that hold a node now, and those whose last node is required, as bits.
+    occupied: u64,
+    required: u64,
     /// The required nodes none of whose edges has been decided.
     unmet: usize,
     /// The level of the last cell passed.
@@ -63,7 +68,10 @@ impl<'a> Levels<'a> {
             network,
             order: order.iter(),
             undecided: Buffer::collect(network.nodes().map(|node| network.degree(node)))?,
+            slots: Buffer::filled(network.nodes().len(), None)?,
             occupants: Vec::new(),
+            occupied: 0,
+            required: 0,
             unmet: network.nodes().filter(|&node| network[node].is_required).count(),
             level: Level { legs, has_hub, ..Level::default() },
         };
@@ -86,12 +94,12 @@ impl<'a> Levels<'a> {
         // A cell is behind before its turn if all its neighbours came first.
         self.level.is_required = network[cell].is_required && (is_new || slot.is_some());
         (self.level.slot, self.level.leg) = (slot, network[cell].leg().filter(|_| is_new));
-        self.level.idle_slots = self.slots_where(|_| true);
+        self.level.idle_slots = self.occupied;
         self.level.targets.clear();
         self.level.new_legs.clear();
         for (arc, node) in network.arcs_from[cell].iter().map(|&arc| (arc, network.head(arc))) {
             if self.undecided[node as usize] > 0 {
-                let slot = self.slot_of(node).map_or_else(|| self.enter(node), Ok)?;
+                let slot = self.slots[node as usize].map_or_else(|| self.enter(node), Ok)?;
                 self.meet(node);
                 self.undecided[node as usize] -= 1;
                 self.level.idle_slots &= !(1 << slot);
@@ -99,7 +107,7 @@ impl<'a> Levels<'a> {
             }
         }
         self.level.may_close = self.unmet == 0;
-        self.level.required_slots = self.slots_where(|node| network[node].is_required);
+        self.level.required_slots = self.required & self.occupied;
 
         let Level { targets, nearly_done, done, has_hub, .. } = &mut self.level;
         nearly_done.clear();
@@ -108,7 +116,8 @@ impl<'a> Levels<'a> {
             // The edge between a cell and a hub can be taken twice, by a path of no steps.
             let may_double = network.is_terminal(node) || *has_hub && network[node].is_start;
             if self.undecided[node as usize] == 0 {
-                self.occupants[usize::from(slot)] = None;
+                self.slots[node as usize] = None;
+                self.occupied &= !(1 << slot);
                 done.push(slot);
             } else if self.undecided[node as usize] == 1 && !may_double {
                 nearly_done.push(slot);
@@ -149,15 +158,8 @@ impl<'a> Levels<'a> {
 
     /// Each occupied slot, with its node.
     pub(crate) fn frontier(&self) -> impl Iterator<Item = (u8, u32)> {
-        (0..).zip(&self.occupants).filter_map(|(slot, &node)| Some((slot, node?)))
-    }
-
-    fn slots_where(&self, test: impl Fn(u32) -> bool) -> u64 {
-        self.frontier().map(|(slot, node)| u64::from(test(node)) << slot).sum()
-    }
-
-    fn slot_of(&self, node: u32) -> Option<u8> {
-        self.occupants.iter().position(|&it| it == Some(node)).map(|slot| slot as u8)
+        let used = (0..).zip(self.occupants.iter().copied());
+        used.filter(|&(slot, _)| self.occupied >> slot & 1 == 1)
     }
 
     /// Says whether none of a node's edges has been decided, as one is about to be.
@@ -169,12 +171,15 @@ impl<'a> Levels<'a> {
 
     /// Gives a node the first free slot.
     fn enter(&mut self, node: u32) -> Result<u8> {
-        let slot = self.occupants.iter().take_while(|node| node.is_some()).count();
+        let slot = self.occupied.trailing_ones() as usize;
         if slot == MOST_SLOTS {
             return Err(Decline::TOO_WIDE.into());
         }
-        self.occupants.resize(self.occupants.len().max(slot + 1), None);
-        self.occupants[slot] = Some(node);
+        self.occupants.resize(self.occupants.len().max(slot + 1), node);
+        (self.occupants[slot], self.slots[node as usize]) = (node, Some(slot as u8));
+        self.occupied |= 1 << slot;
+        self.required &= !(1 << slot);
+        self.required |= u64::from(self.network[node].is_required) << slot;
         self.level.new_legs.extend(self.network[node].leg().map(|leg| (slot as u8, leg)));
         Ok(slot as u8)
     }
@@ -182,6 +187,6 @@ impl<'a> Levels<'a> {
     /// Puts a cell behind the frontier, and gives the slot that it had.
     fn leave(&mut self, cell: u32) -> Option<u8> {
         self.undecided[cell as usize] = 0;
-        self.slot_of(cell).inspect(|&slot| self.occupants[usize::from(slot)] = None)
+        self.slots[cell as usize].take().inspect(|slot| self.occupied &= !(1 << slot))
     }
 }
