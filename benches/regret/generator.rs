@@ -96,7 +96,7 @@ impl Draft {
         self.ends(0.6, 0.5);
         self.waypoints(0.25);
         self.lengths(steps as u64);
-        self.maybe(0.15, Rule::Wrapping);
+        self.wrapping(0.15);
         self.rules_on_steps();
         self.table(0.35);
         self.modulus(0.7);
@@ -109,7 +109,7 @@ impl Draft {
         self.walls();
         self.ends(0.6, 0.5);
         self.waypoints(0.15);
-        self.maybe(0.15, Rule::Wrapping);
+        self.wrapping(0.15);
         self.rules_on_steps();
         self.modulus(0.8);
         let half = match (self.case.modulus, self.chance(0.3)) {
@@ -130,7 +130,7 @@ impl Draft {
         self.walls();
         self.ends(1.0, 1.0);
         self.waypoints(0.2);
-        self.maybe(0.15, Rule::Wrapping);
+        self.wrapping(0.15);
         self.rules_on_steps();
         self.maybe(0.1, Rule::SelfAvoiding);
         let objective = if self.chance(0.6) { Rule::Shortest } else { Rule::Cheapest };
@@ -198,7 +198,7 @@ impl Draft {
             self.waypoints(0.2);
             self.lengths(steps);
         }
-        self.maybe(0.1, Rule::Wrapping);
+        self.wrapping(0.1);
         self.maybe(0.1, Rule::Shortest);
         self.table(0.3);
         self.modulus(0.3);
@@ -311,6 +311,12 @@ impl Draft {
             [steps.into(), steps.into(), (..=steps).into(), (steps / 2..=steps).into()];
         let lengths = self.pick(&ranges);
         self.case.rules.push(Rule::Steps(lengths));
+    }
+
+    /// A torus, unless the board is an odd number of rows of hexagons, whose edges would not meet.
+    fn wrapping(&mut self, chance: f64) {
+        let fits = self.case.moves != MoveKind::Hexagonal || self.case.grid.rows().is_multiple_of(2);
+        self.maybe(if fits { chance } else { 0.0 }, Rule::Wrapping);
     }
 
     fn rules_on_steps(&mut self) {
