@@ -315,7 +315,8 @@ impl Draft {
 
     /// A torus, unless the board is an odd number of rows of hexagons, whose edges would not meet.
     fn wrapping(&mut self, chance: f64) {
-        let fits = self.case.moves != MoveKind::Hexagonal || self.case.grid.rows().is_multiple_of(2);
+        let fits =
+            self.case.moves != MoveKind::Hexagonal || self.case.grid.rows().is_multiple_of(2);
         self.maybe(if fits { chance } else { 0.0 }, Rule::Wrapping);
     }
 
