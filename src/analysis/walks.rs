@@ -72,10 +72,11 @@ pub(crate) fn needs_unrolling(problem: &Problem<'_>) -> Result<bool> {
     if problem.walk_graph.is_made() {
         return Ok(false);
     }
-    match build(problem, false) {
+    let find = || match build(problem, false) {
         Err(Error::Declined(Decline::TOO_MANY_NODES)) => Ok(true),
         walks => problem.walk_graph.get_or_make(|| walks).map(|_| false),
-    }
+    };
+    problem.needs_unrolling.get_or_make(find).map(|needs| **needs)
 }
 
 /// The walks that keep the rules, best or not, and for each objective the cost of each step.

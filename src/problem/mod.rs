@@ -52,6 +52,7 @@ pub struct Problem<'a> {
     /// The analyses that several counters share.
     pub(crate) cell_graph: Cache<Graph>,
     pub(crate) walk_graph: Cache<Walks>,
+    pub(crate) needs_unrolling: Cache<bool>,
     pub(crate) cell_order: Cache<CellOrder>,
     /// Where a counter may leave what it has worked out for its estimate, to take it back when it starts.
     pub(crate) kept_plan: Mutex<Option<Box<dyn Any + Send>>>,
@@ -70,7 +71,7 @@ impl<'a> Problem<'a> {
         let (features, window) = (spec.features(), reach::window_of(&spec, spec.lengths.limit()));
         // A family's jumps are steps too, which a counter must know of.
         let rules = spec.rules.features().with(Feature::Family, false);
-        let (cell_graph, walk_graph, cell_order, kept_plan) = Default::default();
+        let (cell_graph, walk_graph, needs_unrolling, cell_order, kept_plan) = Default::default();
         Self {
             spec: Arc::new(spec),
             features,
@@ -78,6 +79,7 @@ impl<'a> Problem<'a> {
             window,
             cell_graph,
             walk_graph,
+            needs_unrolling,
             cell_order,
             kept_plan,
         }

@@ -1,10 +1,11 @@
 //! The analyses are as sharp as they claim. The oracle would notice only if they were unsound.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use crate::analysis::{cell_graph, exact_walks, most_bits, reachable_cells};
+use crate::analysis::{cell_graph, exact_walks, most_bits, needs_unrolling, reachable_cells};
 use crate::{
     Answer, Context, Decline, Feature, Grid, King, Orthogonal, Pos, Problem, Query, RightDown,
 };
@@ -172,4 +173,21 @@ fn a_proof_of_no_revisit_may_take_many_states_but_not_any_number() {
     assert!(nodes > 64 * 16, "{nodes}");
     let declined = ask(&remembering(), |problem, context| problem.walks(context).err());
     assert_eq!(declined, Some(Decline::Revisits.into()));
+}
+
+#[test]
+fn the_need_to_unroll_is_found_out_once() {
+    let (board, calls) = (Grid::open(3, 3), AtomicUsize::new(0));
+    let query = board.paths(Orthogonal).steps(..=5).highest(|_, _| {
+        calls.fetch_add(1, Relaxed);
+        1
+    });
+    let [first, second] = ask(&query, |problem, _| {
+        [(); 2].map(|()| {
+            assert_eq!(needs_unrolling(problem), Ok(true));
+            calls.swap(0, Relaxed)
+        })
+    });
+    assert!(first > 0);
+    assert_eq!(second, 0);
 }
