@@ -45,6 +45,8 @@ pub enum Answer {
     ByWidth,
     /// The generating function of the counts by length.
     GeneratingFunction,
+    /// For each cell, the optimum of the paths that end there.
+    Distances,
 }
 
 impl fmt::Display for Answer {
@@ -73,6 +75,7 @@ impl Answer {
             Self::StepUses => "uses of steps",
             Self::ByWidth => "counts by width",
             Self::GeneratingFunction => "generating functions",
+            Self::Distances => "distances",
         }
     }
 
@@ -83,7 +86,7 @@ impl Answer {
             UpTo => Total,
             Total | ByLength | ByEnd | Visits | Paths | Numbered | Samples | Weights
             | WeightsByEnd | AnyPath | Optimum | OptimaByEnd | ByState | StepUses | ByWidth
-            | GeneratingFunction => self,
+            | GeneratingFunction | Distances => self,
         }
     }
 
@@ -92,7 +95,9 @@ impl Answer {
         use Answer::*;
         match self {
             Total | ByLength | UpTo | Optimum | Paths | ByWidth | GeneratingFunction => set_of!(),
-            ByEnd | OptimaByEnd | WeightsByEnd | ByState => set_of!(DistinctWords, Cycles, Family),
+            ByEnd | OptimaByEnd | Distances | WeightsByEnd | ByState => {
+                set_of!(DistinctWords, Cycles, Family)
+            }
             Visits | StepUses | Numbered | AnyPath | Samples | Weights => set_of!(DistinctWords),
         }
     }

@@ -12,17 +12,18 @@ use crate::geometry::{Offset, Pos};
 /// step and is left out, so that `before == after` in [`pass_if`](crate::Query::pass_if) finds a path
 /// that turns back.
 pub struct Cell<'g, T> {
-    pub(crate) pos: Pos,
-    pub(crate) value: &'g T,
+    pos: Pos,
+    value: &'g T,
     direction: Option<Offset>,
-    /// If the direction is ambiguous, a flag to raise when a rule asks for it.
+    /// A flag to raise when a rule asks for the direction, or with `is_all_watched` for anything.
     was_asked: Option<&'g AtomicBool>,
+    is_all_watched: bool,
 }
 
 impl<'g, T> Cell<'g, T> {
     #[inline(always)]
     pub(crate) fn new(pos: Pos, value: &'g T, direction: Option<Offset>) -> Self {
-        Self { pos, value, direction, was_asked: None }
+        Self { pos, value, direction, was_asked: None, is_all_watched: false }
     }
 
     /// Whether `rule` asks for the direction of this cell.
@@ -32,15 +33,38 @@ impl<'g, T> Cell<'g, T> {
         was_asked.into_inner()
     }
 
+    /// Whether `rule` asks anything of the cell that a step leaves, or for the step's direction. If not, it
+    /// would do the same for any other step into this cell.
+    #[inline(always)]
+    pub(crate) fn is_source_used_by(
+        self,
+        from: Self,
+        rule: impl FnOnce(Cell<'_, T>, Cell<'_, T>),
+    ) -> bool {
+        let flag = AtomicBool::new(false);
+        let was_asked = Some(&flag);
+        rule(Cell { was_asked, is_all_watched: true, ..from }, Cell { was_asked, ..self });
+        flag.into_inner()
+    }
+
+    #[inline(always)]
+    fn note_use(self, is_direction: bool) {
+        if let Some(flag) = self.was_asked.filter(|_| is_direction || self.is_all_watched) {
+            flag.store(true, Ordering::Relaxed);
+        }
+    }
+
     /// Where the cell is.
     #[must_use]
     pub fn pos(self) -> Pos {
+        self.note_use(false);
         self.pos
     }
 
     /// What the cell holds.
     #[must_use]
     pub fn value(self) -> &'g T {
+        self.note_use(false);
         self.value
     }
 
@@ -67,9 +91,7 @@ impl<'g, T> Cell<'g, T> {
     /// ```
     #[must_use]
     pub fn direction(self) -> Option<Offset> {
-        if let Some(flag) = self.was_asked {
-            flag.store(true, Ordering::Relaxed);
-        }
+        self.note_use(true);
         self.direction
     }
 }
@@ -79,14 +101,14 @@ impl<T: fmt::Debug> fmt::Debug for Cell<'_, T> {
         f.debug_struct("Cell")
             .field("pos", &self.pos)
             .field("value", self.value)
-            .field("direction", &self.direction)
+            .field("direction", &self.direction())
             .finish()
     }
 }
 
 impl<T: PartialEq> PartialEq for Cell<'_, T> {
     fn eq(&self, other: &Self) -> bool {
-        (self.pos, self.value) == (other.pos, other.value)
+        (self.pos(), self.value()) == (other.pos(), other.value())
     }
 }
 
@@ -94,7 +116,7 @@ impl<T: Eq> Eq for Cell<'_, T> {}
 
 impl<T: Hash> Hash for Cell<'_, T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.pos, self.value).hash(hasher);
+        (self.pos(), self.value()).hash(hasher);
     }
 }
 

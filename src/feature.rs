@@ -98,6 +98,12 @@ features! {
     /// Families of paths in place of paths: [`Problem::pairs`](crate::Problem::pairs). Always comes
     /// with [`SelfAvoiding`](Self::SelfAvoiding).
     Family: "families of paths",
+    /// Only the least sum of the cells' values, which may be negative: [`Rules::judge`](crate::Rules::judge).
+    LeastSum: "least sums",
+    /// Only the greatest such sum: [`Rules::judge`](crate::Rules::judge).
+    GreatestSum: "greatest sums",
+    /// The path spells any word of a list: [`Rules::judge`](crate::Rules::judge).
+    Dictionary: "a dictionary",
 }
 
 /// A set of features.
@@ -128,7 +134,8 @@ impl Features {
     pub(crate) const RULES: Self = Self(1 << 63);
 
     /// What keeps only the best paths.
-    pub(crate) const OBJECTIVES: Self = set_of!(Shortest, Cheapest, Longest, Highest);
+    pub(crate) const OBJECTIVES: Self =
+        set_of!(Shortest, Cheapest, Longest, Highest, LeastSum, GreatestSum);
 
     /// What the graph of the walks holds.
     pub(crate) const WALKS: Self =

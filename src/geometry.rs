@@ -1,7 +1,7 @@
 //! Positions on a grid, and the offsets between them.
 
 use std::fmt;
-use std::ops::Sub;
+use std::ops::{Add, Sub};
 
 /// A cell's place: `(row, col)` from 0, with the origin at the top left.
 ///
@@ -31,6 +31,15 @@ impl Pos {
     #[must_use]
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
+    }
+
+    /// Where an offset leads. On a board whose sides fit an `isize`, a wrapped sum is off the board.
+    #[inline(always)]
+    pub(crate) fn wrapping_add(self, offset: Offset) -> Self {
+        Self::new(
+            self.row.wrapping_add_signed(offset.row),
+            self.col.wrapping_add_signed(offset.col),
+        )
     }
 
     /// The number of the diagonal that holds this cell: `col - row`.
@@ -94,6 +103,27 @@ impl Sub for Pos {
             (to as i128 - from as i128).clamp(isize::MIN as i128, isize::MAX as i128) as isize
         };
         Offset::new(gap(self.row, from.row), gap(self.col, from.col))
+    }
+}
+
+/// Where an offset leads, unless that is above the first row or left of the first column, or beyond any
+/// `usize`. Only a grid knows its other edges: [`Grid::get`](crate::Grid::get) tests those.
+///
+/// ```
+/// use gridpaths::{Offset, Pos};
+///
+/// assert_eq!(Pos::new(1, 2) + Offset::new(-1, 3), Some(Pos::new(0, 5)));
+/// assert_eq!(Pos::new(1, 2) + Offset::new(-2, 0), None);
+/// ```
+impl Add<Offset> for Pos {
+    type Output = Option<Self>;
+
+    #[inline]
+    fn add(self, offset: Offset) -> Option<Self> {
+        Some(Self::new(
+            self.row.checked_add_signed(offset.row)?,
+            self.col.checked_add_signed(offset.col)?,
+        ))
     }
 }
 

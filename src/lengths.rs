@@ -1,8 +1,11 @@
 //! Ranges of lengths.
 
-use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
+use std::ops::{
+    Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
+};
 
-/// A range of lengths. A `u64`, or any range of them, converts into one.
+/// A range of lengths. A `u64`, or any range of them, converts into one. So does a reference to a `usize`,
+/// or to a range of those: `.cells(&word.len())`.
 ///
 /// ```
 /// use gridpaths::Lengths;
@@ -125,6 +128,31 @@ impl From<RangeToInclusive<u64>> for Lengths {
         Self::from(0..=range.end)
     }
 }
+
+/// A `usize` is taken by reference. If it were taken by value too, a literal such as `1 << 60` would have two
+/// types to choose from, and the compiler would make it an `i32`.
+impl From<&usize> for Lengths {
+    fn from(&length: &usize) -> Self {
+        Self::from(length as u64)
+    }
+}
+
+macro_rules! from_ranges_of_usize {
+    ($($range:ident),*) => {$(
+        impl From<&$range<usize>> for Lengths {
+            fn from(range: &$range<usize>) -> Self {
+                let least = if let Bound::Included(&least) = range.start_bound() { least as u64 } else { 0 };
+                match range.end_bound() {
+                    Bound::Included(&most) => Self::from(least..=most as u64),
+                    Bound::Excluded(&end) => Self::from(least..end as u64),
+                    Bound::Unbounded => Self::from(least..),
+                }
+            }
+        }
+    )*};
+}
+
+from_ranges_of_usize!(Range, RangeInclusive, RangeFrom, RangeTo, RangeToInclusive);
 
 impl From<RangeFull> for Lengths {
     fn from(_: RangeFull) -> Self {

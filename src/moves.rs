@@ -78,7 +78,7 @@ pub enum Shape {
 pub struct Origin<'o, T> {
     pub(crate) pos: Pos,
     pub(crate) value: &'o T,
-    pub(crate) target: &'o dyn Fn(Offset) -> Option<Pos>,
+    pub(crate) target: &'o dyn Fn(Pos, Offset) -> Option<Pos>,
 }
 
 impl<'o, T> Origin<'o, T> {
@@ -96,7 +96,7 @@ impl<'o, T> Origin<'o, T> {
 
     /// The cell on which `offset` lands, after any wrapping, if there is one and it is passable.
     pub fn target(&self, offset: impl Into<Offset>) -> Option<Pos> {
-        (self.target)(offset.into())
+        (self.target)(self.pos, offset.into())
     }
 }
 
@@ -237,7 +237,9 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
         let units = first..offsets.len();
         for index in units.clone() {
             let unit = offsets[index];
-            if from.target(unit) == Some(from.pos) {
+            if offsets[first..index].contains(&unit) {
+                continue;
+            } else if from.target(unit) == Some(from.pos) {
                 offsets.push(Offset::default());
             } else {
                 let leads_away =
@@ -255,8 +257,10 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
         self.0.replace_by_directions(from, &mut directions);
         // The slides come unit by unit, in the order in which `offsets` made them.
         let mut slides = offsets.iter_mut().peekable();
-        for (unit, direction) in units.into_iter().zip(directions) {
-            if from.target(unit) == Some(from.pos) {
+        for (index, (&unit, direction)) in units.iter().zip(directions).enumerate() {
+            if units[..index].contains(&unit) {
+                continue;
+            } else if from.target(unit) == Some(from.pos) {
                 slides.next().into_iter().for_each(|slide| *slide = direction);
             } else {
                 let ray = self.ray(from.pos, unit);

@@ -72,6 +72,8 @@ pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char
         Objective::Longest => query.longest(),
         Objective::Cheapest => query.cheapest(digit),
         Objective::Highest => query.highest(digit),
+        Objective::LeastSum => query.least_sum(signed_digit),
+        Objective::GreatestSum => query.greatest_sum(signed_digit),
     });
     type Call<'a> = fn(Query<'a, char>) -> Query<'a, char>;
     let switches: [(bool, Call<'a>); 8] = [
@@ -150,4 +152,13 @@ fn matching<'a>(_: Query<'a, char>, _: &str) -> Result<Query<'a, char>, Failure>
         gridpaths::ErrorKind::Unsupported,
         "--regex needs a build with `--features regex`".into(),
     ))
+}
+
+/// What a cell adds to a sum.
+fn signed_digit(&cell: &char) -> i64 {
+    match cell {
+        '0'..='9' => cell as i64 - '0' as i64,
+        'a'..='i' => 'a' as i64 - 1 - cell as i64,
+        _ => 0,
+    }
 }

@@ -119,6 +119,13 @@ pub struct Flags {
     /// Only those that score most, by the same digits
     #[arg(long)]
     highest: bool,
+    /// Only those with the least sum of their cells, the first too: a digit is its value, `a` to `i` are -1
+    /// to -9, and any other cell is 0
+    #[arg(long)]
+    least_sum: bool,
+    /// Only those with the greatest such sum
+    #[arg(long)]
+    greatest_sum: bool,
     /// Distinct words in place of paths
     #[arg(long)]
     pub distinct: bool,
@@ -149,7 +156,7 @@ pub struct Flags {
     /// Print two lines of coefficients from x⁰ up: the numerator, then the denominator
     #[arg(long, group = "output", conflicts_with = "modulus")]
     pub generating_function: bool,
-    /// Print the steps, cost or score of the best paths, or `none`
+    /// Print the steps, cost, score or sum of the best paths, or `none`
     #[arg(long, group = "output", conflicts_with = "modulus")]
     pub optimum: bool,
     /// Print the lesser of the count and N
@@ -188,6 +195,8 @@ impl Flags {
             ("longest", Objective::Longest),
             ("cheapest", Objective::Cheapest),
             ("highest", Objective::Highest),
+            ("least_sum", Objective::LeastSum),
+            ("greatest_sum", Objective::GreatestSum),
         ];
         objectives.retain(|(name, _)| given.value_source(name) == Some(ValueSource::CommandLine));
         objectives.sort_by_key(|(name, _)| given.index_of(name));
@@ -204,6 +213,8 @@ pub enum Objective {
     Longest,
     Cheapest,
     Highest,
+    LeastSum,
+    GreatestSum,
 }
 
 #[derive(Clone)]

@@ -144,7 +144,11 @@ fn answer(query: &Query<'_, char>, flags: &Flags, out: &mut impl Write) -> Resul
     } else if let Some(bound) = flags.up_to {
         writeln!(out, "{}", query.count_up_to(bound)?)?;
     } else if flags.optimum {
-        writeln!(out, "{}", query.optimum()?.map_or("none".into(), |best| best.to_string()))?;
+        writeln!(
+            out,
+            "{}",
+            query.optimum_as::<i128>()?.map_or("none".into(), |best| best.to_string())
+        )?;
     } else if flags.by_width {
         let counts = match flags.modulus {
             Some(modulus) => query.by_width_mod(modulus)?.into_iter().map(Into::into).collect(),

@@ -1,21 +1,22 @@
 //! Dijkstra's search over cells and the states of the automata, both made as they are reached.
 //!
-//! The search counts nothing. It records how each node was reached, and hands over the part of the
-//! graph that leads to the ends. Every answer is then read off that part like any other graph, so
-//! steps that cost nothing, and cycles of them, need no care here.
+//! The queue is ordered by *buckets* of costs, and the nodes of one bucket are expanded together, as a batch
+//! (the Δ-stepping of Meyer and Sanders). One that is then reached more cheaply has its turn again. Buckets
+//! begin one cost wide. Their width is then fitted so that each has about a hundred nodes, unless second
+//! turns become common.
+//!
+//! The search counts nothing. It can record how
+//! each node was reached, and hand over the part of the graph that leads to the ends. Every answer is
+//! then read off that part like any other graph, so steps that cost nothing, and cycles of them, need no
+//! care here.
 
-use std::ops::Range;
-
-use super::cell_index::{CellIndex, UNSEEN};
+use crate::batch::{Exit, Node};
 use crate::error::{Decline, Result};
-use crate::geometry::{Offset, Pos, Reach, Step, bounding_box};
-use crate::graph::{Builder, Dijkstra, FAR, Graph, PairTable};
-use crate::limits::{Buffer, tick};
-use crate::problem::{Problem, Stepper};
-use crate::rules::{Automata, DEAD, Objective};
-
-/// How the search ends if a sum of costs does not fit its words.
-pub(super) const TOO_COSTLY: Decline = Decline::Board("sums of costs below 2^64");
+use crate::geometry::{Pos, Reach, bounding_box};
+use crate::graph::{Builder, FAR, Graph, RadixHeap};
+use crate::limits::{Buffer, Scratch, tick};
+use crate::problem::{Expander, Problem};
+use crate::rules::{Automata, Objective};
 
 /// What a step costs the search.
 #[derive(Clone, Copy)]
@@ -28,239 +29,288 @@ pub(super) enum Price<'p, 'a> {
     Of(&'p Objective<'a>),
 }
 
-/// A cell together with a state.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    cell: u32,
-    state: u32,
-    /// The steps of a walk that reaches it at the least cost so far.
-    steps: u32,
-    /// The latest of the arrivals on it.
-    arrival: u32,
-}
-
-/// A settled node's number, cost and data.
-type Settled = (u32, u64, Node);
-
-struct ReachedCell {
-    pos: Pos,
-    /// Where its steps are listed, once they have been asked for.
-    exits: Option<Range<u32>>,
-    is_end: bool,
+/// Which of the steps into a node are recorded.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Record {
+    None,
+    /// One that reaches it at its least cost.
+    One,
+    /// All those that do.
+    Tight,
+    All,
 }
 
 pub(super) struct BestFirst<'p, 'a> {
     problem: &'p Problem<'a>,
-    automata: &'p mut Automata<'a>,
-    stepper: Stepper<'a>,
+    pub(super) expander: Expander<'p, 'a>,
     price: Price<'p, 'a>,
-    /// Whether all steps are recorded, or only those that reach a node at its least cost.
-    records_all: bool,
     /// For A*: two corners of the rectangle around the ends, and how far a step goes.
     goal: Option<((Pos, Pos), Reach)>,
+    labels: Labels,
+    /// The nodes that were last taken from the queue, and the walk to each.
+    pub(super) taken: Scratch<Node>,
+    pub(super) walks: Scratch<Walk>,
+    /// The last bucket, and the buckets and nodes that have been taken since their width was last judged.
+    bucket: u64,
+    buckets: usize,
+    nodes: usize,
+    costs: Scratch<u64>,
+    /// The exits that may matter, with their costs.
+    offers: Scratch<(usize, u64)>,
+}
 
-    index: CellIndex<'p, 'a>,
-    cells: Buffer<ReachedCell>,
-    /// The cell that each step enters, and unless the moves are plain offsets, its direction and
-    /// whether that is ambiguous.
-    targets: Buffer<u32>,
-    directions: Buffer<(Offset, bool)>,
+/// The cheapest walk to a node so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Walk {
+    pub(super) cost: u64,
+    pub(super) steps: u32,
+}
 
-    search: Dijkstra<u64, Node>,
-    numbers: PairTable,
-    /// The steps that have been recorded: the node that each left, and the arrival on the same node
-    /// before it.
+/// What is known of the nodes that have been reached.
+struct Labels {
+    record: Record,
+    /// The least cost of each so far.
+    least: Buffer<u64>,
+    /// Its keys are costs shifted right.
+    queue: RadixHeap<u64, (Node, Walk)>,
+    shift: u32,
+    /// The greatest shift that has not proved too wide, and the nodes that have been reached more cheaply
+    /// within their bucket since that was last judged.
+    most_shift: u32,
+    corrections: usize,
+    /// The steps that have been recorded: the node that each left, or [`FAR`] for a start, and the arrival
+    /// on the same node before it.
     arrivals: Buffer<(u32, u32)>,
-    /// The nodes of the starts are the first so many.
-    starts: u32,
+    /// The latest arrival on each node.
+    latest: Buffer<u32>,
+}
 
-    /// The steps from the node at hand, and the state and cost that each gives.
-    steps: Buffer<Step>,
-    outcomes: Buffer<(u32, u64)>,
+impl Labels {
+    #[inline(always)]
+    fn make_room(&mut self, nodes: usize) -> Result<()> {
+        self.least.extend_to(nodes, u64::MAX)?;
+        self.latest.extend_to(if self.record == Record::None { 0 } else { nodes }, FAR)
+    }
+
+    /// Fits the width of the buckets, given how many have been begun while so many nodes were taken.
+    #[cold]
+    fn judge_buckets(&mut self, buckets: usize, nodes: usize) -> Result<()> {
+        if 4 * std::mem::take(&mut self.corrections) > nodes {
+            self.most_shift = self.shift.saturating_sub(2);
+        }
+        let shift = match nodes.checked_div(buckets).map(|each| each.max(1).ilog2()) {
+            None => self.shift / 2,
+            Some(6..=8) => self.shift,
+            Some(bits) => (self.shift + 7).saturating_sub(bits),
+        };
+        let shift = shift.min(self.most_shift);
+        if std::mem::replace(&mut self.shift, shift) != shift {
+            let mut old = std::mem::replace(&mut self.queue, RadixHeap::new());
+            while let Some(entry) = old.least().and_then(|least| old.pop_if(least)) {
+                tick(4)?;
+                self.queue.push(entry.1.cost >> shift, entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in a walk to `node`, whose last step left the node `from`.
+    #[inline(always)]
+    fn offer(&mut self, node: Node, walk @ Walk { cost, .. }: Walk, from: u32) -> Result<()> {
+        let least = &mut self.least[node.number as usize];
+        let needed = if cost < *least {
+            self.corrections +=
+                usize::from((std::mem::replace(least, cost) ^ cost) >> self.shift == 0);
+            self.queue.push(cost >> self.shift, (node, walk))?;
+            Record::One
+        } else if cost == *least {
+            Record::Tight
+        } else {
+            Record::All
+        };
+        if self.record >= needed {
+            let arrival = Buffer::<(u32, u32)>::number(self.arrivals.len())?;
+            let earlier = std::mem::replace(&mut self.latest[node.number as usize], arrival);
+            let is_beaten = needed == Record::One && self.record != Record::All;
+            self.arrivals.push((from, if is_beaten { FAR } else { earlier }))?;
+        }
+        Ok(())
+    }
 }
 
 impl<'p, 'a> BestFirst<'p, 'a> {
-    /// A search from the first `most_starts` cells on which walks may start.
+    /// A search from about the first `most_starts` cells on which walks may start.
     pub(super) fn new(
         problem: &'p Problem<'a>,
         automata: &'p mut Automata<'a>,
         price: Price<'p, 'a>,
-        records_all: bool,
-        most_starts: u32,
+        record: Record,
+        mut most_starts: usize,
     ) -> Result<Self> {
-        let spec = problem.shared_spec();
-        let ends = problem.listed_ends().filter(|_| matches!(price, Price::Steps) && !spec.per_end);
-        let corners = ends.and_then(|ends| bounding_box(ends.iter().copied()));
-        let mut this = Self {
-            problem,
-            automata,
-            stepper: Stepper::new(spec),
-            price,
-            records_all,
-            goal: corners.zip(problem.plain_offsets().map(Reach::of)),
-            index: CellIndex::new(problem),
-            cells: Buffer::new(),
-            targets: Buffer::new(),
-            directions: Buffer::new(),
-            search: Dijkstra::new(Buffer::new()),
-            numbers: PairTable::default(),
-            arrivals: Buffer::new(),
-            starts: 0,
-            steps: Buffer::new(),
-            outcomes: Buffer::new(),
-        };
-        spec.terrain.scan(problem.window(), &spec.starts, |pos| {
-            if let Some(state) = this.automata.start(pos)?
-                && let Some(cell) = this.cell_on(pos)?
-            {
-                let node = Node { cell, state, steps: 0, arrival: FAR };
-                this.offer(node, this.steps_needed(pos), None)?;
-                this.starts += 1;
+        let has_goal = matches!(price, Price::Steps) && !problem.spec().per_end;
+        let corners = problem.listed_ends().filter(|_| has_goal);
+        let corners = corners.and_then(|ends| bounding_box(ends.iter().copied()));
+        let goal = corners.zip(problem.plain_offsets().map(Reach::of));
+        let (least, arrivals, latest, taken, walks, costs, offers) = Default::default();
+        let (queue, most_shift) =
+            (RadixHeap::new(), if matches!(price, Price::Of(_)) { 60 } else { 0 });
+        let mut labels =
+            Labels { record, least, queue, shift: 0, most_shift, corrections: 0, arrivals, latest };
+        let mut expander = Expander::new(problem, automata, false)?;
+        expander.each_start(problem.window(), |expander, starts| {
+            labels.make_room(expander.len())?;
+            for &node in starts {
+                let cost = match price {
+                    Price::Of(objective) => Some(objective.first_word(node.pos))
+                        .filter(|&it| it < u64::MAX)
+                        .ok_or(Decline::TOO_COSTLY)?,
+                    _ => steps_needed(goal, node.pos),
+                };
+                labels.offer(node, Walk { cost, steps: 0 }, FAR)?;
             }
-            Ok(this.starts < most_starts)
+            most_starts = most_starts.saturating_sub(starts.len());
+            Ok(most_starts > 0)
         })?;
-        Ok(this)
+        Ok(Self {
+            problem,
+            expander,
+            price,
+            goal,
+            labels,
+            taken,
+            walks,
+            bucket: 0,
+            buckets: 0,
+            nodes: 0,
+            costs,
+            offers,
+        })
     }
 
-    /// The nodes that have been made, and the cells on which they stand or could.
-    pub(super) fn size(&self) -> (usize, usize) {
-        (self.search.nodes.len(), self.cells.len())
-    }
-
+    /// Whether no cheaper walk to a node has been found.
     #[inline(always)]
-    pub(super) fn settle(&mut self) -> Option<Settled> {
-        self.search.settle()
+    pub(super) fn is_least(&self, node: &Node, walk: Walk) -> bool {
+        self.labels.least[node.number as usize] == walk.cost
     }
 
-    /// The cell of a node, if walks may end there.
+    /// Sets [`taken`](Self::taken) to some nodes of the cheapest bucket. It gives the least cost of that
+    /// bucket, below which no more walks will be found.
     #[inline]
-    pub(super) fn end_of(&mut self, (.., node): Settled) -> Result<Option<Pos>> {
-        let cell = &self.cells[node.cell as usize];
-        Ok((cell.is_end && self.automata.accepts(node.state)?).then_some(cell.pos))
+    pub(super) fn take(&mut self) -> Result<Option<u64>> {
+        /// A search that heads somewhere takes only the latest few, so as to go deep first.
+        const FEW: usize = 8;
+        let goes_deep = self.goal.is_some() || matches!(self.price, Price::Free);
+        let most = self.expander.batch_len.min(if goes_deep { FEW } else { usize::MAX });
+        // Judging may go through the whole queue, so it must be rare beside that.
+        if self.labels.most_shift > 0 && self.nodes > 1024 + self.labels.queue.most_len() / 4 {
+            self.labels.judge_buckets(self.buckets, self.nodes)?;
+            (self.buckets, self.nodes) = (0, 0);
+        }
+        let Labels { queue, least, record, shift, .. } = &mut self.labels;
+        self.taken.clear();
+        self.walks.clear();
+        let (nodes, walks, mut len) = (self.taken.room(most)?, self.walks.room(most)?, 0);
+        while let Some(bucket) = queue.least() {
+            while len < most
+                && let Some(entry @ (node, walk)) = queue.pop_if(bucket)
+            {
+                (nodes[len], walks[len]) = entry;
+                len += usize::from(least[node.number as usize] == walk.cost);
+            }
+            if len > 0 {
+                self.taken.keep(len);
+                self.walks.keep(len);
+                self.buckets += usize::from(std::mem::replace(&mut self.bucket, bucket) != bucket);
+                self.nodes += len;
+                if *record <= Record::One && *shift == 0 {
+                    self.expander.close(&self.taken);
+                }
+                return Ok(Some(bucket << *shift));
+            }
+        }
+        Ok(None)
     }
 
-    /// Takes every step from a node, or says `false` if its walk has the greatest length already.
-    pub(super) fn expand(&mut self, (number, so_far, node): Settled) -> Result<bool> {
-        if u64::from(node.steps) >= self.problem.lengths().limit() {
-            return Ok(false);
+    /// Takes every step from the nodes that were taken. It says `false` if the walk to one of them has the
+    /// greatest length already.
+    #[inline]
+    pub(super) fn expand(&mut self) -> Result<bool> {
+        let Self { expander, taken, walks, labels, costs, .. } = self;
+        let may_step = |walk: &Walk| u64::from(walk.steps) < self.problem.lengths().limit();
+        let is_unhindered = walks.iter().all(may_step);
+        if !is_unhindered {
+            let mut all = walks.iter();
+            taken.retain(|_| all.next().is_some_and(may_step));
+            walks.retain(may_step);
         }
-        let ReachedCell { pos: from, ref exits, .. } = self.cells[node.cell as usize];
-        let exits = exits.clone().map_or_else(|| self.find_exits(node.cell), Ok)?;
-        let exits = exits.start as usize..exits.end as usize;
-        tick(20 + 12 * exits.len())?;
-        let steps = &mut self.steps[..exits.len()];
-        for (step, exit) in steps.iter_mut().zip(exits.clone()) {
-            let to = self.cells[self.targets[exit] as usize].pos;
-            let gap = |to: usize, from: usize| to.wrapping_sub(from) as isize;
-            let plain = Offset::new(gap(to.row, from.row), gap(to.col, from.col));
-            let (direction, is_ambiguous) = *self.directions.get(exit).unwrap_or(&(plain, false));
-            *step = Step { from, to, direction: Some(direction), is_ambiguous };
+        expander.expand(taken)?;
+        tick(30 + 10 * taken.len())?;
+        labels.make_room(expander.len())?;
+        let (exits, taken, walks) = (&*expander.exits, &**taken, &**walks);
+        let costs = costs.reuse(exits.len())?;
+        let before = |exit: &Exit| walks[exit.source()];
+        match self.price {
+            Price::Free => costs.fill(0),
+            Price::Steps => exits.iter().zip(&mut *costs).for_each(|(exit, cost)| {
+                *cost = u64::from(before(exit).steps) + 1 + steps_needed(self.goal, exit.to)
+            }),
+            Price::Of(objective) => {
+                expander.automata.price(objective, expander.batch(taken), costs)
+            }
         }
-        let objective = if let Price::Of(objective) = self.price { Some(objective) } else { None };
-        self.automata.fan_out(objective, node.state, steps, &mut self.outcomes)?;
-
-        for (index, exit) in exits.enumerate() {
-            let ((state, cost), steps) = (self.outcomes[index], node.steps + 1);
-            let cost = match self.price {
-                _ if state == DEAD => continue,
-                Price::Steps => u64::from(steps) + self.steps_needed(self.steps[index].to),
-                _ => so_far.checked_add(cost).filter(|&sum| sum < u64::MAX).ok_or(TOO_COSTLY)?,
-            };
-            let next = Node { cell: self.targets[exit], state, steps, arrival: FAR };
-            self.offer(next, cost, Some(number))?;
+        // Most steps are of no interest, and which is as good as random. So those are dropped first.
+        let (is_sum, least, mut is_too_costly) =
+            (matches!(self.price, Price::Of(_)), &*labels.least, false);
+        let slack = [0, 0, 1, u64::MAX][labels.record as usize];
+        self.offers.clear();
+        self.offers.extend_if(exits.iter().zip(&*costs).enumerate().map(
+            |(place, (exit, &cost))| {
+                let cost = if is_sum { cost.saturating_add(before(exit).cost) } else { cost };
+                is_too_costly |= cost == u64::MAX;
+                ((place, cost), cost < least[exit.number as usize].saturating_add(slack))
+            },
+        ))?;
+        for &(place, cost) in self.offers.iter() {
+            let exit = &exits[place];
+            let walk = Walk { cost, steps: before(exit).steps + 1 };
+            labels.offer(exit.node(), walk, taken[exit.source()].number)?;
         }
-        Ok(true)
+        if is_too_costly { Err(Decline::TOO_COSTLY.into()) } else { Ok(is_unhindered) }
     }
 
     /// The graph of the recorded steps that lead to `ends`, which are distinct nodes.
     pub(super) fn graph_to(&self, ends: impl Iterator<Item = u32>) -> Result<Graph> {
         let (mut builder, mut starts) = (Builder::new(u64::MAX)?, Buffer::new());
-        let (mut numbers, mut latest) = (Buffer::filled(self.size().0, FAR)?, Buffer::new());
+        let (mut numbers, mut latest) = (Buffer::filled(self.expander.len(), FAR)?, Buffer::new());
         let mut keep = |old: u32, is_end: bool, builder: &mut Builder, latest: &mut Buffer<u32>| {
-            let (new, (_, node)) = (&mut numbers[old as usize], self.search.nodes[old as usize]);
+            let new = &mut numbers[old as usize];
             if *new == FAR {
-                let state = self.problem.has_rules().then_some(node.state);
-                *new = builder.add_node(self.cells[node.cell as usize].pos, is_end, state)?;
-                latest.push(node.arrival)?;
-                if old < self.starts {
-                    starts.push(*new)?;
-                }
+                let Node { pos, state, .. } = self.expander.node(old);
+                *new = builder.add_node(pos, is_end, self.problem.has_rules().then_some(state))?;
+                latest.push(self.labels.latest[old as usize])?;
             }
             builder.add_step(*new)
         };
         ends.into_iter().try_for_each(|end| keep(end, true, &mut builder, &mut latest))?;
         while let Some(node) = builder.next_node()? {
             let mut arrival = latest[node as usize];
-            while let Some(&(from, earlier)) = self.arrivals.get(arrival as usize) {
-                keep(from, false, &mut builder, &mut latest)?;
+            while let Some(&(from, earlier)) = self.labels.arrivals.get(arrival as usize) {
+                match from {
+                    FAR => starts.push(node)?,
+                    from => keep(from, false, &mut builder, &mut latest)?,
+                }
                 arrival = earlier;
             }
         }
         builder.finish_backwards(starts)
     }
+}
 
-    /// Takes in a walk to `node`, whose last step left the node `from`.
-    #[inline(always)]
-    fn offer(&mut self, node: Node, cost: u64, from: Option<u32>) -> Result<()> {
-        let number = self.numbers.slot(node.cell, node.state)?;
-        if *number == FAR {
-            *number = Buffer::<Node>::number(self.search.nodes.len())?;
-            self.search.nodes.push((u64::MAX, node))?;
-        }
-        let order = self.search.relax(*number, cost)?;
-        let (_, known) = &mut self.search.nodes[*number as usize];
-        if order.is_lt() {
-            *known = Node { arrival: if self.records_all { known.arrival } else { FAR }, ..node };
-        }
-        let Some(from) = from.filter(|_| order.is_le() || self.records_all) else { return Ok(()) };
-        let latest = Buffer::<(u32, u32)>::number(self.arrivals.len())?;
-        self.arrivals.push((from, std::mem::replace(&mut known.arrival, latest)))
-    }
-
-    /// Lists the steps from a cell, and makes room for as many in `steps` and `outcomes`.
-    #[inline(never)]
-    fn find_exits(&mut self, cell: u32) -> Result<Range<u32>> {
-        let (first, from) = (self.targets.len() as u32, self.cells[cell as usize].pos);
-        let (is_plain, room) = (self.problem.plain_offsets().is_some(), self.steps.len());
-        self.steps.clear();
-        self.stepper.steps_from(from)?.try_for_each(|step| self.steps.push(step))?;
-        tick(8 + 4 * self.steps.len())?;
-        for index in 0..self.steps.len() {
-            let step = self.steps[index];
-            if let Some(target) = self.cell_on(step.to)?
-                && self.problem.spec().allows_step(step)
-            {
-                self.targets.push(target)?;
-                if !is_plain {
-                    self.directions
-                        .push((step.direction.unwrap_or_default(), step.is_ambiguous))?;
-                }
-            }
-        }
-        self.steps.resize(room.max(self.steps.len()), Step::new(from, from, None))?;
-        self.outcomes.resize(self.steps.len(), (DEAD, 0))?;
-        let exits = first..Buffer::<u32>::number(self.targets.len())?;
-        Ok(self.cells[cell as usize].exits.insert(exits).clone())
-    }
-
-    /// The number of a passable cell of the window.
-    #[inline]
-    fn cell_on(&mut self, pos: Pos) -> Result<Option<u32>> {
-        let Some(number) = self.index.node(pos)? else { return Ok(None) };
-        if *number == UNSEEN {
-            *number = Buffer::<ReachedCell>::number(self.cells.len())?;
-            let is_end = self.problem.spec().ends.contains(pos);
-            self.cells.push(ReachedCell { pos, exits: None, is_end })?;
-        }
-        Ok(Some(*number))
-    }
-
-    /// A lower bound on the steps to an end, which no step lessens by more than one.
-    #[inline]
-    fn steps_needed(&self, pos: Pos) -> u64 {
-        let Some(((low, high), reach)) = self.goal else { return 0 };
-        // Gaps are cut off where sums could overflow. That only weakens the bound.
-        let gap = |at: usize, low, high| (at.abs_diff(at.clamp(low, high)) as u64).min(1 << 61);
-        reach.fewest_steps(gap(pos.row, low.row, high.row), gap(pos.col, low.col, high.col))
-    }
+/// A lower bound on the steps to an end, which no step lessens by more than one.
+#[inline]
+fn steps_needed(goal: Option<((Pos, Pos), Reach)>, pos: Pos) -> u64 {
+    let Some(((low, high), reach)) = goal else { return 0 };
+    // Gaps are cut off where sums could overflow. That only weakens the bound.
+    let gap = |at: usize, low, high| (at.abs_diff(at.clamp(low, high)) as u64).min(1 << 61);
+    reach.fewest_steps(gap(pos.row, low.row, high.row), gap(pos.col, low.col, high.col))
 }

@@ -44,7 +44,7 @@ pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
         if let Measure::Cost(cost) = &objective.measure {
             let rule = if objective.maximises { "the score" } else { "the cost" };
             let comparison = Comparison { equal: &u64::eq, agree: &|a, b| total(a) == total(b) };
-            check_cycle_totals(problem, rule, &|step| Ok(Some(cost(step))), comparison)?;
+            check_cycle_totals(problem, rule, &|step| Ok(Some(cost.of(step))), comparison)?;
         }
     }
     Ok(())

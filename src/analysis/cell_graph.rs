@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cell_index::{CellIndex, UNSEEN};
 use crate::error::Result;
 use crate::feature::{Feature, set_of};
 use crate::geometry::{Offset, Pos};
-use crate::graph::{Builder, Graph};
-use crate::limits;
-use crate::problem::{CellSet, Problem, Stepper};
+use crate::graph::{Builder, FAR, Graph};
+use crate::limits::{self, Buffer};
+use crate::problem::{CellIndex, CellSet, Problem, Stepper};
 
 /// The least that a node and its steps take, with the work of trimming them.
 const BYTES_PER_NODE: f64 = 64.0;
@@ -53,38 +52,41 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     let [starts, ends] = outermost.as_ref().map_or([&spec.starts, &spec.ends], <[_; 2]>::each_ref);
 
     let mut builder = Builder::new(limit(problem))?;
-    let mut index = CellIndex::new(problem);
-    let step_to = |pos: Pos, node: &mut u32, builder: &mut Builder| {
-        if *node == UNSEEN {
-            *node = builder.add_node(pos, ends.contains(pos), None)?;
-            check_fit(problem, builder.graph.len())?;
-        }
-        builder.add_step(*node)
-    };
-    spec.terrain.scan(problem.window(), starts, |pos| {
-        index.node(pos)?.map_or(Ok(()), |node| step_to(pos, node, &mut builder)).map(|()| true)
-    })?;
-
+    let (mut index, mut nodes) = (CellIndex::new(problem, false)?, Buffer::new());
+    // Steps to a passable cell of the window, if it has a node or may get one, and `is_allowed`.
+    let mut step_to =
+        |pos: Pos, may_add: bool, is_allowed: &dyn Fn() -> bool, builder: &mut Builder| {
+            let cell = index.number(pos)?;
+            nodes.extend_to(index.len(), FAR)?;
+            let Some(node) = nodes.get_mut(cell as usize).filter(|_| index.is_open(cell)) else {
+                return Ok(());
+            };
+            if *node == FAR && !may_add || !is_allowed() {
+                return Ok(());
+            }
+            if *node == FAR {
+                *node = builder.add_node(pos, ends.contains(pos), None)?;
+                check_fit(problem, builder.graph.len())?;
+            }
+            builder.add_step(*node)
+        };
+    let start = |pos| step_to(pos, true, &|| true, &mut builder).map(|()| true);
+    spec.terrain.scan(problem.window(), starts, start)?;
     let (mut stepper, family) = (Stepper::new(problem.shared_spec()), spec.family());
     while let Some(node) = builder.next_node()? {
         let from = builder.graph.pos(node);
         if let Some(pair) = family.and_then(|family| family.ending_on(from)) {
-            if let Some(&(to, _)) = pairs.get(pair + 1)
-                && let Some(next) = index.node(to)?
-            {
-                step_to(to, next, &mut builder)?;
+            if let Some(&(to, _)) = pairs.get(pair + 1) {
+                step_to(to, true, &|| true, &mut builder)?;
             }
             continue;
         }
         for step in stepper.steps_from(from)? {
+            let is_allowed = || {
+                spec.allows_step(step) && family.is_none_or(|it| it.starting_on(step.to).is_none())
+            };
             // The furthest cells get their steps back, so that two-way steps stay so.
-            if let Some(next) = index.node(step.to)?
-                && (*next != UNSEEN || builder.may_step())
-                && spec.allows_step(step)
-                && family.is_none_or(|family| family.starting_on(step.to).is_none())
-            {
-                step_to(step.to, next, &mut builder)?;
-            }
+            step_to(step.to, builder.may_step(), &is_allowed, &mut builder)?;
         }
     }
     builder.finish()

@@ -4,9 +4,8 @@
 mod best_first;
 mod both_ways;
 mod cell_graph;
-mod cell_index;
-mod cell_order;
 mod cheapest;
+mod revisits;
 mod size;
 mod trial;
 mod walks;
@@ -15,9 +14,9 @@ pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, ch
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};
-pub(crate) use cell_order::cell_order;
+pub(crate) use cheapest::{may_settle, settle_ends};
 pub(crate) use size::most_bits;
 pub(crate) use trial::{
-    LARGE, WIDE, bounded_with_paths, has_nearby_cycle, reaches_little, search_in_parts,
+    LARGE, bounded_with_paths, has_nearby_cycle, reaches_little, search_in_parts,
 };
-pub(crate) use walks::{exact_walks, needs_unrolling, priced_walks, walks};
+pub(crate) use walks::{exact_walks, needs_unrolling, walks};

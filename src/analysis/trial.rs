@@ -1,6 +1,6 @@
 //! Settling questions about a large board by looking at a part of it.
 
-use super::best_first::{BestFirst, Price};
+use super::best_first::{BestFirst, Price, Record};
 use super::{exact_walks, graph_cost, walks};
 use crate::error::{ErrorKind, Result};
 use crate::feature::Feature;
@@ -17,7 +17,7 @@ const SMALL: f64 = 4096.0;
 
 /// On a window of more cells than this, it is worth asking whether walks [reach
 /// little](reaches_little).
-pub(crate) const WIDE: f64 = 16.0 * SMALL;
+const WIDE: f64 = 16.0 * SMALL;
 
 /// The most bytes that [`bounded_with_paths`] may take.
 const TRIAL_MEMORY: usize = 512 << 20;
@@ -26,36 +26,39 @@ const TRIAL_MEMORY: usize = 512 << 20;
 /// search is at its end. The parts grow towards the ends, and the walks of each are some of the
 /// problem's, if lengths and objectives are left aside.
 ///
-/// If the problem is about shortest paths, then the first part holds one.
+/// If the problem is about shortest paths, then the first part holds one. If one walk is enough, a part has
+/// just one to each node.
 pub(crate) fn search_in_parts<T>(
     problem: &Problem<'_>,
+    is_one_enough: bool,
     mut judge: impl FnMut(Graph) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
-    const SOME_STARTS: u32 = 256;
+    const SOME_STARTS: usize = 256;
     let (price, starts) = match problem.has(Feature::Shortest) {
-        true => (Price::Steps, u32::MAX),
+        true => (Price::Steps, usize::MAX),
         false if problem.has(Feature::Ends) || problem.has_rules() => (Price::Steps, SOME_STARTS),
         false => (Price::Free, SOME_STARTS),
     };
+    let record = if is_one_enough { Record::One } else { Record::All };
     let mut automata = Automata::new(&problem.spec().rules)?;
-    let mut search = BestFirst::new(problem, &mut automata, price, true, starts)?;
+    let mut search = BestFirst::new(problem, &mut automata, price, record, starts)?;
     let (mut ends, mut settled, mut next_look) = (Buffer::new(), 0, 0);
     loop {
-        let next = search.settle();
-        if let Some(walk) = next {
-            settled += 1;
-            if search.end_of(walk)?.is_some() {
-                ends.push(walk.0)?;
+        let cost = search.take()?;
+        settled += search.taken.len();
+        for node in search.taken.iter() {
+            if search.expander.ending(node)?.is_some() {
+                ends.push(node.number)?;
             }
-            search.expand(walk)?;
         }
-        if !ends.is_empty() && (next.is_none() || settled >= next_look) {
+        search.expand()?;
+        if !ends.is_empty() && (cost.is_none() || settled >= next_look) {
             next_look = 2 * settled + 16;
             if let Some(answer) = judge(search.graph_to(ends.iter().copied())?)? {
                 return Ok(Some(answer));
             }
         }
-        if next.is_none() {
+        if cost.is_none() {
             return Ok(None);
         }
     }
@@ -69,7 +72,7 @@ pub(crate) fn has_nearby_cycle(problem: &Problem<'_>) -> Result<bool> {
     briefly(graph_cost(problem) / 32.0, || {
         let has_cycle =
             |graph: Graph| Ok(graph.steps().topological_order()?.is_none().then_some(()));
-        Ok(search_in_parts(problem, has_cycle)?.is_some())
+        Ok(search_in_parts(problem, false, has_cycle)?.is_some())
     })
 }
 
@@ -80,7 +83,7 @@ pub(crate) fn reaches_little(problem: &Problem<'_>) -> Result<bool> {
     if area <= WIDE || problem.listed_starts().is_none() {
         return Ok(false);
     }
-    briefly(area / 16.0, || walks(problem).map(|_| true))
+    briefly(area / 32.0, || walks(problem).map(|_| true))
 }
 
 /// The problem of `spec` under the first of some rising bounds on the length that a path fits,

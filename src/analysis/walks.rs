@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::best_first::TOO_COSTLY;
 use super::cell_graph::{reachable_cells, unless_missing_cells};
-use super::cheapest::cheapest_walks;
+use super::cheapest::{HINDERED, cheapest_walks, may_settle};
+use super::revisits::{may_prove_no_revisit, meets_a_revisit, never_revisit};
 use crate::counter::Context;
 use crate::error::{Decline, Error, ErrorKind, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::graph::{Csr, Graph, Optima, Walks};
+use crate::graph::{Graph, Optima, Walks};
 use crate::lengths::Lengths;
-use crate::limits::{self, Buffer, Interner, tick};
+use crate::limits::{self, Buffer, tick};
 use crate::problem::{Problem, Stepper};
 use crate::rules::{Automata, Form, Objective};
 
@@ -55,7 +55,8 @@ pub(crate) fn exact_walks<'p>(problem: &'p Problem<'_>) -> Result<Option<&'p Arc
     if !problem.has(Feature::SelfAvoiding) {
         return walks(problem).map(Some);
     }
-    if !may_prove_no_revisit(problem) {
+    if !may_prove_no_revisit(problem) || !problem.walk_graph.is_made() && meets_a_revisit(problem)?
+    {
         return Ok(None);
     }
     match walks(problem) {
@@ -79,34 +80,17 @@ pub(crate) fn needs_unrolling(problem: &Problem<'_>) -> Result<bool> {
     problem.needs_unrolling.get_or_make(find).map(|needs| **needs)
 }
 
-/// The walks that keep the rules, best or not, and for each objective the cost of each step.
-pub(crate) fn priced_walks(problem: &Problem<'_>) -> Result<(Walks, Vec<Buffer<u64>>)> {
-    let (mut rules, lengths) = (Folding::new(problem)?, problem.lengths());
-    let graph = rules.fold_into(useful_cells(problem)?, lengths, usize::MAX)?;
-    let costs = problem.spec().objectives.iter().map(|objective| rules.costs(&graph, objective));
-    let costs = costs.collect::<Result<_>>()?;
-    Ok((rules.walks(graph, lengths)?, costs))
-}
-
-/// Whether anything could keep a walk from stepping straight back.
-fn may_prove_no_revisit(problem: &Problem<'_>) -> bool {
-    let has_two_way_moves = problem.has_symmetric_offsets() && !problem.has(Feature::StepRule);
-    !has_two_way_moves
-        || !problem.has(Feature::Hamiltonian)
-            && (problem.has_any(set_of!(Word, Pattern, Automaton, Shortest, Cheapest))
-                || problem.has(Feature::Length)
-                    && problem.visiting().len() <= 1
-                    && !problem.has_any(set_of!(Quota, Longest, Highest)))
-}
-
 fn build(problem: &Problem<'_>, may_unroll: bool) -> Result<Walks> {
     let (spec, self_avoiding) = (problem.spec(), problem.has(Feature::SelfAvoiding));
     let mut rules = Folding::new(problem)?;
     // A search folds in the rules along a path and the first objective, if it can.
-    let (mut graph, mut first_optima) = match cheapest_walks(problem, &mut rules.automata) {
-        Ok(Some((graph, optima))) => (graph, Some(optima)),
-        Ok(None) | Err(Error::Declined(TOO_COSTLY)) => (useful_cells(problem)?, None),
-        Err(error) => return Err(error),
+    let searched = may_settle(problem).then(|| cheapest_walks(problem, &mut rules.automata));
+    let (mut graph, mut first_optima) = match searched {
+        Some(Ok((graph, optima))) => (graph, Some(optima)),
+        None | Some(Err(Error::Declined(HINDERED | Decline::TOO_COSTLY))) => {
+            (useful_cells(problem)?, None)
+        }
+        Some(Err(error)) => return Err(error),
     };
     let is_searched = first_optima.is_some();
     let mut lengths = problem.lengths_over(graph.len() as u64);
@@ -170,13 +154,14 @@ struct Folding<'a> {
     automata: Automata<'a>,
     stepper: Stepper<'a>,
     per_end: bool,
+    is_closed: bool,
 }
 
 impl<'a> Folding<'a> {
     fn new(problem: &Problem<'a>) -> Result<Self> {
         let spec = problem.shared_spec();
         let (automata, stepper) = (Automata::new(&spec.rules)?, Stepper::new(spec));
-        Ok(Self { automata, stepper, per_end: spec.per_end })
+        Ok(Self { automata, stepper, per_end: spec.per_end, is_closed: spec.is_closed })
     }
 
     /// The walks over `cells` that keep the rules.
@@ -191,20 +176,18 @@ impl<'a> Folding<'a> {
         graph.trimmed(lengths.limit(), false)
     }
 
-    /// What each step adds to an objective.
-    fn costs(&mut self, graph: &Graph, objective: &Objective<'_>) -> Result<Buffer<u64>> {
+    /// The best walks of any length.
+    fn optimal(&mut self, graph: &Graph, objective: &Objective<'_>) -> Result<(Graph, Optima)> {
         let mut costs = Buffer::with_capacity(graph.steps().items().len())?;
         for (from, to) in graph.steps().pairs() {
             tick(8)?;
             let step = self.stepper.step(graph.pos(from), graph.pos(to))?;
-            costs.push(self.automata.cost(objective, graph.state(from).unwrap_or(0), step))?;
+            costs.push(self.automata.rank(objective, graph.state(from).unwrap_or(0), step))?;
         }
-        Ok(costs)
-    }
-
-    /// The best walks of any length.
-    fn optimal(&mut self, graph: &Graph, objective: &Objective<'_>) -> Result<(Graph, Optima)> {
-        graph.optimal(&self.costs(graph, objective)?, objective.maximises, self.per_end)
+        let first = |pos| if self.is_closed { 0 } else { objective.first_rank(pos) };
+        let (best, mut optima) = graph.optimal(&costs, first, self.per_end)?;
+        optima.iter_mut().for_each(|(_, rank)| *rank = objective.ranked(*rank));
+        Ok((best, optima))
     }
 
     /// The same, if those of them that have one of `lengths` are the best of these lengths. Mostly
@@ -234,22 +217,4 @@ impl<'a> Folding<'a> {
         }
         Walks::new(graph, lengths)
     }
-}
-
-/// Whether no walk can be on a cell twice: it is too short, or the steps between cells have no cycle.
-fn never_revisit(graph: &Graph, lengths: Lengths) -> Result<bool> {
-    let mut cells = Interner::new();
-    let mut cell_of = Buffer::with_capacity(graph.len())?;
-    for node in graph.nodes() {
-        tick(4)?;
-        cell_of.push(cells.intern(graph.pos(node))?.0)?;
-    }
-    let cell = |node: u32| cell_of[node as usize];
-    if lengths.limit() <= 1 {
-        return Ok(graph.steps().pairs().all(|(from, to)| cell(from) != cell(to)));
-    }
-    let between_cells = Csr::grouped(cells.keys().len(), || {
-        graph.steps().pairs().map(|(from, to)| (cell(from), cell(to)))
-    })?;
-    Ok(between_cells.topological_order()?.is_some())
 }

@@ -12,5 +12,5 @@ pub use numbered::Numbered;
 pub use paths::{Paths, Words};
 #[cfg(feature = "rand")]
 pub use sampler::Sampler;
-pub(crate) use tables::{Exact, Modulo, Output, grid_of, map_of};
+pub(crate) use tables::{CellCounts, Exact, Modulo, Output, grid_of, map_of};
 pub(crate) use weights::{Equality, Weighing};

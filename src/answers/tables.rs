@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::geometry::Pos;
 use crate::grid::Grid;
 use crate::limits::{self, Buffer, tick};
-use crate::numbers::{Numbers, add_mod, reduced};
-use crate::problem::Terrain;
+use crate::numbers::{Counts, Numbers, add_mod, from_words, reduced, significant};
+use crate::problem::{Terrain, Window};
 
 /// How counts are handed out: exactly, or as residues.
 pub(crate) trait Output: Copy {
@@ -19,6 +19,8 @@ pub(crate) trait Output: Copy {
     fn modulus(self) -> Option<u64>;
     fn convert(self, count: BigUint) -> Self::Number;
     fn add(self, sum: &mut Self::Number, count: BigUint);
+    /// A counter of a table that has this modulus.
+    fn read(self, words: &[u64]) -> Self::Number;
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +35,10 @@ impl Output for Exact {
 
     fn convert(self, count: BigUint) -> BigUint {
         count
+    }
+
+    fn read(self, words: &[u64]) -> BigUint {
+        from_words(significant(words))
     }
 
     fn add(self, sum: &mut BigUint, count: BigUint) {
@@ -52,6 +58,11 @@ impl Output for Modulo {
 
     fn convert(self, count: BigUint) -> u64 {
         reduced(count, self.modulus()).iter_u64_digits().next().unwrap_or(0)
+    }
+
+    #[inline]
+    fn read(self, words: &[u64]) -> u64 {
+        words[0]
     }
 
     fn add(self, sum: &mut u64, count: BigUint) {
@@ -101,5 +112,38 @@ impl<N> Cells<'_, '_, N> {
         tick(4)?;
         self.board.check("a counter's cell", &[pos])?;
         Ok(&mut self.values[pos.row * self.board.cols + pos.col])
+    }
+}
+
+/// A count for each cell, as a job has them.
+pub(crate) enum CellCounts {
+    Listed(Numbers<Pos>),
+    /// Those of a window's first cells, row by row.
+    Dense(Counts, Window),
+}
+
+impl CellCounts {
+    pub(crate) fn write<O: Output>(
+        self,
+        cells: &mut Cells<'_, '_, O::Number>,
+        output: O,
+    ) -> Result<()> {
+        let (counts, window) = match self {
+            Self::Dense(counts, window) => (counts, window),
+            Self::Listed(mut counts) => {
+                return counts
+                    .drain()
+                    .try_for_each(|(pos, count)| cells.at(pos).map(|sum| output.add(sum, count)));
+            }
+        };
+        // Long numbers are copied.
+        let _held = limits::reserve(counts.len() as u128 * (8 * counts.width() - 8) as u128)?;
+        for first in (0..counts.len()).step_by(window.width().max(1)) {
+            let (pos, len) = (window.cell(first), window.width().min(counts.len() - first));
+            tick(len * counts.width())?;
+            let row = &mut cells.values[pos.row * cells.board.cols + pos.col..][..len];
+            (first..).zip(row).for_each(|(cell, number)| *number = output.read(counts.words(cell)));
+        }
+        Ok(())
     }
 }

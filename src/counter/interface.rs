@@ -128,6 +128,13 @@ pub trait Counter: Send + Sync {
         0.0
     }
 
+    /// Whether it must be known first that the count is finite, which may take the whole graph to show. If
+    /// not, it declines or lacks memory where that is untrue.
+    #[doc(hidden)]
+    fn needs_finite(&self) -> bool {
+        true
+    }
+
     /// Begins the work, once the counter is chosen. By default, the job calls the methods above.
     #[doc(hidden)]
     fn start<'p, 'a>(

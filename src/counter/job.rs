@@ -10,8 +10,10 @@ use crate::generating_function::GeneratingFunction;
 use crate::geometry::Pos;
 use crate::graph::Walks;
 use crate::limits;
-use crate::numbers::Numbers;
+use crate::numbers::{Counts, Numbers};
+use crate::problem::Window;
 use crate::transfer::{Diagram, System};
+use crate::values::Values;
 
 /// The work on one problem, for one [`Context`](crate::Context).
 ///
@@ -46,6 +48,11 @@ pub(crate) trait Job<'a> {
         Err(Decline::Answer(Answer::ByEnd).into())
     }
 
+    /// For counts by end or visits: the counts of a window's first cells, row by row, if it has them so.
+    fn by_cell(&mut self) -> Result<Option<(Counts, Window)>> {
+        Ok(None)
+    }
+
     fn visits(&mut self) -> Result<Numbers<Pos>> {
         Err(Decline::Answer(Answer::Visits).into())
     }
@@ -54,13 +61,25 @@ pub(crate) trait Job<'a> {
         Err(Decline::Answer(Answer::StepUses).into())
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
+    fn optimum(&mut self) -> Result<Option<i128>> {
         Err(Decline::Answer(Answer::Optimum).into())
     }
 
     /// The counts by end, each keyed by the optimum there too.
-    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {
         Err(Decline::Answer(Answer::OptimaByEnd).into())
+    }
+
+    /// Shows `note` each cell on which a path ends, with the optimum there. If it shows a cell again, the
+    /// first sum stands.
+    fn distances(&mut self, _note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
+        Err(Decline::Answer(Answer::Distances).into())
+    }
+
+    /// Sums up the paths in values of the caller's, if it can. The key of a total is 0, or by end the place of
+    /// the cell in the window that it gives.
+    fn sum_up(&mut self, _values: &mut dyn Values) -> Result<Option<Window>> {
+        Ok(None)
     }
 
     /// By default the paths are finitely many, so that it is the polynomial of their counts by length.
@@ -145,9 +164,9 @@ pub(crate) trait Transfer {
         None
     }
 
-    /// What the system's costs have been multiplied by.
-    fn cost_scale(&self) -> u128 {
-        1
+    /// The rank by the first objective, given the system's least cost.
+    fn rank_of(&self, cost: i128) -> i128 {
+        cost
     }
 
     /// All the paths, for the answers that need a backward pass.
@@ -165,7 +184,7 @@ pub(crate) trait Transfer {
         Err(Decline::Answer(Answer::ByState).into())
     }
 
-    fn optima_by_end(&self, _modulus: Option<u64>) -> Result<Numbers<(Pos, u128)>> {
+    fn optima_by_end(&self, _modulus: Option<u64>) -> Result<Numbers<(Pos, i128)>> {
         Err(Decline::Answer(Answer::OptimaByEnd).into())
     }
 
@@ -233,12 +252,16 @@ impl<'a> Job<'a> for NoPaths {
         Ok(Numbers::new())
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
+    fn optimum(&mut self) -> Result<Option<i128>> {
         Ok(None)
     }
 
-    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {
         Ok(Numbers::new())
+    }
+
+    fn distances(&mut self, _: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
+        Ok(())
     }
 
     fn numbering(&mut self) -> Result<Option<Box<dyn Numbering + 'a>>> {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::{Pos, Step};
 use crate::limits::Budget;
 use crate::problem::{Alphabet, Problem, Spec, Stepper};
-use crate::rules::Automata;
+use crate::rules::{Automata, Objective};
 
 /// Judges single steps and paths by a problem's rules. See [`Problem::rules`].
 ///
@@ -135,15 +135,15 @@ fn judge(
     let objectives = &spec.objectives;
     let is_open = path.iter().all(|&pos| spec.terrain.is_passable(pos));
     let Some(&first) = path.first().filter(|_| is_open) else { return Ok(None) };
-    let (mut state, mut sums) = (automata.start(first)?, vec![0; objectives.len()]);
-    let is_closed = spec.is_closed && path.len() > 1;
+    let (mut state, is_closed) = (automata.start(first)?, spec.is_closed && path.len() > 1);
+    let first_rank = |it: &Objective<'_>| if is_closed { 0 } else { it.first_rank(first) };
+    let mut sums = Vec::from_iter(objectives.iter().map(first_rank));
     for (&from, &to) in path.iter().zip(path[1..].iter().chain(is_closed.then_some(&first))) {
         let Some(before) = state else { break };
         let jump = spec.ends_a_pair(from).then(|| Step::new(from, to, None));
         let Some(step) = jump.or(stepper.allowed_step(from, to)?) else { return Ok(None) };
         for (sum, objective) in sums.iter_mut().zip(objectives) {
-            let cost = i128::from(automata.cost(objective, before, step));
-            *sum += if objective.maximises { -cost } else { cost };
+            *sum += automata.rank(objective, before, step);
         }
         state = automata.step(before, step)?;
     }

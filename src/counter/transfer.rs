@@ -17,6 +17,7 @@ pub(crate) struct TransferJob<'a> {
     transfer: Result<Box<dyn Transfer + 'a>, Decline>,
     modulus: Option<u64>,
     least_steps: u64,
+    maximises: bool,
 }
 
 impl<'a> TransferJob<'a> {
@@ -27,7 +28,8 @@ impl<'a> TransferJob<'a> {
         context: &Context<'_>,
     ) -> Self {
         let (modulus, least_steps) = (context.modulus(), problem.lengths().min());
-        Self { transfer: Ok(Box::new(transfer)), modulus, least_steps }
+        let maximises = problem.spec().objectives.first().is_some_and(|first| first.maximises);
+        Self { transfer: Ok(Box::new(transfer)), modulus, least_steps, maximises }
     }
 
     fn take(&mut self, answer: Answer) -> Result<Box<dyn Transfer + 'a>, Decline> {
@@ -73,14 +75,15 @@ impl<'a> Job<'a> for TransferJob<'a> {
         Ok(table)
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
+    fn optimum(&mut self) -> Result<Option<i128>> {
         let transfer = self.take(Answer::Optimum)?;
         let mut system = transfer.system()?;
         while system.advance()? {}
-        Ok(system.optimum().map(|best| best.unsigned_abs() / transfer.cost_scale()))
+        let rank = system.optimum().map(|cost| transfer.rank_of(cost));
+        Ok(rank.map(|rank| if self.maximises { -rank } else { rank }))
     }
 
-    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {
         self.take(Answer::OptimaByEnd)?.optima_by_end(self.modulus)
     }
 

@@ -50,6 +50,8 @@ pub enum Decline {
 }
 
 impl Decline {
+    /// How a loop ends if a sum of costs may not fit its words.
+    pub(crate) const TOO_COSTLY: Self = Self::Board("smaller costs");
     /// A frontier's states would have to hold more than they can.
     pub(crate) const TOO_WIDE: Self = Self::Board("a narrower board, or fewer rules across it");
     pub(crate) const TOO_MANY_LEGS: Self = Self::Board("fewer waypoints or pairs");

@@ -295,6 +295,18 @@ pub enum Error {
         target: &'static str,
     },
 
+    /// An optimum does not fit the type that was asked for.
+    #[error(
+        "the optimum {optimum} does not fit `{target}`; name a type that it fits, with `optimum_as` or `distances`"
+    )]
+    #[non_exhaustive]
+    OptimumOverflow {
+        /// Its value.
+        optimum: i128,
+        /// The type's name.
+        target: &'static str,
+    },
+
     /// A counter's way to tell the planner that a problem is not for it.
     #[error("the counter {0}")]
     Declined(#[from] Decline),
@@ -398,7 +410,7 @@ impl Error {
             | Self::NoObjective
             | Self::UnknownCounter { .. } => ErrorKind::Input,
             Self::Infinite => ErrorKind::Infinite,
-            Self::Overflow { .. } => ErrorKind::Overflow,
+            Self::Overflow { .. } | Self::OptimumOverflow { .. } => ErrorKind::Overflow,
             Self::Declined(_) | Self::Unsupported { .. } | Self::Unbounded | Self::NoClock => {
                 ErrorKind::Unsupported
             }

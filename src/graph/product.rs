@@ -1,10 +1,10 @@
 //! The product of a graph and an automaton: a node for each node and state that a walk can reach
 //! together.
 
-use super::{Builder, FAR, Graph};
+use super::{Builder, FAR, Graph, NodeTable};
 use crate::error::{Decline, Result};
 use crate::lengths::Lengths;
-use crate::limits::{Buffer, Interner, tick};
+use crate::limits::{Buffer, tick};
 
 impl Graph {
     /// The product for walks of at most `limit` steps, and the state of each of its nodes. It
@@ -19,13 +19,16 @@ impl Graph {
         most_nodes: usize,
         mut next: impl FnMut(Option<(u32, u32)>, u32) -> Result<Option<u32>>,
     ) -> Result<(Self, Buffer<u32>)> {
-        let (mut builder, mut numbers) = (Builder::new(limit)?, PairTable::default());
+        let mut pairs = NodeTable::new(self.len() as f64);
+        let (mut builder, mut numbers) = (Builder::new(limit)?, Buffer::new());
         let (mut nodes, mut states, mut from) = (Buffer::new(), Buffer::new(), None);
         loop {
             for &to in from.map_or(self.starts(), |(node, _)| self.successors(node)) {
                 tick(16)?;
                 let Some(state) = next(from, to)? else { continue };
-                let number = numbers.slot(to, state)?;
+                let pair = pairs.number(to, state)?;
+                numbers.extend_to(pairs.len(), FAR)?;
+                let number = &mut numbers[pair as usize];
                 if *number == FAR {
                     if nodes.len() >= most_nodes {
                         return Err(Decline::TOO_MANY_NODES.into());
@@ -65,33 +68,5 @@ impl Graph {
         graph.retain_ends(|node| Ok(lengths.contains(steps[node].into())))?;
         drop(steps);
         graph.trimmed(u64::MAX, false)
-    }
-}
-
-/// A number for each pair of a node and a state, which is [`FAR`] until it is set.
-#[derive(Default)]
-pub(crate) struct PairTable {
-    /// Most automata have few states, so each of the first has an array over the nodes.
-    arrays: [Buffer<u32>; 16],
-    /// The pairs with any later state, and their numbers.
-    hashed: Option<Interner<(u32, u32)>>,
-    numbers: Buffer<u32>,
-}
-
-impl PairTable {
-    #[inline(always)]
-    pub(crate) fn slot(&mut self, node: u32, state: u32) -> Result<&mut u32> {
-        let (numbers, index) = match self.arrays.get_mut(state as usize) {
-            Some(array) => (array, node as usize),
-            None => {
-                let (index, _) =
-                    self.hashed.get_or_insert_with(Interner::new).intern((node, state))?;
-                (&mut self.numbers, index as usize)
-            }
-        };
-        if index >= numbers.len() {
-            numbers.fill_up(index + 64, FAR)?;
-        }
-        Ok(&mut numbers[index])
     }
 }

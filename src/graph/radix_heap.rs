@@ -22,35 +22,46 @@ pub(crate) trait Key: PrimInt + AsPrimitive<usize> {}
 impl<K: PrimInt + AsPrimitive<usize>> Key for K {}
 
 #[derive(Clone, Copy)]
-struct Entry<K> {
+struct Entry<K, T> {
     key: K,
-    item: u32,
+    item: T,
     /// The next in its bucket, or among the free entries.
     next: u32,
 }
 
-pub(super) struct RadixHeap<K> {
-    entries: Buffer<Entry<K>>,
+pub(crate) struct RadixHeap<K, T> {
+    entries: Buffer<Entry<K, T>>,
     free: u32,
     buckets: [[u32; BASE]; LEVELS],
     /// For each level, a bit for each bucket that is not empty.
     filled: [u64; LEVELS],
+    /// The last key taken, but for its lowest digit.
     last: K,
 }
 
-impl<K: Key> RadixHeap<K> {
-    pub(super) fn new() -> Self {
+impl<K: Key, T: Copy> RadixHeap<K, T> {
+    pub(crate) fn new() -> Self {
         let buckets = [[NONE; BASE]; LEVELS];
         Self { entries: Buffer::new(), free: NONE, buckets, filled: [0; LEVELS], last: K::zero() }
     }
 
+    /// The most items that it has held at once.
+    pub(crate) fn most_len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Lets an empty heap take any keys from `least` up.
+    pub(super) fn restart(&mut self, least: K) {
+        self.last = least >> DIGIT_BITS << DIGIT_BITS;
+    }
+
     #[inline(always)]
-    pub(super) fn push(&mut self, key: K, item: u32) -> Result<()> {
+    pub(crate) fn push(&mut self, key: K, item: T) -> Result<()> {
         let (mut place, entry) = (self.free, Entry { key, item, next: NONE });
         match self.entries.get_mut(place as usize) {
             Some(free) => self.free = std::mem::replace(free, entry).next,
             None => {
-                place = Buffer::<Entry<K>>::number(self.entries.len())?;
+                place = Buffer::<Entry<K, T>>::number(self.entries.len())?;
                 self.entries.push(entry)?;
             }
         }
@@ -58,9 +69,9 @@ impl<K: Key> RadixHeap<K> {
         Ok(())
     }
 
-    /// An item with the least key. One that was pushed with the last key taken comes first.
+    /// The least key, which counts as taken.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<(K, u32)> {
+    pub(crate) fn least(&mut self) -> Option<K> {
         while self.filled[0] == 0 {
             let level = self.filled.iter().position(|&filled| filled != 0)?;
             let (digit, shift) = (self.filled[level].trailing_zeros(), level * DIGIT_BITS);
@@ -72,13 +83,19 @@ impl<K: Key> RadixHeap<K> {
                 place = next;
             }
         }
-        let digit = self.filled[0].trailing_zeros() as usize % BASE;
+        Some(self.last | K::from(self.filled[0].trailing_zeros())?)
+    }
+
+    /// The latest item that has the key which [`least`](Self::least) has just given, if any is left.
+    #[inline(always)]
+    pub(crate) fn pop_if(&mut self, least: K) -> Option<T> {
+        let digit = least.as_() % BASE;
         let place = self.buckets[0][digit];
-        let entry = &mut self.entries[place as usize];
+        let entry = self.entries.get_mut(place as usize)?;
         self.buckets[0][digit] = entry.next;
         self.filled[0] &= !(u64::from(entry.next == NONE) << digit);
         entry.next = std::mem::replace(&mut self.free, place);
-        Some((entry.key, entry.item))
+        Some(entry.item)
     }
 
     #[inline(always)]
@@ -114,7 +131,8 @@ mod tests {
                     sorted.insert((key, item));
                     continue;
                 }
-                let (least, taken) = (sorted.first().map(|least| least.0), heap.pop());
+                let least = sorted.first().map(|least| least.0);
+                let taken = heap.least().and_then(|key| Some((key, heap.pop_if(key)?)));
                 assert_eq!(taken.map(|taken| taken.0), least);
                 assert!(taken.is_none_or(|taken| sorted.remove(&taken)));
                 last = least.unwrap_or(last);

@@ -5,12 +5,14 @@ mod rows;
 #[cfg(feature = "serde")]
 mod stored;
 mod text;
+mod view;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
 pub use passages::Passages;
+pub(crate) use view::View;
 
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
@@ -217,9 +219,8 @@ impl<T> Grid<T> {
         self.cells.first().filter(|_| self.cells.len() == 1)
     }
 
-    /// The `len` values from `first` to the right, if the grid is stored cell by cell.
-    pub(crate) fn run(&self, first: Pos, len: usize) -> Option<&[T]> {
-        (self.cells.len() > 1).then(|| &self.cells[first.row * self.cols + first.col..][..len])
+    pub(crate) fn view(&self) -> View<'_, T> {
+        View::new(&self.cells, self.cols)
     }
 
     fn inside(&self, pos: Pos) -> Option<Pos> {

@@ -35,7 +35,8 @@ impl Passages {
     pub fn allow<T>(&self, from: Cell<'_, T>, to: Cell<'_, T>) -> bool {
         let signs = |offset: Offset| (offset.row.signum(), offset.col.signum());
         // A step over a seam lands against its direction.
-        to.direction().map(signs) == Some(signs(to.pos - from.pos)) && self.join(from.pos, to.pos)
+        to.direction().map(signs) == Some(signs(to.pos() - from.pos()))
+            && self.join(from.pos(), to.pos())
     }
 
     /// Whether two different rooms are in one row or column, with no wall between them.

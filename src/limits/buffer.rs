@@ -60,6 +60,30 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// As [`fill_up`](Self::fill_up), unless there are that many items already.
+    #[inline(always)]
+    pub(crate) fn extend_to(&mut self, len: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        if len > self.len() { self.fill_up(len, value) } else { Ok(()) }
+    }
+
+    /// Follows each `old` items by copies of `value`, to make `new`.
+    pub(crate) fn spread(&mut self, old: usize, new: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        let groups = if new > old { self.len() / old } else { return Ok(()) };
+        self.fill_up(groups.saturating_mul(new), value)?;
+        let items = &mut *self.items;
+        for group in (1..groups).rev() {
+            (0..old).rev().for_each(|item| items.swap(group * old + item, group * new + item));
+            tick(old)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
         let items = items.into_iter();
         let mut buffer = Self::with_capacity(items.size_hint().0)?;

@@ -16,6 +16,7 @@ mod memory;
 mod parallel;
 #[cfg(feature = "threads")]
 mod pool;
+mod scratch;
 mod settings;
 
 pub(crate) use attempt::{attempt, briefly};
@@ -27,4 +28,5 @@ pub(crate) use interner::{Interner, ListInterner};
 pub use memory::Reservation;
 pub(crate) use memory::{afford, available, reserve};
 pub(crate) use parallel::{map, map_if, threads};
+pub(crate) use scratch::Scratch;
 pub use settings::Limits;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::format::{Format, widen};
+use super::format::Format;
 use super::from_words;
 use crate::error::Result;
 use crate::limits::Buffer;
@@ -97,7 +97,7 @@ impl Block {
 
     /// Gives one more word to each of these exact counters.
     pub(crate) fn widen(&mut self, width: usize) -> Result<()> {
-        widen(&mut self.words, width, width + 1)
+        self.words.spread(width, width + 1, 0)
     }
 }
 

@@ -1,9 +1,8 @@
 //! A flat table of counters that are either residues, or exact and as wide as they need to be.
 
-use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
 
-use super::format::{Format, widen};
+use super::format::Format;
 use super::words::{add_product, from_words, significant};
 use super::{Modulus, Numbers};
 use crate::error::Result;
@@ -58,11 +57,6 @@ impl Counts {
         self.width = other.width;
         self.words.clear();
         self.words.extend_from_slice(&other.words)
-    }
-
-    #[inline]
-    pub(crate) fn push_zero(&mut self) -> Result<()> {
-        (0..self.width).try_for_each(|_| self.words.push(0))
     }
 
     /// A counter's words, least significant first.
@@ -165,45 +159,16 @@ impl Counts {
         self.add(index, term)
     }
 
-    /// Sets a counter that is zero to the sum of some others of this table, and perhaps one more.
-    #[inline(always)]
-    pub(crate) fn set_sum(
-        &mut self,
-        index: usize,
-        one_more: bool,
-        mut others: impl Iterator<Item = usize>,
-    ) -> Result<()> {
-        let (Some(modulus), words) = (self.modulus, &mut *self.words) else {
-            self.words[index * self.width] = one_more.into();
-            return others.try_for_each(|from| self.add_within(index, from));
-        };
-        let first = modulus.one() & u64::from(one_more);
-        words[index] = others.fold(first, |sum, from| modulus.add(sum, words[from]));
-        Ok(())
-    }
-
-    /// As [`try_add_all`](Self::try_add_all), for a run of counters from `from` on. Each has a
-    /// target, counted from `first`, which is after the run. A target past the end is left out.
+    /// For each `(from, to)` in turn, adds one counter of this table to another.
     #[inline]
-    pub(crate) fn try_scatter(
+    pub(crate) fn add_all(
         &mut self,
-        from: usize,
-        first: usize,
-        targets: &[u32],
-    ) -> Result<bool> {
-        let Some(modulus) = self.modulus else {
-            let len = self.len() - first;
-            let pairs = (from..).zip(targets).filter(|(_, to)| (**to as usize) < len);
-            return self.try_add_all(pairs.map(|(from, &to)| (from, first + to as usize)));
-        };
-        // On short runs of residues, this loop is a sixth faster than the general one.
-        let (terms, sums) = self.words.split_at_mut(first);
-        for (&term, &to) in terms[from..].iter().zip(targets) {
-            if let Some(sum) = sums.get_mut(to as usize) {
-                *sum = modulus.add(*sum, term);
-            }
+        mut pairs: impl Iterator<Item = (usize, usize)>,
+    ) -> Result<()> {
+        match self.modulus {
+            Some(_) => self.try_add_all(pairs).map(drop),
+            None => pairs.try_for_each(|(from, to)| self.add_within(to, from)),
         }
-        Ok(true)
     }
 
     /// Zeroes `len` counters from `first` on.
@@ -211,39 +176,14 @@ impl Counts {
         self.words[first * self.width..][..len * self.width].fill(0);
     }
 
-    /// Adds the counters from `from` on to those from `to` on, where a flag is set. The two runs
-    /// must not overlap.
-    pub(crate) fn add_where(&mut self, to: usize, from: usize, flags: &[bool]) -> Result<()> {
-        let Some(modulus) = self.modulus else {
-            let mut places = (0..flags.len()).filter(|&place| flags[place]);
-            return places.try_for_each(|place| self.add_within(to + place, from + place));
-        };
-        let runs = [to, from].map(|first| first..first + flags.len());
-        let [sums, terms] = self.words.get_disjoint_mut(runs).expect("the runs are apart");
-        dispatch!(Level::new(), _ => add_flagged(sums, terms, flags, modulus));
-        Ok(())
+    /// Follows each `old` counters by zeros, to make `new`.
+    pub(crate) fn spread(&mut self, old: usize, new: usize) -> Result<()> {
+        self.words.spread(old * self.width, new * self.width, 0)
     }
 
-    /// Goes along the counters from `first` on, or along them in reverse, and adds to each whose flag
-    /// is set the one before it. With `runs_on` it adds all those since the last flag that was not.
-    ///
-    /// It does nothing and returns `false` unless the counters are residues.
-    pub(crate) fn try_scan(
-        &mut self,
-        first: usize,
-        flags: &[bool],
-        is_reversed: bool,
-        runs_on: bool,
-    ) -> bool {
-        let Some(modulus) = self.modulus else { return false };
-        let cells = self.words[first..][..flags.len()].iter_mut().zip(flags);
-        let pass = |carried: u64, (count, &flag): (&mut u64, &bool)| {
-            let term = carried & u64::from(flag).wrapping_neg();
-            *count = modulus.add(term, *count);
-            if runs_on { modulus.add(*count, term) } else { *count }
-        };
-        let _ = if is_reversed { cells.rev().fold(0, pass) } else { cells.fold(0, pass) };
-        true
+    /// The counters, if they are residues.
+    pub(crate) fn residues(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     /// Adds the product of two counters from tables with the same modulus.
@@ -284,13 +224,6 @@ impl Counts {
 
     #[cold]
     fn widen(&mut self, width: usize) -> Result<()> {
-        widen(&mut self.words, self.width, width).map(|()| self.width = width)
-    }
-}
-
-#[inline(always)]
-fn add_flagged(sums: &mut [u64], terms: &[u64], flags: &[bool], modulus: Modulus) {
-    for ((sum, &term), &flag) in sums.iter_mut().zip(terms).zip(flags) {
-        *sum = modulus.add(*sum, term & u64::from(flag).wrapping_neg());
+        self.words.spread(self.width, width, 0).map(|()| self.width = width)
     }
 }

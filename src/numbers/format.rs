@@ -1,8 +1,6 @@
 //! How a table stores its counters: side by side, each least significant word first.
 
 use super::{add_mod, add_words};
-use crate::error::Result;
-use crate::limits::{Buffer, tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -68,18 +66,4 @@ impl Format {
             Self::Words(width) => inlined_loop(Self::Words(width)),
         }
     }
-}
-
-/// Widens exact counters from `old` words each to `new`.
-pub(super) fn widen(words: &mut Buffer<u64>, old: usize, new: usize) -> Result<()> {
-    let len = words.len() / old;
-    words.resize(len.saturating_mul(new), 0)?;
-    let words = &mut **words;
-    for index in (0..len).rev() {
-        for word in (0..new).rev() {
-            words[index * new + word] = if word < old { words[index * old + word] } else { 0 };
-        }
-        tick(new)?;
-    }
-    Ok(())
 }

@@ -10,6 +10,7 @@ pub(crate) mod fixtures;
 mod format;
 mod list;
 mod modulus;
+mod ranks;
 mod weights;
 mod words;
 
@@ -18,5 +19,6 @@ pub(crate) use counts::Counts;
 pub(crate) use format::Format;
 pub(crate) use list::Numbers;
 pub(crate) use modulus::{Modulus, add_mod, difference, one, reduced};
+pub(crate) use ranks::{MOST_RANK, NO_RANK, ZERO_RANK, is_rank};
 pub(crate) use weights::times;
-pub(crate) use words::{add_words, from_words, join_digits, wide_product};
+pub(crate) use words::{add_words, from_words, join_digits, significant, wide_product};

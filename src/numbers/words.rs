@@ -42,7 +42,7 @@ pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) -> bool {
 }
 
 /// `words` without the zeros at the top.
-pub(super) fn significant(words: &[u64]) -> &[u64] {
+pub(crate) fn significant(words: &[u64]) -> &[u64] {
     &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)]
 }
 

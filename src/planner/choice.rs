@@ -11,8 +11,12 @@
 //! An allowance is a share of what the nearest rival would take, so a wrong guess wastes only that
 //! share. A job that [keeps its progress](Job::keeps_progress) wastes nothing of its own: it is paused
 //! until its next turn. A counter that declines or lacks memory drops out.
+//!
+//! Showing that finitely many walks fit may take their whole graph. That waits until the turn of a counter
+//! that [needs it](Counter::needs_finite), and so is part of that one's threshold.
 
 use super::question::Question;
+use crate::analysis::graph_cost;
 use crate::answer::Answer;
 use crate::counter::{Counter, Estimate, Job, Reader};
 use crate::error::{Decline, Error, ErrorKind, Result};
@@ -61,7 +65,10 @@ impl<'p, 'a> Candidate<'p, 'a> {
                 self.decline(Decline::Answer(answer), question)
             }
             Ok(()) => {
-                let threshold = self.counter.threshold(self.problem, &question.context);
+                let mut threshold = self.counter.threshold(self.problem, &question.context);
+                if question.is_unchecked() && self.counter.needs_finite() {
+                    threshold = threshold.max(graph_cost(question.problem()));
+                }
                 self.set_estimate(Estimate::threshold(threshold));
             }
         }
@@ -139,6 +146,9 @@ impl<'p, 'a> Choice<'p, 'a> {
         {
             let (allowance, question) = (self.allowance(index, estimate, expected), self.question);
             let candidate = &mut self.candidates[index];
+            if candidate.counter.needs_finite() {
+                question.check_finite()?;
+            }
             let outcome = limits::allowing(allowance, || {
                 if estimate.is_threshold() {
                     let estimate =
@@ -168,6 +178,7 @@ impl<'p, 'a> Choice<'p, 'a> {
                 Err(error) => return Err(error),
             }
         }
+        self.question.check_finite()?;
         Err(self.shortage.take().map_or_else(|| self.declines(), |(_, error)| error))
     }
 

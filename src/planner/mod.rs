@@ -17,7 +17,7 @@ use choice::Choice;
 pub use plan::Plan;
 use question::Question;
 pub(crate) use rewrite::simplify;
-pub(crate) use verdict::{Verdict, verdict};
+pub(crate) use verdict::{Verdict, has_endless_walks, verdict};
 
 use crate::counter::{Context, Counter, Estimate, Job, Reader, Solver};
 use crate::error::{Error, Result};
@@ -66,12 +66,13 @@ impl Planner<'_> {
     /// What [`answer`](Self::answer) would do first.
     pub(crate) fn explain(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Plan> {
         let question = Question::new(problem, self.forced.is_some(), context)?;
-        if let Some(settled) = question.settled {
-            return Ok(Plan::settled(settled));
-        }
-        let mut choice = Choice::new(self.counters(self.forced.as_deref()), &question);
-        let first = choice.first().map(|(counter, _)| counter.name().to_owned());
-        Plan::new(first, choice.estimates())
+        let plan = question.unless_settled(|| {
+            let mut choice = Choice::new(self.counters(self.forced.as_deref()), &question);
+            let first = choice.first().map(|(counter, _)| counter.name().to_owned());
+            question.check_finite()?;
+            Plan::new(first, choice.estimates())
+        });
+        Ok(plan?.unwrap_or_else(Plan::settled))
     }
 
     fn run<'a>(
@@ -82,10 +83,9 @@ impl Planner<'_> {
         read: Reader<'_, 'a>,
     ) -> Result<()> {
         let question = Question::new(problem, forced.is_some(), context)?;
-        match question.settled {
-            Some(settled) => settled.read(read),
-            None => Choice::new(self.counters(forced), &question).run(read),
-        }
+        let outcome =
+            question.unless_settled(|| Choice::new(self.counters(forced), &question).run(read))?;
+        outcome.or_else(|settled| settled.read(read))
     }
 
     /// The counters named `forced`, or else all. The user's come first, the latest foremost, so that
@@ -110,10 +110,9 @@ impl Planner<'_> {
 impl Solver for Planner<'_> {
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         let question = Question::new(problem, false, context)?;
-        match question.settled {
-            Some(_) => Ok(Estimate::new(0.0)),
-            None => Ok(Choice::new(self.counters(None), &question).first()?.1),
-        }
+        let first =
+            question.unless_settled(|| Choice::new(self.counters(None), &question).first())?;
+        Ok(first.map_or(Estimate::new(0.0), |(_, estimate)| estimate))
     }
 
     fn solve<'a>(

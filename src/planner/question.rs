@@ -1,9 +1,11 @@
 //! What a problem and a kind of answer come to before any counter is asked.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 
 use super::rewrite::simplify;
-use super::verdict::{Verdict, verdict};
+use super::verdict::{Verdict, has_endless_walks, verdict};
 use crate::answer::Answer;
 use crate::counter::{Context, Job, NoPaths, Reader};
 use crate::error::{Error, Result};
@@ -40,9 +42,11 @@ pub(super) struct Question<'s, 'a, 'c> {
     simple: Option<Problem<'a>>,
     /// It may ask for another kind of answer than was wanted.
     pub(super) context: Context<'c>,
-    pub(super) settled: Option<Settled>,
+    settled: Option<Settled>,
     /// If a total stands in for a table or an optimum, the length of every path.
     one_length: Option<u128>,
+    /// Whether it is still to be shown that finitely many paths fit.
+    is_unchecked: Cell<bool>,
 }
 
 impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
@@ -58,19 +62,31 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             context: context.clone(),
             settled: None,
             one_length: None,
+            is_unchecked: Cell::new(false),
         };
         // Each width is a board of its own, and none of this holds for them all.
         if stated.spec().per_width {
             return Ok(question);
         }
         question.simple = simplify(stated, context)?;
-        match (verdict(question.problem())?, context.answer(), context.cap()) {
+        // Under a cap, the error of an objective that grows without end must be told from enough paths.
+        let may_wait = context.answer() != Answer::GeneratingFunction
+            && (context.cap().is_none() || question.problem().spec().objectives.is_empty());
+        let verdict = match verdict(question.problem())? {
+            Verdict::Unchecked if may_wait => Verdict::Unchecked,
+            Verdict::Unchecked if has_endless_walks(question.problem())? => Verdict::Infinite,
+            Verdict::Unchecked => Verdict::Open,
+            known => known,
+        };
+        match (verdict, context.answer(), context.cap()) {
+            (Verdict::Unchecked, ..) => question.is_unchecked.set(true),
             (Verdict::NoPaths(reason), ..) => question.settled = Some(Settled::NoPaths(reason)),
             // With finitely many paths, the counts by length are the generating function.
             (Verdict::Open, Answer::GeneratingFunction, _) => {
                 question.context = context.asking(Answer::ByLength)
             }
-            (Verdict::Open, ..) | (_, Answer::Optimum | Answer::GeneratingFunction, _) => {}
+            (Verdict::Open, ..)
+            | (_, Answer::Optimum | Answer::Distances | Answer::GeneratingFunction, _) => {}
             (Verdict::Infinite, Answer::Total, Some(cap)) => {
                 question.settled = Some(Settled::Enough(cap))
             }
@@ -99,6 +115,32 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
         self.simple.as_ref().unwrap_or(self.stated)
     }
 
+    pub(super) fn is_unchecked(&self) -> bool {
+        self.is_unchecked.get()
+    }
+
+    /// Fails if infinitely many paths fit, unless the answer has a meaning even so.
+    pub(super) fn check_finite(&self) -> Result<()> {
+        let is_endless = self.is_unchecked.replace(false) && has_endless_walks(self.problem())?;
+        let is_an_optimum = matches!(self.context.answer(), Answer::Optimum | Answer::Distances);
+        if is_endless && !is_an_optimum { Err(Error::Infinite) } else { Ok(()) }
+    }
+
+    /// What `choose` gives, unless no counter is needed. That may turn out only as it chooses.
+    pub(super) fn unless_settled<R>(
+        &self,
+        choose: impl FnOnce() -> Result<R>,
+    ) -> Result<Result<R, Settled>> {
+        let enough = self
+            .context
+            .cap()
+            .filter(|_| self.is_unchecked() && self.context.answer() == Answer::Total);
+        match (self.settled.map_or_else(|| choose().map(Ok), |settled| Ok(Err(settled))), enough) {
+            (Err(Error::Infinite), Some(cap)) => Ok(Err(Settled::Enough(cap))),
+            (outcome, _) => outcome,
+        }
+    }
+
     /// Shows `read` the job that was wanted, given one for this question.
     pub(super) fn read(&self, job: &mut dyn Job<'a>, read: Reader<'_, 'a>) -> Result<()> {
         match self.one_length {
@@ -119,7 +161,7 @@ impl<'a> Job<'a> for OneLength<'_, 'a> {
         Numbers::collect([(self.steps as u64, self.job.count()?)])
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
-        Ok((self.job.count()?.bits() > 0).then_some(self.steps))
+    fn optimum(&mut self) -> Result<Option<i128>> {
+        Ok((self.job.count()?.bits() > 0).then_some(self.steps as i128))
     }
 }

@@ -3,17 +3,18 @@
 use super::enclosure::enclosure;
 use crate::analysis::{LARGE, bounded_with_paths, check_cycle_rules, graph_cost};
 use crate::answer::Answer;
+use crate::batch::{Run, StepFn};
 use crate::counter::Context;
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
-use crate::geometry::{Offset, Pos};
+use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
-use crate::limits::attempt;
+use crate::limits::{attempt, tick};
 use crate::problem::only_length;
-use crate::problem::{MoveSet, Problem, Revisits};
+use crate::problem::{MoveSet, Problem, RUN, Revisits};
 use crate::rules::legs::Waypoints;
 use crate::rules::quota::{EdgeQuotas, Visiting};
-use crate::rules::{Objective, Rule};
+use crate::rules::{Measure, Objective, Rule};
 use crate::search;
 
 /// Gives a simpler problem, if it finds one.
@@ -21,6 +22,7 @@ type Rewrite = for<'a> fn(&Problem<'a>, &Context<'_>) -> Result<Option<Problem<'
 
 /// Each is tried once, on the result of those before it.
 const REWRITES: &[(Features, Rewrite)] = &[
+    (set_of!(LeastSum), without_idle_signs),
     (Features::OBJECTIVES, without_idle_objectives),
     (set_of!(Quota), without_closed_edges),
     (set_of!(Waypoints, Visiting), without_sure_visits),
@@ -49,6 +51,34 @@ pub(crate) fn simplify<'a>(
     Ok(simple)
 }
 
+/// Values of a signed type are mostly none below 0, and then the least sums can be found best first. A sweep
+/// gains nothing from that.
+fn without_idle_signs<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Option<Problem<'a>>> {
+    let mut objectives = problem.spec().objectives.clone();
+    let mut is_simpler = false;
+    for objective in objectives.iter_mut().filter(|it| !it.maximises && !problem.is_acyclic()) {
+        if let Measure::Cells { values, is_signed: is_signed @ true } = &mut objective.measure {
+            *is_signed = has_negative(problem, &**values)?;
+            is_simpler |= !*is_signed;
+        }
+    }
+    Ok(is_simpler.then(|| problem.with(|spec| spec.objectives = objectives)))
+}
+
+fn has_negative(problem: &Problem<'_>, values: &dyn StepFn<u64>) -> Result<bool> {
+    let (mut open, mut words) = ([false; RUN], [0; RUN]);
+    for (first, len) in problem.terrain().runs(problem.window()) {
+        tick(8 + len / 2)?;
+        problem.terrain().passable(first, &mut open[..len]);
+        let cells = Run { first: Step::new(first, first, None), goes_down: false };
+        values.of_run(cells, &open[..len], &mut words[..len]);
+        if (words[..len].iter().fold(0, |bits, word| bits | word) as i64) < 0 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// If any path fits then a best one does, unless a sum can grow without end. With an unknown
 /// automaton, it may be only the objective that keeps the states finite.
 fn without_idle_objectives<'a>(
@@ -60,7 +90,7 @@ fn without_idle_objectives<'a>(
         && context.cap() == Some(1)
         && !problem.has_any(set_of!(SelfAvoiding, PathTest))
         && (problem.lengths().max().is_some()
-            || !problem.has_any(set_of!(Longest, Highest))
+            || problem.spec().objectives.iter().all(Objective::only_worsens)
                 && problem.spec().rules.iter().all(is_finite));
     Ok(is_idle.then(|| problem.with(|spec| spec.objectives.clear())))
 }

@@ -1,6 +1,6 @@
 //! What can be said of a problem before any counter runs: no paths, or infinitely many.
 
-use crate::analysis::{cell_order, check_cycle_rules, check_steps, has_nearby_cycle, walks};
+use crate::analysis::{check_cycle_rules, check_steps, has_nearby_cycle, walks};
 use crate::error::Result;
 use crate::feature::{Feature, set_of};
 use crate::geometry::Pos;
@@ -15,9 +15,11 @@ pub(crate) enum Verdict {
     Infinite,
     /// A counter must find out. The count is finite, unless a test on the path decides that.
     Open,
+    /// Only the walks themselves can show whether they are [endless](has_endless_walks).
+    Unchecked,
 }
 
-/// It fails if a rule tells the two ways round a cycle apart, or if an objective grows without end.
+/// It fails if a rule tells the two ways round a cycle apart.
 pub(crate) fn verdict(problem: &Problem<'_>) -> Result<Verdict> {
     limits::check()?;
     if problem.has(Feature::Cycles) {
@@ -27,7 +29,7 @@ pub(crate) fn verdict(problem: &Problem<'_>) -> Result<Verdict> {
         return Ok(Verdict::NoPaths(reason));
     }
     check_cycle_rules(problem)?;
-    Ok(if is_infinite(problem)? { Verdict::Infinite } else { Verdict::Open })
+    Ok(finiteness(problem))
 }
 
 fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
@@ -56,14 +58,14 @@ fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
     }))
 }
 
-fn is_infinite(problem: &Problem<'_>) -> Result<bool> {
+fn finiteness(problem: &Problem<'_>) -> Verdict {
     // Whether a test on the path lets infinitely many through cannot be decided.
     if problem.lengths().max().is_some()
         || problem.has_any(set_of!(SelfAvoiding, PathTest))
         || problem.is_acyclic()
         || problem.is_shortest_first()
     {
-        return Ok(false);
+        return Verdict::Open;
     }
 
     // On an open board, orthogonal moves lead from any cell to any other, and back.
@@ -72,9 +74,12 @@ fn is_infinite(problem: &Problem<'_>) -> Result<bool> {
         .has_only(set_of!(Starts, Ends, Length, Waypoints, Visiting, Wrap, Cylinder))
         && problem.window().area() > 1.0;
     let spec = problem.spec();
-    if is_open && problem.has_orthogonal_moves() && named(&spec.starts) && named(&spec.ends) {
-        return Ok(true);
-    }
-    Ok(has_nearby_cycle(problem)?
-        || cell_order(problem)?.is_none() && walks(problem)?.lengths().max().is_none())
+    let is_endless =
+        is_open && problem.has_orthogonal_moves() && named(&spec.starts) && named(&spec.ends);
+    if is_endless { Verdict::Infinite } else { Verdict::Unchecked }
+}
+
+/// Whether infinitely many walks fit. It fails if an objective grows without end.
+pub(crate) fn has_endless_walks(problem: &Problem<'_>) -> Result<bool> {
+    Ok(has_nearby_cycle(problem)? || walks(problem)?.lengths().max().is_none())
 }

@@ -7,9 +7,10 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::window::Window;
+use crate::batch::{Node, is_any_set};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos};
-use crate::limits::tick;
+use crate::limits::{Scratch, tick};
 use crate::sorted::SortedList;
 
 /// Clears the flags of the cells that fail a test. They run to the right from a position.
@@ -150,6 +151,48 @@ impl Terrain<'_> {
         Ok(())
     }
 
+    /// As [`scan`](Self::scan), with many cells at a time, as the positions of `nodes`.
+    pub(super) fn scan_nodes(
+        &self,
+        window: &Window,
+        among: &CellSet<'_>,
+        nodes: &mut Scratch<Node>,
+        mut visit: impl FnMut(&mut Scratch<Node>) -> Result<bool>,
+    ) -> Result<()> {
+        const MANY: usize = 256;
+        let (node, mut goes_on) = (|pos| Node { pos, ..Node::default() }, true);
+        let mut flush = |nodes: &mut Scratch<Node>, least: usize| -> Result<bool> {
+            if goes_on && nodes.len() >= least {
+                goes_on = visit(nodes)?;
+                nodes.clear();
+            }
+            Ok(goes_on)
+        };
+        if among.listed().is_some() {
+            self.scan(window, among, |pos| {
+                nodes.push(node(pos)).and_then(|()| flush(nodes, MANY))
+            })?;
+            return flush(nodes, 1).map(drop);
+        }
+        let mut flags = [false; RUN];
+        for (first, len) in self.runs(window) {
+            tick(len / 4 + 8)?;
+            self.passable(first, &mut flags[..len]);
+            among.retain(first, &mut flags[..len]);
+            for (col, flags) in (0..).step_by(64).zip(flags[..len].chunks(64)) {
+                if is_any_set(flags) {
+                    let node = |at: usize| node(Pos::new(first.row, first.col + col + at));
+                    nodes
+                        .extend_if(flags.iter().enumerate().map(|(at, &flag)| (node(at), flag)))?;
+                    if !flush(nodes, MANY)? {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        flush(nodes, 1).map(drop)
+    }
+
     /// Shows `visit` each passable cell of the board, until it returns `false`.
     pub(crate) fn scan_all(&self, visit: impl FnMut(Pos) -> Result<bool>) -> Result<()> {
         self.scan(&self.whole_window(), &CellSet::default(), visit)
@@ -219,6 +262,12 @@ impl<'a> CellSet<'a> {
     /// The whole set, if it is a list.
     pub(crate) fn listed(&self) -> Option<&[Pos]> {
         (!self.is_all() && self.tests.is_empty()).then_some(&self.named)
+    }
+
+    /// It is `false` if the set is a list with no cell in this row.
+    #[inline]
+    pub(crate) fn may_be_in_row(&self, row: usize) -> bool {
+        self.listed().is_none_or(|cells| cells.binary_search_by_key(&row, |pos| pos.row).is_ok())
     }
 
     /// Clears the flags of the cells outside the set. They run to the right from `first`.

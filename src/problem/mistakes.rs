@@ -120,8 +120,9 @@ impl Board for Spec<'_> {
             _ => {
                 let mut open = self.stepper_on(self.open());
                 self.terrain.scan_all(|from| {
-                    let directions = open.directions_from(from)?;
-                    missing.retain(|direction| !directions.contains(direction));
+                    for found in open.directions_from(from)? {
+                        missing.retain(|&direction| direction != found);
+                    }
                     Ok(!missing.is_empty())
                 })?
             }

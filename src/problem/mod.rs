@@ -1,13 +1,16 @@
 //! The question, as counters see it: a checked query with no `T` left in it.
 
 mod cache;
+mod cell_index;
 mod cells;
 mod corners;
+mod expander;
 mod mistakes;
 mod moves;
 mod narrow;
 mod parity;
 mod reach;
+mod repeats;
 mod spec;
 mod stepper;
 mod window;
@@ -17,7 +20,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
+pub(crate) use cell_index::CellIndex;
 pub(crate) use cells::{CellSet, RUN, RowTest, Terrain};
+pub(crate) use expander::Expander;
 pub(crate) use moves::steps_into;
 pub(crate) use parity::{only_length, parity_allows};
 pub(crate) use spec::{Alphabet, MoveSet, Revisits, Spec};
@@ -27,7 +32,7 @@ pub(crate) use window::Window;
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
-use crate::graph::{CellOrder, Graph, Walks};
+use crate::graph::{Graph, Walks};
 use crate::lengths::Lengths;
 use crate::rules::Form;
 use crate::rules::legs::{Family, Waypoints};
@@ -53,7 +58,6 @@ pub struct Problem<'a> {
     pub(crate) cell_graph: Cache<Graph>,
     pub(crate) walk_graph: Cache<Walks>,
     pub(crate) needs_unrolling: Cache<bool>,
-    pub(crate) cell_order: Cache<CellOrder>,
     /// Where a counter may leave what it has worked out for its estimate, to take it back when it starts.
     pub(crate) kept_plan: Mutex<Option<Box<dyn Any + Send>>>,
 }
@@ -71,7 +75,7 @@ impl<'a> Problem<'a> {
         let (features, window) = (spec.features(), reach::window_of(&spec, spec.lengths.limit()));
         // A family's jumps are steps too, which a counter must know of.
         let rules = spec.rules.features().with(Feature::Family, false);
-        let (cell_graph, walk_graph, needs_unrolling, cell_order, kept_plan) = Default::default();
+        let (cell_graph, walk_graph, needs_unrolling, kept_plan) = Default::default();
         Self {
             spec: Arc::new(spec),
             features,
@@ -80,7 +84,6 @@ impl<'a> Problem<'a> {
             cell_graph,
             walk_graph,
             needs_unrolling,
-            cell_order,
             kept_plan,
         }
         .without_idle_constraints()

@@ -1,9 +1,11 @@
 //! What follows from the directions of the moves, without a look at any cell.
 
+use super::Terrain;
 use super::reach::window_of;
 use super::{Problem, RUN};
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos, Reach, Step};
+use crate::moves::Shape;
 
 impl Problem<'_> {
     /// The offsets, if each of them means the same on every cell.
@@ -20,6 +22,26 @@ impl Problem<'_> {
     pub(crate) fn offsets_in_window(&self) -> Option<Vec<Offset>> {
         let offsets = self.plain_offsets()?.iter().copied();
         Some(offsets.filter(|&offset| self.window().spans(offset)).collect())
+    }
+
+    /// Whether two of the moves from one cell might land on the same cell.
+    pub(crate) fn may_land_twice(&self) -> bool {
+        let Terrain { rows, cols, wraps, .. } = *self.terrain();
+        let overlap = |a: &Offset, b: &Offset| {
+            let same_signs = (a.row.signum(), a.col.signum()) == (b.row.signum(), b.col.signum());
+            same_signs && a.row as i128 * b.col as i128 == a.col as i128 * b.row as i128
+        };
+        let goes_half_round = |it: &Offset| {
+            wraps[0] && it.row.unsigned_abs() >= rows.div_ceil(2)
+                || wraps[1] && it.col.unsigned_abs() >= cols.div_ceil(2)
+        };
+        match (self.offsets(), self.units()) {
+            (Some(offsets), _) => offsets.iter().any(goes_half_round),
+            (None, Some(units)) => {
+                (1..units.len()).any(|at| units[..at].iter().any(|it| overlap(it, &units[at])))
+            }
+            (None, None) => wraps != [false; 2] || !matches!(self.spec.shape, Shape::Hexagonal),
+        }
     }
 
     /// Whether the moves are up, down, left and right, and no others.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::cells::{CellSet, Terrain, single};
 use super::window::Window;
+use crate::batch::{Exits, Node, Run, StepTest};
 use crate::error::{Error, Result};
 use crate::feature::{Feature, Features};
 use crate::geometry::{Offset, Pos, Step};
@@ -15,14 +16,13 @@ use crate::rules::legs::Family;
 use crate::rules::{Edge, Objective, RuleSet, edge};
 use crate::sorted::SortedList;
 
-/// Appends the moves that leave a cell to the first list, and their directions to the second. It
-/// may ask where an offset would land.
-pub(crate) type MovesFrom<'a> =
-    Arc<dyn Fn(Pos, &dyn Fn(Offset) -> Option<Pos>, [&mut Vec<Offset>; 2]) + Send + Sync + 'a>;
+/// Where an offset from a cell lands, if that is passable.
+type Target<'t> = &'t dyn Fn(Pos, Offset) -> Option<Pos>;
 
-/// Tests a run of parallel steps: the given one, and each next one a column further right. It tests
-/// only those whose flag is set, and clears the ones that fail.
-pub(crate) type StepTest<'a> = Arc<dyn Fn(Step, &mut [bool]) + Send + Sync + 'a>;
+/// Appends an exit for each move that leaves each of some nodes. It has the wrapped sum of the position and
+/// the offset, on the board or not. The list of offsets is scratch space.
+pub(crate) type MovesFrom<'a> =
+    Arc<dyn Fn(&[Node], Target<'_>, &mut Vec<Offset>, &mut Exits) -> Result<()> + Send + Sync + 'a>;
 
 /// Tests the path so far.
 pub(crate) type PathTest<'a> = Arc<dyn Fn(&[Pos]) -> bool + Send + Sync + 'a>;
@@ -56,7 +56,7 @@ pub(crate) struct Spec<'a> {
     pub(crate) moves: MoveSet<'a>,
     /// What is known of moves that vary by cell.
     pub(crate) shape: Shape,
-    pub(crate) step_tests: Vec<StepTest<'a>>,
+    pub(crate) step_tests: Vec<Arc<dyn StepTest + 'a>>,
     pub(crate) may_cut_corners: bool,
     /// The edges that no step may use.
     pub(crate) closed_edges: SortedList<Edge>,
@@ -182,20 +182,36 @@ impl<'a> Spec<'a> {
         single(|flag| self.test_steps(step, flag))
     }
 
-    /// Applies the rules on steps as one [`StepTest`].
+    /// Keeps the steps that the rules on steps allow.
+    #[inline]
+    pub(super) fn retain_allowed(&self, sources: &[Node], exits: &mut Exits) {
+        if self.may_cut_corners && self.closed_edges.is_empty() {
+            self.step_tests.iter().for_each(|test| test.retain(sources, exits));
+        } else {
+            exits.retain(|exit| self.allows_step(exit.step(sources)));
+        }
+    }
+
+    /// Applies all the rules on steps as [`StepTest::test_row`] does one.
     #[inline]
     pub(super) fn test_steps(&self, first: Step, flags: &mut [bool]) {
-        self.step_tests.iter().for_each(|test| test(first, flags));
+        self.step_tests.iter().for_each(|test| test.test_row(first, flags));
         // Only a uniform move can be told from its step. A `Stepper` tests the corners of the others.
         let tests_corners = !self.may_cut_corners && matches!(self.moves, MoveSet::Uniform(_));
         let is_diagonal = tests_corners && first.direction.is_some_and(Offset::is_diagonal);
-        if !is_diagonal && self.closed_edges.is_empty() {
-            return;
+        let run = Run { first, goes_down: false };
+        for (index, flag) in flags.iter_mut().enumerate().take_while(|_| is_diagonal) {
+            *flag = *flag && !self.terrain.cuts_corner(run.step(index).from, run.step(index).to);
         }
-        for (index, flag) in flags.iter_mut().enumerate().filter(|(_, flag)| **flag) {
-            let [from, to] = [first.from, first.to].map(|pos| Pos::new(pos.row, pos.col + index));
-            *flag = !(is_diagonal && self.terrain.cuts_corner(from, to))
-                && self.closed_edges.binary_search(&edge(from, to)).is_err();
+        // The closed edges of the run are among those whose lesser cells are in it.
+        let [lesser, _] = edge(first.from, first.to);
+        let later = &self.closed_edges[self.closed_edges.partition_point(|it| it[0] < lesser)..];
+        let len = flags.len();
+        for closed in
+            later.iter().take_while(|it| it[0].row == lesser.row && it[0].col - lesser.col < len)
+        {
+            let Step { from, to, .. } = run.step(closed[0].col - lesser.col);
+            flags[closed[0].col - lesser.col] &= *closed != edge(from, to);
         }
     }
 

@@ -5,23 +5,49 @@ use std::sync::Arc;
 
 use super::corners::Corners;
 use super::spec::{MoveSet, Revisits, Spec};
+use crate::batch::{Exit, Exits, Node};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Pos, Step};
-use crate::limits::{self, Buffer, tick};
+use crate::limits::{self, tick};
 use crate::rules::{Measure, Rule};
 
-/// Where a move lands.
-#[derive(Clone, Copy)]
-struct Landing {
-    to: Pos,
-    direction: Offset,
-    is_ambiguous: bool,
+/// Appends an exit for each move from each of `sources`, as a [`MovesFrom`](super::spec::MovesFrom) does.
+#[inline]
+pub(super) fn list_moves(
+    spec: &Spec<'_>,
+    sources: &[Node],
+    is_passable: impl Fn(Pos) -> bool,
+    scratch: &mut Vec<Offset>,
+    exits: &mut Exits,
+) -> Result<()> {
+    let moves = match &spec.moves {
+        MoveSet::Varying(moves) => moves,
+        MoveSet::Uniform(offsets) => {
+            return sources.iter().enumerate().try_for_each(|(source, node)| {
+                exits.extend_if(offsets.iter().map(|&it| (Exit::by(source, node.pos, it), true)))
+            });
+        }
+    };
+    // A slide across a vast board is cut short when it passes a limit.
+    let (looks, has_failed, failure) = (Cell::new(0u64), Cell::new(false), RefCell::new(Ok(())));
+    let target = |from, offset| {
+        looks.set(looks.get() + 1);
+        if looks.get() % 4096 == 0 && !has_failed.get() {
+            let bytes = u128::from(looks.get()) * 8 * size_of::<Offset>() as u128;
+            *failure.borrow_mut() = limits::check().and(limits::afford(bytes));
+            has_failed.set(failure.borrow().is_err());
+        }
+        spec.terrain.land(from, offset).filter(|&to| !has_failed.get() && is_passable(to))
+    };
+    moves(sources, &target, scratch, exits)?;
+    failure.into_inner()
 }
 
-impl Landing {
-    fn step(self, from: Pos) -> Step {
-        Step { from, to: self.to, direction: Some(self.direction), is_ambiguous: self.is_ambiguous }
-    }
+/// The offset of an exit that [`list_moves`] has given.
+#[inline(always)]
+pub(super) fn offset_of(exit: &Exit, from: Pos) -> Offset {
+    let gap = |to: usize, from: usize| to.wrapping_sub(from) as isize;
+    Offset::new(gap(exit.to.row, from.row), gap(exit.to.col, from.col))
 }
 
 /// Finds the steps from a cell.
@@ -31,10 +57,9 @@ pub(crate) struct Stepper<'a> {
     is_plain: bool,
     has_jumps: bool,
     offsets: Vec<Offset>,
-    directions: Vec<Offset>,
     /// The cell that was last asked about, and where its moves land, sorted.
     origin: Option<Pos>,
-    landings: Buffer<Landing>,
+    landings: Exits,
 }
 
 impl<'a> Stepper<'a> {
@@ -44,9 +69,8 @@ impl<'a> Stepper<'a> {
             is_plain: matches!(spec.moves, MoveSet::Uniform(_)) && spec.terrain.wraps == [false; 2],
             has_jumps: spec.family().is_some(),
             offsets: Vec::new(),
-            directions: Vec::new(),
             origin: None,
-            landings: Buffer::new(),
+            landings: Exits::default(),
         }
     }
 
@@ -54,7 +78,7 @@ impl<'a> Stepper<'a> {
     /// lands on a passable cell and [is allowed](Spec::allows_step).
     #[inline]
     pub(crate) fn steps_from(&mut self, from: Pos) -> Result<impl Iterator<Item = Step>> {
-        Ok(self.land(from)?.iter().map(move |landing| landing.step(from)))
+        Ok(self.exits_from(from)?.iter().map(move |landing| landing.step_from(from)))
     }
 
     /// The step between two cells that follow each other on a path, or in a family.
@@ -76,61 +100,48 @@ impl<'a> Stepper<'a> {
     }
 
     /// The directions of the moves from `from`, even of those that leave the board.
-    pub(crate) fn directions_from(&mut self, from: Pos) -> Result<&[Offset]> {
-        self.land(from)?;
-        Ok(match &self.spec.moves {
-            MoveSet::Uniform(offsets) => offsets,
-            MoveSet::Varying(_) => &self.directions,
-        })
+    pub(crate) fn directions_from(&mut self, from: Pos) -> Result<impl Iterator<Item = Offset>> {
+        self.list_moves(from)?;
+        Ok(self.landings.iter().map(|exit| exit.direction))
     }
 
     fn find(&mut self, from: Pos, to: Pos) -> Result<Option<Step>> {
-        let landings = self.land(from)?;
+        let landings = self.exits_from(from)?;
         let place = landings.binary_search_by_key(&to, |landing| landing.to);
-        Ok(place.ok().map(|place| landings[place].step(from)))
+        Ok(place.ok().map(|place| landings[place].step_from(from)))
     }
 
     #[inline]
-    fn land(&mut self, from: Pos) -> Result<&[Landing]> {
+    fn list_moves(&mut self, pos: Pos) -> Result<()> {
+        let Self { spec, offsets, landings, .. } = self;
+        self.origin = None;
+        landings.clear();
+        let sources = &[Node { pos, ..Node::default() }];
+        list_moves(spec, sources, |to| spec.terrain.is_passable(to), offsets, landings)?;
+        tick(1 + landings.len() * if self.is_plain { 1 } else { 4 })
+    }
+
+    /// As [`steps_from`](Self::steps_from).
+    #[inline]
+    pub(super) fn exits_from(&mut self, from: Pos) -> Result<&[Exit]> {
         if self.origin == Some(from) {
             return Ok(&self.landings);
         }
-        self.origin = None;
-        let terrain = &self.spec.terrain;
-        let (offsets, directions) = match &self.spec.moves {
-            MoveSet::Uniform(offsets) => (&offsets[..], &offsets[..]),
-            MoveSet::Varying(moves) => {
-                // A slide across a vast board is cut short when it passes a limit.
-                let (looks, failure) = (Cell::new(0u64), RefCell::new(Ok(())));
-                let target = |offset| {
-                    looks.set(looks.get() + 1);
-                    if looks.get() % 4096 == 0 {
-                        let bytes = u128::from(looks.get()) * 8 * size_of::<Offset>() as u128;
-                        *failure.borrow_mut() = limits::check().and(limits::afford(bytes));
-                    }
-                    terrain
-                        .land(from, offset)
-                        .filter(|&to| failure.borrow().is_ok() && terrain.is_passable(to))
-                };
-                self.offsets.clear();
-                self.directions.clear();
-                moves(from, &target, [&mut self.offsets, &mut self.directions]);
-                failure.into_inner()?;
-                (&self.offsets[..], &self.directions[..])
-            }
-        };
-        tick(1 + offsets.len() * if self.is_plain { 1 } else { 4 })?;
-        self.landings.clear();
+        self.list_moves(from)?;
+        let (terrain, landings, mut kept) = (&self.spec.terrain, &mut *self.landings, 0);
         let tests_corners =
             !self.spec.may_cut_corners && matches!(self.spec.moves, MoveSet::Varying(_));
         let mut corners = tests_corners.then(|| Corners::new(terrain, from));
-        for (&offset, &direction) in offsets.iter().zip(directions) {
+        for place in 0..landings.len() {
+            let (exit, offset) = (landings[place], offset_of(&landings[place], from));
             if let Some(to) = terrain.land(from, offset)
-                && corners.as_mut().is_none_or(|corners| corners.allow(offset, direction))
+                && corners.as_mut().is_none_or(|corners| corners.allow(offset, exit.direction))
             {
-                self.landings.push(Landing { to, direction, is_ambiguous: false })?;
+                landings[kept] = Exit { to, ..exit };
+                kept += 1;
             }
         }
+        self.landings.truncate(kept);
         if !self.is_plain && !self.landings.is_sorted_by(|a, b| a.to < b.to) {
             self.merge_landings(from)?;
         }
@@ -163,22 +174,23 @@ impl<'a> Stepper<'a> {
     ///
     /// If they allow more than one, the step is ambiguous. That is an error for the rules that are
     /// known to depend on its direction. The user's other rules are watched as they run.
-    fn merged(&self, from: Pos, landings: &[Landing]) -> Result<Option<Landing>> {
+    fn merged(&self, from: Pos, landings: &[Exit]) -> Result<Option<Exit>> {
         let (spec, to) = (&self.spec, landings[0].to);
         if !spec.terrain.is_passable(to) || from == to && spec.revisits != Revisits::Allowed {
             return Ok(None);
         }
-        let mut allowed = landings.iter().filter(|landing| spec.allows_step(landing.step(from)));
+        let mut allowed =
+            landings.iter().filter(|landing| spec.allows_step(landing.step_from(from)));
         let Some(mut merged) = allowed.next().copied() else { return Ok(None) };
         for other in allowed.filter(move |other| other.direction != merged.direction) {
             let costs_differ = spec.objectives.iter().any(|objective| {
                 matches!(&objective.measure, Measure::Cost(cost)
-                    if cost(merged.step(from)) != cost(other.step(from)))
+                    if cost.of(merged.step_from(from)) != cost.of(other.step_from(from)))
             });
             if costs_differ || spec.rules.iter().any(Rule::reads_directions) {
                 return Err(Error::AmbiguousDirection { from, to });
             }
-            merged.is_ambiguous = true;
+            merged.origin |= Exit::AMBIGUOUS;
         }
         Ok(Some(merged))
     }

@@ -4,72 +4,12 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::closures::{cells_of, check_direction};
 use crate::automaton::{Automaton, Cell};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Pos, Step};
-use crate::grid::Grid;
-use crate::rules::{DEAD, Dfa, Rule, StateTable};
-
-/// The cell that a step leaves, and the one that it enters.
-#[inline(always)]
-pub(super) fn cells_of<T>(grid: &Grid<T>, step: Step) -> [Cell<'_, T>; 2] {
-    let cell = |pos: Pos, direction| Cell::new(pos, &grid[pos], direction);
-    [cell(step.from, None), cell(step.to, step.direction)]
-}
-
-/// Fails if `step` has no one direction, and `rule` asks for it when it is shown the cell entered.
-#[inline(always)]
-pub(super) fn check_direction<T>(
-    step: Step,
-    entered: Cell<'_, T>,
-    rule: impl FnOnce(Cell<'_, T>),
-) -> Result<()> {
-    if step.is_ambiguous && entered.is_direction_used_by(rule) {
-        return Err(Error::AmbiguousDirection { from: step.from, to: step.to });
-    }
-    Ok(())
-}
-
-/// Applies `test` to a run of parallel steps, as far as their flags are set.
-pub(super) fn test_steps<T>(
-    grid: &Grid<T>,
-    first: Step,
-    flags: &mut [bool],
-    test: impl Fn(Cell<'_, T>, Cell<'_, T>) -> bool,
-) {
-    if flags.is_empty() {
-        return;
-    }
-    let [from, to] = cells_of(grid, first);
-    let runs = grid.run(first.from, flags.len()).zip(grid.run(first.to, flags.len()));
-    // Walls are as good as random, so the flags are read eight at a time and not branched on.
-    for (chunk, flags) in flags.chunks_mut(64).enumerate() {
-        let mut set = bits_of(flags);
-        while let Some(flag) = flags.get_mut(set.trailing_zeros() as usize) {
-            let index = 64 * chunk + set.trailing_zeros() as usize;
-            set &= set - 1;
-            let values =
-                runs.map_or((from.value, to.value), |runs| (&runs.0[index], &runs.1[index]));
-            let along = |pos: Pos| Pos::new(pos.row, pos.col + index);
-            *flag = test(
-                Cell::new(along(from.pos), values.0, None),
-                Cell::new(along(to.pos), values.1, first.direction),
-            );
-        }
-    }
-}
-
-/// At most 64 flags as the bits of a word.
-#[inline]
-fn bits_of(flags: &[bool]) -> u64 {
-    let (eights, rest) = flags.as_chunks::<8>();
-    let top = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
-    // The product gathers the low bit of each byte in the top byte.
-    let byte = |eight: &[bool; 8]| {
-        u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
-    eights.iter().rev().fold(top, |bits, eight| bits << 8 | byte(eight))
-}
+use crate::grid::{Grid, View};
+use crate::rules::{Dfa, Rule, StateTable, Stepping, Trace, Tracer};
 
 /// The rule of a user's automaton, with its [costs](Dfa::cost) and its [keys](Dfa::key).
 pub(super) fn rule_of<'a, T: Sync, A: Automaton<T> + 'a>(
@@ -78,11 +18,11 @@ pub(super) fn rule_of<'a, T: Sync, A: Automaton<T> + 'a>(
     cost: impl Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync + 'a,
     key: impl Fn(&A::State) -> Result<Option<u32>> + Send + Sync + 'a,
 ) -> impl Rule + 'a {
-    UserRule { grid, automaton, cost, key }
+    UserRule { grid: grid.view(), automaton, cost, key }
 }
 
 struct UserRule<'a, T, A, C, K> {
-    grid: &'a Grid<T>,
+    grid: View<'a, T>,
     automaton: A,
     cost: C,
     key: K,
@@ -107,7 +47,7 @@ where
 }
 
 struct UserDfa<'a, T, A: Automaton<T>, C, K> {
-    grid: &'a Grid<T>,
+    grid: View<'a, T>,
     rule: Arc<UserRule<'a, T, A, C, K>>,
     states: StateTable<A::State>,
 }
@@ -137,8 +77,9 @@ where
     C: Fn(&A::State, Cell<'_, T>, Cell<'_, T>) -> u64 + Send + Sync,
     K: Fn(&A::State) -> Result<Option<u32>> + Send + Sync,
 {
+    #[inline(always)]
     fn start(&mut self, pos: Pos) -> Result<Option<u32>> {
-        self.states.number(self.rule.automaton.start(Cell::new(pos, &self.grid[pos], None)))
+        self.states.number(self.rule.automaton.start(Cell::new(pos, self.grid.at(pos), None)))
     }
 
     #[inline(always)]
@@ -148,25 +89,18 @@ where
         self.states.number(self.rule.automaton.step(&self.states[state], from, to))
     }
 
-    fn step_all(&mut self, states: &[u32], step: Step, next: &mut [u32]) -> Result<()> {
-        let ([from, to], automaton) = (cells_of(self.grid, step), &self.rule.automaton);
-        self.states.map_all(states, next, |state| automaton.step(state, from, to))
+    #[inline(always)]
+    fn peek(&self, state: u32, step: Step) -> u32 {
+        let [from, to] = cells_of(self.grid, step);
+        self.states.peek(state, |state| self.rule.automaton.step(state, from, to))
     }
 
-    fn fan_out(&mut self, state: u32, steps: &[Step], outcomes: &mut [(u32, u64)]) -> Result<()> {
-        let (Some(&first), UserRule { automaton, cost, .. }) = (steps.first(), &*self.rule) else {
-            return Ok(());
-        };
-        let (grid, [from, _]) = (self.grid, cells_of(self.grid, first));
-        for (step, outcome) in steps.iter().zip(outcomes) {
-            self.check_direction(state, *step)?;
-            let to = Cell::new(step.to, &grid[step.to], step.direction);
-            let before = &self.states[state];
-            let next = automaton.step(before, from, to);
-            outcome.1 = if next.is_some() { cost(before, from, to) } else { 0 };
-            outcome.0 = self.states.number(next)?.unwrap_or(DEAD);
-        }
-        Ok(())
+    #[inline(always)]
+    fn ignores_source(&self, state: u32, step: Step) -> bool {
+        let ([from, to], state) = (cells_of(self.grid, step), self.states.at_a_glance(state));
+        state.is_none_or(|it| {
+            !to.is_source_used_by(from, |from, to| _ = self.rule.automaton.step(it, from, to))
+        })
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
@@ -174,13 +108,48 @@ where
     }
 
     #[inline(always)]
-    fn cost(&self, state: u32, step: Step) -> u64 {
+    fn cost(&self, _: usize, state: u32, step: Step) -> u64 {
         let [from, to] = cells_of(self.grid, step);
         (self.rule.cost)(&self.states[state], from, to)
     }
 
     fn key(&mut self, state: u32) -> Result<Option<u32>> {
         (self.rule.key)(&self.states[state])
+    }
+
+    fn into_tracer<'r>(self: Box<Self>) -> Box<dyn Tracer + 'r>
+    where
+        Self: 'r,
+    {
+        Box::new(Trace::new(*self))
+    }
+}
+
+/// The states themselves, with no numbers. No step is ambiguous.
+impl<T: Sync, A: Automaton<T>, C: Send + Sync, K: Send + Sync> Stepping
+    for UserDfa<'_, T, A, C, K>
+{
+    type State = Option<A::State>;
+
+    #[inline(always)]
+    fn is_alive(state: &Self::State) -> bool {
+        state.is_some()
+    }
+
+    #[inline(always)]
+    fn start(&mut self, pos: Pos) -> Result<Self::State> {
+        Ok(self.rule.automaton.start(Cell::new(pos, self.grid.at(pos), None)))
+    }
+
+    #[inline(always)]
+    fn step(&mut self, state: &Self::State, step: Step) -> Result<Self::State> {
+        let [from, to] = cells_of(self.grid, step);
+        Ok(state.as_ref().and_then(|state| self.rule.automaton.step(state, from, to)))
+    }
+
+    #[inline(always)]
+    fn accepts(&mut self, state: &Self::State) -> Result<bool> {
+        Ok(state.as_ref().is_some_and(|state| self.rule.automaton.accepts(state)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Query;
 use crate::geometry::Pos;
-use crate::grid::Grid;
+use crate::grid::{Grid, View};
 use crate::kernels;
 use crate::problem::{CellSet, RowTest};
 use crate::rules::legs::Waypoints;
@@ -276,9 +276,9 @@ impl<'a, T: Sync> Query<'a, T> {
 }
 
 /// Clears the flags of the cells whose value fails `test`. They run to the right from `first`.
-#[inline]
+#[inline(always)]
 pub(super) fn test_values<T>(
-    grid: &Grid<T>,
+    grid: View<'_, T>,
     first: Pos,
     flags: &mut [bool],
     test: impl Fn(&T) -> bool,
@@ -293,7 +293,7 @@ pub(super) fn test_values<T>(
             #[inline(always)]
             || each(flags, values),
         ),
-        None if test(&grid[first]) => {}
+        None if test(grid.at(first)) => {}
         None => flags.fill(false),
     }
 }
@@ -302,6 +302,7 @@ fn by_value<'a, T: Sync>(
     grid: &'a Grid<T>,
     test: impl Fn(&T) -> bool + Send + Sync + 'a,
 ) -> RowTest<'a> {
+    let grid = grid.view();
     Arc::new(move |first, flags| test_values(grid, first, flags, &test))
 }
 

@@ -8,7 +8,7 @@ use crate::answer::Answer;
 use crate::answers::{Modulo, Output};
 use crate::arith;
 use crate::error::{Error, Result};
-use crate::planner::{Verdict, simplify, verdict};
+use crate::planner::{Verdict, has_endless_walks, simplify, verdict};
 
 /// # Counts
 impl<T: Sync> Query<'_, T> {
@@ -160,7 +160,8 @@ impl<T: Sync> Query<'_, T> {
             match verdict(&problem)? {
                 Verdict::NoPaths(_) => work(1),
                 Verdict::Infinite => Err(Error::Infinite),
-                Verdict::Open => work(most_bits(&problem)?.ceil() as u64),
+                Verdict::Unchecked if has_endless_walks(&problem)? => Err(Error::Infinite),
+                Verdict::Open | Verdict::Unchecked => work(most_bits(&problem)?.ceil() as u64),
             }
         })
     }

@@ -3,6 +3,7 @@
 mod automata;
 mod best;
 mod cells;
+mod closures;
 mod counts;
 mod listing;
 mod pictures;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Job};
 use crate::error::{Error, Result};
+use crate::feature::Features;
 use crate::geometry::{Offset, Pos};
 use crate::grid::Grid;
 use crate::lengths::Lengths;
@@ -38,18 +40,18 @@ use crate::rules::legs::Family;
 /// | To say | Use |
 /// |---|---|
 /// | where paths begin and end | [`start`](Self::start), [`end`](Self::end), [`corner_to_corner`](Self::corner_to_corner) and their kin |
-/// | where they may go | [`passable`](Self::passable), [`avoid`](Self::avoid), [`band`](Self::band), [`wrapping`](Self::wrapping), [`wrapping_cols`](Self::wrapping_cols), [`step_if`](Self::step_if), [`no_corner_cutting`](Self::no_corner_cutting) |
-/// | what they must pass | [`via`](Self::via), [`through`](Self::through), [`visiting`](Self::visiting), [`at_step`](Self::at_step), [`quota`](Self::quota), [`spelling`](Self::spelling), `matching` |
+/// | where they may go | [`passable`](Self::passable), [`avoid`](Self::avoid), [`avoid_edges`](Self::avoid_edges), [`band`](Self::band), [`wrapping`](Self::wrapping), [`wrapping_cols`](Self::wrapping_cols), [`step_if`](Self::step_if), [`no_corner_cutting`](Self::no_corner_cutting) |
+/// | what they must pass | [`via`](Self::via), [`through`](Self::through), [`visiting`](Self::visiting), [`at_step`](Self::at_step), [`quota`](Self::quota), [`spelling`](Self::spelling), [`spelling_any`](Self::spelling_any), `matching` |
 /// | how long they are, and how they bend | [`steps`](Self::steps), [`cells`](Self::cells), [`turns`](Self::turns), [`directions`](Self::directions), [`pass_if`](Self::pass_if) |
-/// | that only the best count | [`shortest`](Self::shortest), [`longest`](Self::longest), [`cheapest`](Self::cheapest), [`highest`](Self::highest) |
+/// | that only the best count | [`shortest`](Self::shortest), [`longest`](Self::longest), [`cheapest`](Self::cheapest), [`highest`](Self::highest), [`least_sum`](Self::least_sum), [`greatest_sum`](Self::greatest_sum) |
 /// | that no cell repeats | [`self_avoiding`](Self::self_avoiding), [`hamiltonian`](Self::hamiltonian), [`cycles`](Self::cycles), [`joining`](Self::joining) |
 /// | a rule of your own | [`tracking`](Self::tracking), [`automaton`](Self::automaton), [`path_if`](Self::path_if) |
 /// | how to work | [`limits`](Self::limits), [`using`](Self::using), [`with_counter`](Self::with_counter), [`explain`](Self::explain) |
 ///
 /// | To get | Use |
 /// |---|---|
-/// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`count_up_to`](Self::count_up_to), [`exists`](Self::exists), [`optimum`](Self::optimum), [`weighted_sum`](Self::weighted_sum), [`weighted_sum_commutative`](Self::weighted_sum_commutative) |
-/// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
+/// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`count_up_to`](Self::count_up_to), [`exists`](Self::exists), [`optimum`](Self::optimum), [`optimum_as`](Self::optimum_as), [`weighted_sum`](Self::weighted_sum), [`weighted_sum_commutative`](Self::weighted_sum_commutative) |
+/// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`distances`](Self::distances), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
 /// | a sequence | [`by_width`](Self::by_width), [`generating_function`](Self::generating_function) |
 /// | the paths | [`any_path`](Self::any_path), [`iter`](Self::iter), [`words`](Self::words), [`nth`](Self::nth), [`numbered`](Self::numbered), `sampler` |
 /// | a picture of one | [`path_text`](Self::path_text), [`path_svg`](Self::path_svg) |
@@ -78,20 +80,16 @@ impl<T: Sync> Grid<T> {
     pub fn paths<'a>(&'a self, moves: impl Moves<T> + 'a) -> Query<'a, T> {
         let is_uniform = moves.is_uniform();
         let shape = if is_uniform { Shape::Unknown } else { moves.shape() };
-        let offsets_from =
-            move |pos,
-                  target: &dyn Fn(Offset) -> Option<Pos>,
-                  [offsets, directions]: [&mut Vec<Offset>; 2]| {
-                if let Some(value) = self.get(pos) {
-                    let origin = Origin { pos, value, target };
-                    moves.offsets(&origin, offsets);
-                    directions.extend_from_slice(offsets);
-                    moves.replace_by_directions(&origin, directions);
-                }
-            };
-        let (mut offsets, mut directions) = (Vec::new(), Vec::new());
-        if is_uniform {
-            offsets_from(Pos::default(), &|_| None, [&mut offsets, &mut directions]);
+        let (grid, mut offsets) = (self.view(), Vec::new());
+        let corner =
+            Origin { pos: Pos::default(), value: grid.at(Pos::default()), target: &|_, _| None };
+        let is_asked = is_uniform && self.get(corner.pos).is_some();
+        if is_asked {
+            moves.offsets(&corner, &mut offsets);
+        }
+        let mut directions = offsets.clone();
+        if is_asked {
+            moves.replace_by_directions(&corner, &mut directions);
         }
         // The counters take a uniform move to be its own direction.
         let moves = if is_uniform && offsets == directions {
@@ -99,10 +97,9 @@ impl<T: Sync> Grid<T> {
             offsets.dedup();
             MoveSet::Uniform(offsets.into())
         } else {
-            MoveSet::Varying(Arc::new(offsets_from))
+            closures::by_trait(grid, moves)
         };
-        let spec = Spec { shape, ..Spec::new(self.rows(), self.cols(), moves) };
-        Query { grid: self, spec, planner: Planner::default(), limits: Limits::new() }
+        self.query(moves, shape)
     }
 
     /// Starts a query whose moves depend on the cell that they leave.
@@ -121,21 +118,18 @@ impl<T: Sync> Grid<T> {
     where
         I: IntoIterator<Item: Into<Offset>>,
     {
-        struct ByCell<F>(F);
-        impl<T, I: IntoIterator<Item: Into<Offset>>, F: Fn(&Origin<'_, T>) -> I + Send + Sync>
-            Moves<T> for ByCell<F>
-        {
-            fn offsets(&self, from: &Origin<'_, T>, offsets: &mut Vec<Offset>) {
-                offsets.extend(self.0(from).into_iter().map(Into::into));
-            }
-        }
-        self.paths(ByCell(offsets))
+        self.query(closures::by_closure(self.view(), offsets), Shape::Unknown)
+    }
+
+    fn query<'a>(&'a self, moves: MoveSet<'a>, shape: Shape) -> Query<'a, T> {
+        let spec = Spec { shape, ..Spec::new(self.rows(), self.cols(), moves) };
+        Query { grid: self, spec, planner: Planner::default(), limits: Limits::new() }
     }
 }
 
 /// # The shape of a path
 impl<'a, T: Sync> Query<'a, T> {
-    /// Keeps the paths with this many moves: a `u64` or a range of them.
+    /// Keeps the paths with this many moves: a `u64` or a range of them. Give a `usize` by reference, as `&n`.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -443,21 +437,24 @@ fn prepare<'a, 'c>(
     }
     spec.forbid(answer.name(), answer.conflicts())?;
 
-    let (mut spec, mut context) = (spec.clone(), Context::new(modulus, answer.source(), planner));
-    spec.per_end = answer == Answer::OptimaByEnd;
+    let (stated, mut spec, mut context) =
+        (spec, spec.clone(), Context::new(modulus, answer.source(), planner));
+    spec.per_end = matches!(answer, Answer::OptimaByEnd | Answer::Distances);
     spec.per_width = answer == Answer::ByWidth;
-    if answer == Answer::Optimum {
+    if matches!(answer, Answer::Optimum | Answer::Distances) {
+        spec.add_objective(Objective::SHORTEST);
         spec.objectives.truncate(1);
     } else if answer == Answer::UpTo {
         context = context.up_to(2);
     } else if answer == Answer::AnyPath {
         context = context.with_cap(Some(1));
-        // Of walks, a shortest is the quickest to find.
-        if spec.revisits == Revisits::Allowed {
-            spec.add_objective(Objective::SHORTEST);
-        }
     }
-    let problem = Problem::new(spec);
+    let mut problem = Problem::new(spec);
+    // Of walks, a shortest is the quickest to find, unless a sweep finds a best one.
+    let is_swept = problem.is_acyclic() && problem.has_any(Features::OBJECTIVES);
+    if answer == Answer::AnyPath && stated.revisits == Revisits::Allowed && !is_swept {
+        problem = problem.with(|spec| spec.add_objective(Objective::SHORTEST));
+    }
     Ok((
         if answer == Answer::ByWidth { problem.with_edge_cells_listed()? } else { problem },
         context,

@@ -4,21 +4,25 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Query;
-use super::automata::{Closures, cells_of, check_direction, rule_of, test_steps};
+use super::automata::{Closures, rule_of};
 use super::cells::test_values;
+use super::closures::{OnRows, cells_of, check_direction};
 use crate::automaton::{Automaton, Cell};
+use crate::dictionary::{Dictionary, Word};
 use crate::geometry::{Offset, Pos};
 use crate::lengths::Lengths;
 use crate::moves::Shape;
+use crate::rules::any_word::AnyWord;
 use crate::rules::edge;
 use crate::rules::passing::Passing;
 use crate::rules::quota::{EdgeQuotas, Turns};
 use crate::rules::schedule::Schedule;
-use crate::rules::word::Word;
+use crate::rules::word::Spelling;
 
 /// # Rules along the path
 impl<'a, T: Sync> Query<'a, T> {
-    /// Keeps the paths whose values, first cell included, are exactly `word`.
+    /// Keeps the paths whose values, first cell included, are exactly `word`: a list of values, or on a
+    /// grid of characters a string.
     ///
     /// ```
     /// use gridpaths::{Grid, King};
@@ -27,18 +31,42 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(letters.paths(King).spelling("cat".chars()).count_as::<u32>()?, 2);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn spelling(mut self, word: impl IntoIterator<Item = T>) -> Self
+    pub fn spelling<K>(mut self, word: impl Word<T, K>) -> Self
     where
         T: PartialEq + Send,
     {
-        let (grid, letters) = (self.grid, Vec::from_iter(word));
-        let len = letters.len();
-        let test = move |index: usize, first, flags: &mut [bool]| {
+        let (grid, letters) = (self.grid.view(), Arc::<[T]>::from(word.into_letters()));
+        let (len, shared) = (letters.len(), Arc::clone(&letters));
+        let has =
+            move |index: usize, pos| shared.get(index).is_some_and(|letter| grid.at(pos) == letter);
+        let test = Box::new(move |index: usize, first, flags: &mut [bool]| {
             let letter = &letters[index];
             test_values(grid, first, flags, |value| value == letter);
-        };
-        self.spec.rules.add(Word { len, test: Box::new(test) });
+        });
+        self.spec.rules.add(Spelling { len, has, test });
         self.cells(len as u64)
+    }
+
+    /// Keeps the paths that spell any word of a [`Dictionary`], or of a list of strings.
+    /// [`words`](Self::words) says which are found.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, King};
+    ///
+    /// let letters: Grid<char> = "tea\nrso".parse()?;
+    /// let traces = letters.paths(King).self_avoiding().spelling_any(["rest", "sea", "test", "toast"]);
+    /// let found: Result<Vec<String>, _> = traces.words()?.map(|word| word.map(String::from_iter)).collect();
+    /// assert_eq!(found?, ["rest", "sea"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn spelling_any(mut self, words: impl Into<Dictionary<T>>) -> Self
+    where
+        T: Eq + Hash,
+    {
+        let words: Dictionary<T> = words.into();
+        let (letters, longest) = (self.grid.map(|letter| words.number(letter)), words.trie.longest);
+        self.spec.rules.add(AnyWord { trie: words.trie, letters });
+        self.cells(..=longest)
     }
 
     /// Allows only the steps that pass `test`, which sees the cell left and the cell entered.
@@ -56,10 +84,7 @@ impl<'a, T: Sync> Query<'a, T> {
         mut self,
         test: impl Fn(Cell<'_, T>, Cell<'_, T>) -> bool + Send + Sync + 'a,
     ) -> Self {
-        let grid = self.grid;
-        self.spec
-            .step_tests
-            .push(Arc::new(move |first, flags| test_steps(grid, first, flags, &test)));
+        self.spec.step_tests.push(Arc::new(OnRows(self.grid.view(), test)));
         self
     }
 
@@ -144,6 +169,22 @@ impl<'a, T: Sync> Query<'a, T> {
         self
     }
 
+    /// Closes these edges, so that no step joins their two cells either way. It is a [`quota`](Self::quota) of 0.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, RightDown};
+    ///
+    /// let (town, roadworks) = (Grid::open(3, 3), [((0, 0), (0, 1)), ((2, 1), (2, 0))]);
+    /// assert_eq!(town.paths(RightDown).corner_to_corner().avoid_edges(roadworks).count_as::<u32>()?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn avoid_edges(
+        self,
+        edges: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
+    ) -> Self {
+        self.quota(edges, 0)
+    }
+
     /// Allows a path to pass through a cell only as `test` says. It sees the cell before, the cell
     /// itself and the cell after, wherever a path both enters and leaves a cell. For
     /// [`cycles`](Self::cycles), it must say the same of the way back.
@@ -162,7 +203,7 @@ impl<'a, T: Sync> Query<'a, T> {
         mut self,
         test: impl Fn(Cell<'_, T>, Cell<'_, T>, Cell<'_, T>) -> bool + Send + Sync + 'a,
     ) -> Self {
-        let grid = self.grid;
+        let grid = self.grid.view();
         self.spec.rules.add(Passing(Box::new(move |into, out| {
             let ([before, cell], [_, after]) = (cells_of(grid, into), cells_of(grid, out));
             check_direction(into, cell, |cell| _ = test(before, cell, after))?;

@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::Query;
 use super::automata::{Closures, rule_of};
 use crate::answer::Answer;
-use crate::answers::{Exact, Modulo, Output, grid_of, map_of};
+use crate::answers::{CellCounts, Exact, Modulo, Output, grid_of, map_of};
 use crate::automaton::Cell;
 use crate::counter::Job;
 use crate::error::Result;
@@ -217,11 +217,13 @@ impl<'a, T: Sync> Query<'a, T> {
         read: impl Fn(&mut dyn Job<'a>) -> Result<Numbers<Pos>>,
     ) -> Result<Grid<O::Number>> {
         self.prepared(answer, output.modulus(), |problem, context| {
+            let read = |job: &mut dyn Job<'a>| match job.by_cell()? {
+                Some((counts, window)) => Ok(CellCounts::Dense(counts, window)),
+                None => read(job).map(CellCounts::Listed),
+            };
             let counts = || self.planner.answer(&problem, &context, read);
-            grid_of(problem.terrain(), O::Number::zero(), counts, |mut counts, cells| {
-                counts
-                    .drain()
-                    .try_for_each(|(pos, count)| cells.at(pos).map(|sum| output.add(sum, count)))
+            grid_of(problem.terrain(), O::Number::zero(), counts, |counts, cells| {
+                counts.write(cells, output)
             })
         })
     }

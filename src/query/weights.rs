@@ -3,7 +3,7 @@
 use num_traits::{One, Zero};
 
 use super::Query;
-use super::automata::{cells_of, check_direction};
+use super::closures::{cells_of, check_direction, on_steps};
 use crate::answer::Answer;
 use crate::answers::{Equality, Weighing, grid_of};
 use crate::automaton::Cell;
@@ -117,14 +117,10 @@ impl<'a, T: Sync> Query<'a, T> {
         commutative: Option<Equality<W>>,
     ) -> Result<Buffer<W>> {
         let check_ambiguous = &|step| {
-            let [from, to] = cells_of(self.grid, step);
+            let [from, to] = cells_of(self.grid.view(), step);
             check_direction(step, to, |to| _ = weight(from, to))
         };
-        let on_step = |step| {
-            let [from, to] = cells_of(self.grid, step);
-            weight(from, to)
-        };
         Weighing { problem, planner: &self.planner, context, check_ambiguous }
-            .run(on_step, commutative)
+            .run(on_steps(self.grid.view(), &weight), commutative)
     }
 }

@@ -3,6 +3,7 @@
 //! Every [`Rule`] has an automaton, so walks and search take every rule. A rule may also have a
 //! [`Form`], which says the same as plain data. That is what the other methods read.
 
+pub(crate) mod any_word;
 pub(crate) mod legs;
 pub(crate) mod passing;
 #[cfg(feature = "regex")]
@@ -12,18 +13,24 @@ pub(crate) mod schedule;
 pub(crate) mod word;
 
 // What the rules are made of, and how they are put together.
+mod carry;
 mod dfa;
 mod form;
+mod merge;
 mod objective;
 mod product;
 mod rule;
 mod set;
 mod states;
+mod trace;
 
-pub(crate) use dfa::{DEAD, Dfa};
+pub(crate) use carry::{Carry, Findings, Way};
+pub(crate) use dfa::Dfa;
 pub(crate) use form::{Edge, Form, Quota, edge};
+pub(crate) use merge::Merge;
 pub(crate) use objective::{Measure, Objective};
 pub(crate) use product::Automata;
 pub(crate) use rule::{Board, Rule};
 pub(crate) use set::RuleSet;
 pub(crate) use states::StateTable;
+pub(crate) use trace::{Field, Move, Stepping, Trace, Tracer};

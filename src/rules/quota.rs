@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use super::rule::too_many_cells;
-use super::{Board, DEAD, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
+use super::{Board, Dfa, Edge, Form, Quota, Rule, StateTable, edge};
+use crate::batch::{DEAD, UNKNOWN};
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos, Step};
@@ -170,7 +171,11 @@ impl Quotas for Turns {
 
 impl Rule for Turns {
     fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>> {
-        Ok(Box::new(WithDirection { tallies: Tallies::new(self)?, states: StateTable::new() }))
+        Ok(Box::new(WithDirection {
+            tallies: Tallies::new(self)?,
+            states: StateTable::new(),
+            known: Buffer::new(),
+        }))
     }
 
     fn form(&self) -> Option<Form<'_>> {
@@ -270,14 +275,9 @@ impl<Q: Quotas> Dfa for Tallies<Q> {
         self.after(state, None, step)
     }
 
-    fn step_all(&mut self, states: &[u32], step: Step, next: &mut [u32]) -> Result<()> {
-        next.copy_from_slice(states);
-        if self.quotas.met_by(None, step).next().is_some() {
-            for state in next {
-                *state = self.step(*state, step)?.unwrap_or(DEAD);
-            }
-        }
-        Ok(())
+    #[inline(always)]
+    fn peek(&self, state: u32, step: Step) -> u32 {
+        if self.quotas.met_by(None, step).next().is_none() { state } else { UNKNOWN }
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
@@ -294,6 +294,17 @@ impl<Q: Quotas> Dfa for Tallies<Q> {
 struct WithDirection<Q> {
     tallies: Tallies<Q>,
     states: StateTable<(u32, Option<Offset>)>,
+    /// A step depends only on its direction. So each state has a small cache of directions, each with the
+    /// state that it leads to.
+    known: Buffer<(Offset, u32)>,
+}
+
+/// The place of a state and a direction in the cache. The king's moves each have their own.
+#[inline(always)]
+fn place_of(state: u32, direction: Offset) -> usize {
+    const PLACES: usize = 16;
+    PLACES * state as usize
+        + direction.row.wrapping_mul(3).wrapping_add(direction.col) as usize % PLACES
 }
 
 impl<Q: Quotas> Dfa for WithDirection<Q> {
@@ -301,14 +312,21 @@ impl<Q: Quotas> Dfa for WithDirection<Q> {
         self.states.number(Some((0, None)))
     }
 
-    #[inline]
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         let (tallies, last) = self.states[state];
-        if last == step.direction {
-            return Ok(Some(state));
-        }
         let tallies = self.tallies.after(tallies, last, step)?;
-        self.states.number(tallies.map(|tallies| (tallies, step.direction)))
+        let next = self.states.number(tallies.map(|tallies| (tallies, step.direction)))?;
+        if let Some(direction) = step.direction {
+            self.known.extend_to(place_of(state, direction) + 1, (direction, UNKNOWN))?;
+            self.known[place_of(state, direction)] = (direction, next.unwrap_or(DEAD));
+        }
+        Ok(next)
+    }
+
+    #[inline(always)]
+    fn peek(&self, state: u32, step: Step) -> u32 {
+        let known = step.direction.and_then(|direction| self.known.get(place_of(state, direction)));
+        known.filter(|known| Some(known.0) == step.direction).map_or(UNKNOWN, |known| known.1)
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {

@@ -3,88 +3,91 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
 
-use super::dfa::DEAD;
+use crate::batch::{DEAD, UNKNOWN};
 use crate::error::Result;
-use crate::limits::{Interner, Reservation};
-
-const HINT_BITS: u32 = 10;
+use crate::limits::{Buffer, Interner, Reservation};
 
 /// The states of an automaton that have been reached.
 pub(crate) struct StateTable<S> {
     states: Interner<S>,
-    /// The number that was last given for each [`QuickHash`]. Most automata have few states, and
-    /// this finds them in a fraction of the time of a full table.
-    hints: [u32; 1 << HINT_BITS],
+    /// The number that was last given for each [`QuickHash`], shifted right. This finds most states in a
+    /// fraction of the time of a full table.
+    hints: Buffer<u32>,
+    shift: u32,
     /// What the states hold on the heap.
     heap: Reservation,
 }
 
 impl<S: Hash + Eq> StateTable<S> {
+    /// States that own memory may be long, and are not worth making or hashing twice.
+    const HAS_HINTS: bool = !std::mem::needs_drop::<S>();
+
     pub(crate) fn new() -> Self {
-        Self { states: Interner::new(), hints: [DEAD; _], heap: Reservation::new() }
+        Self { states: Interner::new(), hints: Buffer::new(), shift: 0, heap: Reservation::new() }
     }
 
     #[inline(always)]
     pub(crate) fn number(&mut self, state: Option<S>) -> Result<Option<u32>> {
-        let Some(state) = state else { return Ok(None) };
-        match self.hinted(&state) {
-            None => self.look_up(state).map(Some),
-            found => Ok(found),
-        }
+        state.map(|state| self.number_of(state)).transpose()
     }
 
-    /// Sets each of `next` to the number of what `map` makes of the state in its place in `states`.
     #[inline(always)]
-    pub(crate) fn map_all(
-        &mut self,
-        states: &[u32],
-        next: &mut [u32],
-        map: impl Fn(&S) -> Option<S>,
-    ) -> Result<()> {
-        let mut pairs = states.iter().zip(next);
-        // The inner loop changes nothing in the table, so all that it needs stays in registers.
-        while let Some((state, next)) = pairs.find_map(|(&number, next)| {
-            let state = map(&self[number]);
-            let Some(found) = state.as_ref().map_or(Some(DEAD), |state| self.hinted(state)) else {
-                return state.map(|state| (state, next));
-            };
-            *next = found;
-            None
-        }) {
-            *next = self.look_up(state)?;
+    pub(crate) fn number_of(&mut self, state: S) -> Result<u32> {
+        self.hinted(&state).map_or_else(|| self.look_up(state), Ok)
+    }
+
+    /// A state, if it is of a type that is cheap to step from.
+    #[inline(always)]
+    pub(crate) fn at_a_glance(&self, number: u32) -> Option<&S> {
+        self.states.keys().get(number as usize).filter(|_| Self::HAS_HINTS)
+    }
+
+    /// The number of what `next` makes of a state, as [`Dfa::peek`](super::Dfa::peek) gives it.
+    #[inline(always)]
+    pub(crate) fn peek(&self, number: u32, next: impl FnOnce(&S) -> Option<S>) -> u32 {
+        match self.at_a_glance(number).map(next) {
+            Some(Some(state)) => self.hinted(&state).unwrap_or(UNKNOWN),
+            Some(None) => DEAD,
+            None => UNKNOWN,
         }
-        Ok(())
     }
 
     #[inline(always)]
     fn hinted(&self, state: &S) -> Option<u32> {
-        let hint = self.hints[Self::hint_place(state)];
+        let hint = *self.hints.get(self.hint_place(state))?;
         (self.states.keys().get(hint as usize) == Some(state)).then_some(hint)
     }
 
-    /// States that own memory may be long, and are not worth hashing twice.
     #[inline(always)]
-    fn hint_place(state: &S) -> usize {
+    fn hint_place(&self, state: &S) -> usize {
         let mut hash = QuickHash(0);
-        if !std::mem::needs_drop::<S>() {
+        if Self::HAS_HINTS {
             state.hash(&mut hash);
         }
-        (hash.finish() >> (u64::BITS - HINT_BITS)) as usize
+        (hash.finish() >> self.shift) as usize
     }
 
     #[inline(never)]
     fn look_up(&mut self, state: S) -> Result<u32> {
         /// What an allocator adds to a small block.
         const OVERHEAD: usize = 24;
-        let place = Self::hint_place(&state);
+        /// There are so many hints for each state, until they would leave the cache.
+        const ROOM: usize = 8;
         let (number, is_new) = self.states.intern(state)?;
-        if is_new && std::mem::needs_drop::<S>() {
+        if Self::HAS_HINTS {
+            let len = (ROOM * self.states.keys().len()).clamp(1 << 8, 1 << 18).next_power_of_two();
+            if len > self.hints.len() {
+                self.hints = Buffer::filled(len, DEAD)?;
+                self.shift = u64::BITS - len.ilog2();
+            }
+            let place = self.hint_place(&self[number]);
+            self.hints[place] = number;
+        } else if is_new {
             // A state that owns memory shows its contents to a hasher, so that measures it.
             let mut size = ByteCount(OVERHEAD);
             self[number].hash(&mut size);
             self.heap.grow(size.0)?;
         }
-        self.hints[place] = number;
         Ok(number)
     }
 }

@@ -1,22 +1,24 @@
 //! A word that the path spells: `spelling`.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::{Dfa, Form, Rule};
+use crate::batch::DEAD;
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
 use crate::limits::Buffer;
 
-/// See [`Form::Letters`].
-pub(crate) type LetterTest<'a> = Box<dyn Fn(usize, Pos, &mut [bool]) + Send + Sync + 'a>;
-
-pub(crate) struct Word<'a> {
+pub(crate) struct Spelling<'a, F> {
     pub(crate) len: usize,
-    pub(crate) test: LetterTest<'a>,
+    /// Whether a cell has the letter with an index.
+    pub(crate) has: F,
+    /// The same for many cells. See [`Form::Letters`].
+    pub(crate) test: Box<dyn Fn(usize, Pos, &mut [bool]) + Send + Sync + 'a>,
 }
 
-impl Rule for Word<'_> {
+impl<F: Fn(usize, Pos) -> bool + Send + Sync> Rule for Spelling<'_, F> {
     fn automaton<'r>(self: Arc<Self>) -> Result<Box<dyn Dfa + 'r>>
     where
         Self: 'r,
@@ -34,15 +36,19 @@ impl Rule for Word<'_> {
 }
 
 /// The state is the number of letters read.
-impl Dfa for Arc<Word<'_>> {
+impl<F: Fn(usize, Pos) -> bool + Send + Sync> Dfa for Arc<Spelling<'_, F>> {
+    #[inline(always)]
     fn step(&mut self, read: u32, Step { to, .. }: Step) -> Result<Option<u32>> {
-        let (read, mut matches) = (read as usize, [(read as usize) < self.len]);
-        if matches[0] {
-            (self.test)(read, to, &mut matches);
-        }
-        matches[0].then(|| Buffer::<Pos>::number(read + 1)).transpose()
+        let next = Buffer::<Pos>::number(read as usize + 1)?;
+        Ok((self.has)(read as usize, to).then_some(next))
     }
 
+    #[inline(always)]
+    fn peek(&self, read: u32, Step { to, .. }: Step) -> u32 {
+        select_unpredictable((self.has)(read as usize, to), read + 1, DEAD)
+    }
+
+    #[inline(always)]
     fn accepts(&mut self, read: u32) -> Result<bool> {
         Ok(read as usize == self.len)
     }

@@ -76,10 +76,14 @@ impl<'a> Checker<'a> {
         let Some(state) = state.filter(|_| self.spec.allows_path(cells)) else { return Ok(false) };
         self.values.truncate(self.states.len() * self.bounds.len());
         for index in 0..self.bounds.len() {
-            let (value, objective) = (self.value(index, step), &self.spec.objectives[index]);
+            let objective = &self.spec.objectives[index];
+            let value = match step {
+                None if !self.spec.is_closed => objective.first_rank(cells[0]),
+                _ => self.value(index, step),
+            };
             let least = if objective.counts_steps() { fewest.into() } else { value };
-            // A score may yet grow, so it is judged only at the end.
-            if !objective.maximises && !self.is_within(index, least) {
+            // A path that may yet get better is judged only at the end.
+            if objective.only_worsens() && !self.is_within(index, least) {
                 return Ok(false);
             }
             self.values.push(value)?;
@@ -137,9 +141,8 @@ impl<'a> Checker<'a> {
     fn value(&self, index: usize, step: Option<Step>) -> i128 {
         let Some(last) = self.states.len().checked_sub(1) else { return 0 };
         let objective = &self.spec.objectives[index];
-        let cost = step.map_or(0, |step| self.automata.cost(objective, self.states[last], step));
-        let sign = if objective.maximises { -1 } else { 1 };
-        self.values[last * self.bounds.len() + index] + sign * i128::from(cost)
+        let rank = step.map_or(0, |step| self.automata.rank(objective, self.states[last], step));
+        self.values[last * self.bounds.len() + index] + rank
     }
 
     fn is_within(&mut self, index: usize, value: i128) -> bool {

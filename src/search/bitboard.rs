@@ -6,9 +6,10 @@
 
 use std::sync::Arc;
 
-use super::propagators::{Masks, bits_of, members};
+use super::propagators::{Masks, bits_of};
 use super::space::Space;
 use super::tally::Tally;
+use crate::batch::members;
 use crate::error::Result;
 use crate::limits::tick;
 

@@ -163,7 +163,7 @@ impl<'a> Worker<'a> {
                 tally.note(walker)?;
             }
             if let Some(tail) = tail
-                && tail.counts_extensions(&mut walker.path, tally)?
+                && tail.counts_extensions(&walker.path, tally)?
             {
                 walker.leave();
             }

@@ -16,6 +16,7 @@ use super::model::Model;
 use super::probe;
 use super::symmetry::Symmetries;
 use super::tail::Tail;
+use super::tracing::Tracing;
 use crate::analysis::{cell_graph, graph_cost};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -54,9 +55,10 @@ impl Counter for Enumerate {
     }
 
     fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
+        let is_traced = Tracing::suits(problem, context.answer()) && context.cap().is_none();
         // Going through every walk hardly ever beats a DP over the same graph.
         let has_dp = !problem.has_any(set_of!(SelfAvoiding, PathTest)) && context.cap().is_none();
-        graph_cost(problem) * if has_dp { 1000.0 } else { 6.0 }
+        graph_cost(problem) * if has_dp || is_traced { 1000.0 } else { 6.0 }
     }
 
     /// It is always a guess.
@@ -84,7 +86,7 @@ impl Counter for Enumerate {
         let searches = if answer == Answer::Samples { DRAWS } else { 1 + objectives.len() };
         let time = partial_paths * each * searches as f64 / f64::from(images);
         let best_case = match cap {
-            _ if objectives.iter().any(|objective| objective.maximises) => time,
+            _ if objectives.iter().any(|objective| !objective.only_worsens()) => time,
             Some(cap) => each * cap as f64,
             None if !objectives.is_empty() || answer == Answer::Paths => 0.0,
             None => time,
@@ -109,7 +111,9 @@ fn method(model: &Model<'_>, is_count: bool) -> (&'static str, f64) {
         (true, true) => ("a pruned search on bitboards", 20.0),
         (true, false) => ("a pruned depth-first search", 80.0),
         (false, true) => ("a search on bitboards", 6.0),
-        (false, false) if is_count && Tail::suits(model) => ("a depth-first search", 4.0),
+        (false, false) if is_count && Tail::suits(model) => {
+            ("a depth-first search", (4.0 * Tail::plan(&model.space).1).clamp(0.2, 30.0))
+        }
         (false, false) => ("a depth-first search", 30.0),
     }
 }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::census::Census;
 use super::greedy::Greedy;
-use super::listing::Paths;
+use super::listing::paths_of;
 use super::model::Model;
 use super::optimum::{best_paths, first_optimum};
 use super::tally::{By, Tally};
@@ -42,7 +42,7 @@ impl<'p, 'a> Search<'p, 'a> {
     fn table(&mut self, by: By, enough: u64) -> Result<Buffer<u128>> {
         // Only a listing tells the words apart.
         if self.model.repeats_words() {
-            let (mut words, mut tally) = (Paths::of(&self.model)?, Tally::new(by));
+            let (mut words, mut tally) = (paths_of(&self.model)?, Tally::new(by));
             while tally.added < enough && words.advance()? {
                 tally.add(words.path().len() - 1, 1)?;
             }
@@ -104,9 +104,9 @@ impl<'a> Job<'a> for Search<'_, 'a> {
         self.numbers(By::EachStep, steps.map(|step| (!spec.ends_a_pair(step.0)).then_some(step)))
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
+    fn optimum(&mut self) -> Result<Option<i128>> {
         match self.model.optima.first() {
-            Some(optimum) => Ok(Some(optimum.unsigned_abs())),
+            Some(&rank) => Ok(Some(self.model.objectives()[0].ranked(rank))),
             None => first_optimum(self.problem),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Job<'a> for Search<'_, 'a> {
     }
 
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
-        Paths::of(&self.model)
+        paths_of(&self.model)
     }
 
     /// A greedy search and a thorough one take turns. Only the second can tell that there is no path.
@@ -159,6 +159,6 @@ impl Numbering for Skipping<'_> {
 
     fn path(&self, number: &BigUint) -> Result<Vec<Pos>> {
         // The path is missing only if a test of the user's has changed its mind.
-        Paths::of(&self.model)?.nth(number)?.ok_or(Decline::Answer(Answer::Samples).into())
+        paths_of(&self.model)?.nth(number)?.ok_or(Decline::Answer(Answer::Samples).into())
     }
 }

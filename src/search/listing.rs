@@ -8,49 +8,59 @@ use crate::counter::Listing;
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Interner};
-use crate::problem::Alphabet;
+use crate::problem::{Alphabet, Spec};
 
-pub(super) struct Paths<'a> {
-    walker: Walker<'a>,
-    /// `None` unless words are wanted, and two paths may spell the same one.
-    alphabet: Option<Alphabet<'a>>,
+pub(super) fn paths_of<'a>(model: &Arc<Model<'a>>) -> Result<Box<dyn Listing + 'a>> {
+    let walker = Walker::new(model)?;
+    Ok(match &model.rest {
+        Some((spec, _)) => Distinct::if_wanted(walker, spec),
+        None => Box::new(walker),
+    })
+}
+
+impl Listing for Walker<'_> {
+    fn advance(&mut self) -> Result<bool> {
+        Walker::advance(self)
+    }
+
+    fn path(&self) -> &[Pos] {
+        &self.path.cells
+    }
+}
+
+/// Leaves out the paths that spell the word of an earlier one.
+pub(super) struct Distinct<'a, L> {
+    paths: L,
+    alphabet: Alphabet<'a>,
     /// The trie of the words so far: each node is its parent and its letter, and the root is `u32::MAX`.
     trie: Interner<(u32, u32)>,
     is_word: Buffer<bool>,
-    /// The trie's nodes for the last path, as the next mostly begins alike.
-    spelt: Buffer<u32>,
+    /// The last path, with the trie's node at each cell, as the next mostly begins alike.
+    spelt: Buffer<(Pos, u32)>,
 }
 
-impl<'a> Paths<'a> {
-    pub(super) fn of(model: &Arc<Model<'a>>) -> Result<Box<dyn Listing + 'a>> {
-        Ok(Box::new(Self {
-            walker: Walker::new(model)?,
-            alphabet: model.rest.as_ref().and_then(|(spec, _)| Some(spec.alphabet.as_ref()?())),
-            trie: Interner::new(),
-            is_word: Buffer::new(),
-            spelt: Buffer::new(),
-        }))
-    }
-
-    /// Whether the walker's path is no repeat of a word.
-    fn is_new(&mut self) -> Result<bool> {
-        let Some(alphabet) = &mut self.alphabet else { return Ok(true) };
-        let path = &mut self.walker.path;
-        self.spelt.truncate(std::mem::replace(&mut path.unchanged, path.nodes.len()));
-        let mut node = self.spelt.last().copied().unwrap_or(u32::MAX);
-        for &pos in &path.cells[self.spelt.len()..] {
-            (node, _) = self.trie.intern((node, alphabet(pos)?))?;
-            self.spelt.push(node)?;
-        }
-        self.is_word.resize(self.trie.keys().len(), false)?;
-        Ok(!std::mem::replace(&mut self.is_word[node as usize], true))
+impl<'a, L: Listing + 'a> Distinct<'a, L> {
+    pub(super) fn if_wanted(paths: L, spec: &Spec<'a>) -> Box<dyn Listing + 'a> {
+        let Some(alphabet) = spec.alphabet.as_ref().map(|it| it()) else { return Box::new(paths) };
+        let (trie, is_word, spelt) = (Interner::new(), Buffer::new(), Buffer::new());
+        Box::new(Self { paths, alphabet, trie, is_word, spelt })
     }
 }
 
-impl Listing for Paths<'_> {
+impl<L: Listing> Listing for Distinct<'_, L> {
     fn advance(&mut self) -> Result<bool> {
-        while self.walker.advance()? {
-            if self.is_new()? {
+        while self.paths.advance()? {
+            let path = self.paths.path();
+            let shared =
+                self.spelt.iter().zip(path).take_while(|(spelt, pos)| spelt.0 == **pos).count();
+            self.spelt.truncate(shared);
+            let mut node = self.spelt.last().map_or(u32::MAX, |last| last.1);
+            for &pos in &path[shared..] {
+                (node, _) = self.trie.intern((node, (self.alphabet)(pos)?))?;
+                self.spelt.push((pos, node))?;
+            }
+            self.is_word.extend_to(self.trie.keys().len(), false)?;
+            if !std::mem::replace(&mut self.is_word[node as usize], true) {
                 return Ok(true);
             }
         }
@@ -58,6 +68,6 @@ impl Listing for Paths<'_> {
     }
 
     fn path(&self) -> &[Pos] {
-        &self.walker.path.cells
+        self.paths.path()
     }
 }

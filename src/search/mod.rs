@@ -9,6 +9,7 @@
 //! | [`listing`], [`greedy`], [`optimum`], [`probe`] | that loop, put to different uses |
 //! | [`census`] | counting on threads, which [`bitboard`] and [`tail`] speed up |
 //! | [`counter`], [`job`] | the estimate and the answers |
+//! | [`tracing`] | a search with none of that, for paths that their rules cut short |
 
 mod automata;
 mod bitboard;
@@ -29,8 +30,10 @@ mod space;
 mod symmetry;
 mod tail;
 mod tally;
+mod tracing;
 mod walker;
 
 pub(crate) use optimum::first_optimum;
 
-pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[&counter::Enumerate];
+pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] =
+    &[&tracing::Tracing, &counter::Enumerate];

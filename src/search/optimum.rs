@@ -9,10 +9,13 @@ use crate::error::Result;
 use crate::problem::Problem;
 
 /// The value of the problem's first objective on its best paths, if there is a path.
-pub(crate) fn first_optimum(problem: &Problem<'_>) -> Result<Option<u128>> {
+pub(crate) fn first_optimum(problem: &Problem<'_>) -> Result<Option<i128>> {
     match exact_walks(problem)? {
         Some(walks) => Ok(walks.optima.first().map(|best| best.1)),
-        None => Ok(next_optimum(&Model::new(problem)?)?.map(i128::unsigned_abs)),
+        None => {
+            Ok(next_optimum(&Model::new(problem)?)?
+                .map(|it| problem.spec().objectives[0].ranked(it)))
+        }
     }
 }
 
@@ -29,14 +32,15 @@ pub(super) fn best_paths<'a>(problem: &Problem<'a>) -> Result<Option<Arc<Model<'
 /// The best value of the first objective that has none yet, or `None` if there is no path.
 ///
 /// It searches under a bound that widens until a path is found (Korf's iterative deepening), and
-/// tightens with each path that is. Scores are negated, so every path is within the first bound, 0.
+/// tightens with each path that is. Where a step can make a path better, the first bound is none.
 fn next_optimum(model: &Arc<Model<'_>>) -> Result<Option<i128>> {
     const CHECKED: &str = "a model with objectives has a checker";
-    let (index, mut bound) = (model.optima.len(), 0);
-    let objective = &model.objectives()[index];
+    let (index, objective) = (model.optima.len(), &model.objectives()[model.optima.len()]);
+    let mut bound = if objective.only_worsens() { 0 } else { i128::MAX };
     // A bound on steps rises to the least value that was refused, so the first path found is optimal.
     // Costs may rise in tiny amounts, so their bound grows by a quarter at the least.
-    let may_improve = |best: i128| objective.maximises || best > 0 && !objective.counts_steps();
+    let may_improve =
+        |best: i128| !objective.only_worsens() || best > 0 && !objective.counts_steps();
     loop {
         let (mut walker, mut best) = (Walker::new(model)?, None);
         walker.checker.as_mut().expect(CHECKED).bounds.push(bound);

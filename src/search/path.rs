@@ -19,8 +19,6 @@ pub(super) struct Path {
     pub(super) ends: Buffer<bool>,
     /// The number of ends that the path has not used up.
     pub(super) ends_left: usize,
-    /// The fewest nodes that the path has had since a reader last set this.
-    pub(super) unchanged: usize,
     values: Buffer<u32>,
     /// For each change of a variable, the number of nodes at the time and the value before.
     trail: Buffer<(usize, Variable, u32)>,
@@ -37,7 +35,6 @@ impl Path {
             places: Buffer::filled(if space.self_avoiding { graph.len() } else { 0 }, FAR)?,
             ends_left: ends.iter().filter(|&&is_end| is_end).count(),
             ends,
-            unchanged: 0,
             values: Buffer::collect(space.variables.iter().copied())?,
             trail: Buffer::new(),
         })
@@ -105,7 +102,6 @@ impl Path {
     pub(super) fn pop(&mut self) {
         let Some(node) = self.nodes.pop() else { return };
         self.cells.pop();
-        self.unchanged = self.unchanged.min(self.len());
         if let Some(slot) = self.places.get_mut(node as usize) {
             *slot = FAR;
             self.ends_left += usize::from(self.ends[node as usize]);

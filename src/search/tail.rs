@@ -1,31 +1,55 @@
-//! Counting the last few steps of a search without the walker, as nearly all of its paths lie there.
+//! Counting the last steps of a search without the walker, as nearly all of its paths lie there.
 //!
-//! Each node keeps the number of free ends that are one step on. So the last step is never taken,
-//! and the last but one only adds those numbers up. The walker alone takes 4 to 10 times as long to
-//! count the short walks on the open plane.
+//! The ways to finish from a node are listed once, whatever the path so far, with a bit for each. Every node
+//! that they pass has the set of those that do. A path can finish in the ways that are in the set of none of
+//! its own nodes, so a few words count thousands of paths.
+
+use std::ops::Range;
 
 use super::model::Model;
 use super::path::Path;
 use super::space::Space;
 use super::tally::Tally;
 use crate::error::Result;
-use crate::limits::{Buffer, tick};
+use crate::graph::FAR;
+use crate::kernels::vectorised;
+use crate::limits::{self, Buffer, Scratch, tick};
 
-/// The most steps that are counted so.
-const STEPS: usize = 4;
+const MOST_STEPS: usize = 16;
 
 pub(super) struct Tail {
-    /// The path that `nodes` is up to date with.
-    path: Buffer<u32>,
-    nodes: Buffer<Node>,
+    steps: usize,
+    /// For each node, the place of its table, or [`FAR`].
+    places: Buffer<u32>,
+    tables: Buffer<Table>,
+    /// The nodes of all tables, and their sets.
+    nodes: Buffer<u32>,
+    words: Buffer<u64>,
+    /// For each node, its row in the table being made, or [`FAR`].
+    rows: Buffer<u32>,
+    lister: Lister,
+    /// The rows of the path's nodes, and the union of their sets.
+    met: Scratch<u32>,
+    blocked: Scratch<u64>,
 }
 
-#[derive(Clone, Copy)]
-struct Node {
-    /// 1 if a path may enter it, and else 0.
-    free: u32,
-    /// The steps from it to an end that is free.
-    exits: u32,
+/// The ways to finish from one node. It has a set for each number of steps, and then one for each node.
+struct Table {
+    head: u32,
+    nodes: Range<usize>,
+    first_word: usize,
+    /// The words in a set.
+    width: usize,
+}
+
+/// Lists the ways depth first, so that those which share a beginning are neighbours.
+#[derive(Default)]
+struct Lister {
+    is_taken: Buffer<bool>,
+    /// The steps of each way.
+    ways: Scratch<u8>,
+    /// The last node of each beginning, and the ways that have it.
+    beginnings: Scratch<(u32, [u32; 2])>,
 }
 
 impl Tail {
@@ -33,84 +57,155 @@ impl Tail {
         model.is_plain() && !model.space.closed
     }
 
-    pub(super) fn new(space: &Space) -> Result<Self> {
-        let graph = &space.graph;
-        let nodes = graph.nodes().map(|node| {
-            let is_exit = |&&to: &&u32| graph.is_end(to) && (to != node || !space.self_avoiding);
-            Node { free: 1, exits: graph.successors(node).iter().filter(is_exit).count() as u32 }
-        });
-        Ok(Self { path: Buffer::new(), nodes: Buffer::collect(nodes)? })
+    /// The steps that it takes over, and about the nanoseconds for each partial path that the whole search
+    /// then takes. Longer ways leave fewer paths to the walker, but take longer to list.
+    pub(super) fn plan(space: &Space) -> (usize, f64) {
+        let choices =
+            (space.graph.degree() as f64 - f64::from(u8::from(space.self_avoiding))).max(1.5);
+        let most = space.lengths.limit().min(100) as i32;
+        let paths = |steps: i32| space.starts.len() as f64 * choices.powi(steps);
+        let time = |steps: i32| {
+            let (ways, stems) = (choices.powi(steps), paths(most - steps));
+            (stems.min(space.graph.len() as f64) * (200.0 + 20.0 * ways)
+                + stems * (60.0 + ways / 16.0))
+                / paths(most)
+        };
+        let is_small = |&steps: &i32| steps == 1 || choices.powi(steps) <= 8192.0;
+        let plans = (1..=most.clamp(1, MOST_STEPS as i32))
+            .filter(is_small)
+            .map(|it| (it as usize, time(it)));
+        plans.min_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or((1, 30.0))
     }
 
-    /// If `path` has few steps left, counts the longer paths that begin with it, and says so.
-    /// If it fails, it has counted none.
+    pub(super) fn new(space: &Space) -> Result<Self> {
+        let (len, (tables, nodes, words, met, blocked)) = (space.graph.len(), Default::default());
+        let (places, rows) = (Buffer::filled(len, FAR)?, Buffer::filled(len, FAR)?);
+        let lister = Lister { is_taken: Buffer::filled(len, false)?, ..Lister::default() };
+        Ok(Self {
+            steps: Self::plan(space).0,
+            places,
+            tables,
+            nodes,
+            words,
+            rows,
+            lister,
+            met,
+            blocked,
+        })
+    }
+
+    /// If `path` has just its steps left, counts the longer paths that begin with it, and says so. If it
+    /// fails, it has counted none.
     #[inline]
-    pub(super) fn counts_extensions(&mut self, path: &mut Path, tally: &mut Tally) -> Result<bool> {
-        let (space, len) = (&*path.space, path.len());
-        let steps_left = space.lengths.limit() - (len as u64 - 1);
-        if !(1..=STEPS as u64).contains(&steps_left) {
+    pub(super) fn counts_extensions(&mut self, path: &Path, tally: &mut Tally) -> Result<bool> {
+        let (space, len, steps) = (&*path.space, path.len(), self.steps);
+        if space.lengths.limit() - (len as u64 - 1) != steps as u64 {
             return Ok(false);
         }
-        let kept = std::mem::replace(&mut path.unchanged, len);
-        for index in kept..self.path.len() {
-            self.set_free(space, self.path[index], true);
+        // The ways of fewer steps are too short.
+        let least = space.lengths.min().saturating_sub(len as u64 - 1).max(1) as usize;
+        if self.places[path.head() as usize] == FAR {
+            self.add_table(space, path.head(), least)?;
         }
-        self.path.truncate(kept);
-        self.path.extend_from_slice(&path.nodes[kept..])?;
-        path.nodes[kept..].iter().for_each(|&node| self.set_free(space, node, false));
-
-        let (next, mut counts) = (space.graph.successors(path.head()), [0; STEPS]);
-        let ends = next.iter().filter(|&&node| path.ends[node as usize] & path.is_free(node));
-        (counts[0], counts[1]) = (ends.count() as u64, self.exits_of(next));
-        self.count_deeper(space, next, &mut counts[2..steps_left.max(2) as usize])?;
-        for (steps, paths) in (len..).zip(counts).filter(|it| space.lengths.contains(it.0 as u64)) {
-            tally.add(steps, paths)?;
-        }
-        Ok(true)
+        let Table { ref nodes, first_word, width, .. } =
+            self.tables[self.places[path.head() as usize] as usize];
+        let rows = (steps as u32..(steps + nodes.len()) as u32).zip(&self.nodes[nodes.clone()]);
+        self.met.clear();
+        self.met.extend_if(rows.map(|(row, &node)| (row, !path.is_free(node))))?;
+        tick(20 + nodes.len() / 4 + self.met.len() * width / 16)?;
+        tally.table.extend_to(len + steps, 0)?;
+        let (blocked, mut counts) = (self.blocked.reuse(width)?, [0; MOST_STEPS]);
+        let set = |row: usize| &self.words[first_word + row * width..][..width];
+        vectorised(
+            #[inline(always)]
+            || {
+                blocked.fill(0);
+                for &row in self.met.iter() {
+                    blocked.iter_mut().zip(set(row as usize)).for_each(|(all, word)| *all |= word);
+                }
+                for (row, count) in counts.iter_mut().enumerate().take(steps).skip(least - 1) {
+                    let free =
+                        set(row).iter().zip(&*blocked).map(|(ways, blocked)| ways & !blocked);
+                    *count = free.map(|word| u64::from(word.count_ones())).sum();
+                }
+            },
+        );
+        (least - 1..steps).try_for_each(|row| tally.add(len + row, counts[row])).map(|()| true)
     }
 
-    /// Adds to `counts` the ways to finish by way of one of `nodes` in three steps, in four, and so on.
-    fn count_deeper(&mut self, space: &Space, nodes: &[u32], counts: &mut [u64]) -> Result<()> {
-        let steps_after = counts.len() as u32 + 1;
-        let Some((count, longer)) = counts.split_first_mut() else { return tick(nodes.len()) };
-        let mut work = 1;
-        for &node in nodes {
-            if self.nodes[node as usize].free == 0 || space.to_end[node as usize] > steps_after {
-                continue;
-            }
-            let next = space.graph.successors(node);
-            self.set_free(space, node, false);
-            *count += self.exits_of(next);
-            if !longer.is_empty() {
-                let outcome = self.count_deeper(space, next, longer);
-                outcome.inspect_err(|_| self.set_free(space, node, true))?;
-            }
-            self.set_free(space, node, true);
-            work += 2 + next.len();
+    /// Makes the table of the ways from `head` that have at least so many steps.
+    #[cold]
+    fn add_table(&mut self, space: &Space, head: u32, least: usize) -> Result<()> {
+        /// The tables are dropped at so many words. Paths come in order, so few of them are needed again.
+        const MOST_WORDS: usize = 1 << 21;
+        let Self { steps, places, tables, nodes, words, rows, lister, .. } = self;
+        if words.len() + nodes.len() > MOST_WORDS.min(limits::available() / 64) {
+            tables.iter().for_each(|table| places[table.head as usize] = FAR);
+            tables.clear();
+            nodes.clear();
+            words.clear();
         }
-        tick(work)
+        lister.ways.clear();
+        lister.beginnings.clear();
+        lister.list(space, head, 0, &(least..*steps + 1))?;
+        tick(6 * lister.beginnings.len())?;
+        let (first, first_word, width) = (nodes.len(), words.len(), lister.ways.len().div_ceil(64));
+        // The last beginning is the head's own.
+        let beginnings = lister
+            .beginnings
+            .split_last()
+            .filter(|_| space.self_avoiding)
+            .map_or(&[][..], |it| it.1);
+        let outcome = beginnings.iter().try_for_each(|&(node, _)| match rows[node as usize] {
+            FAR => nodes
+                .push(node)
+                .map(|()| rows[node as usize] = (*steps + nodes.len() - 1 - first) as u32),
+            _ => Ok(()),
+        });
+        let outcome = outcome
+            .and_then(|()| words.fill_up(first_word + (*steps + nodes.len() - first) * width, 0));
+        if outcome.is_ok() {
+            let sets = &mut words[first_word..];
+            for (way, &len) in lister.ways.iter().enumerate() {
+                sets[usize::from(len - 1) * width + way / 64] |= 1 << (way % 64);
+            }
+            for &(node, [mut way, end]) in beginnings {
+                while way < end {
+                    let bits = (end - way).min(64 - way % 64);
+                    sets[rows[node as usize] as usize * width + way as usize / 64] |=
+                        u64::MAX >> (64 - bits) << (way % 64);
+                    way += bits;
+                }
+            }
+        }
+        nodes[first..].iter().for_each(|&node| rows[node as usize] = FAR);
+        outcome?;
+        tables.push(Table { head, nodes: first..nodes.len(), first_word, width })?;
+        places[head as usize] = tables.len() as u32 - 1;
+        Ok(())
     }
+}
 
-    /// The ways to finish by a step to one of `nodes` and one more.
-    #[inline(always)]
-    fn exits_of(&self, nodes: &[u32]) -> u64 {
-        let nodes = nodes.iter().map(|&node| self.nodes[node as usize]);
-        nodes.map(|node| u64::from(node.free * node.exits)).sum()
-    }
-
-    #[inline(always)]
-    fn set_free(&mut self, space: &Space, node: u32, is_free: bool) {
-        if !space.self_avoiding {
-            return;
+impl Lister {
+    /// Lists the ways whose steps lie in a range, and which are on `node` after `taken` of them.
+    fn list(&mut self, space: &Space, node: u32, taken: usize, steps: &Range<usize>) -> Result<()> {
+        let first = self.ways.len() as u32;
+        if taken >= steps.start && space.graph.is_end(node) {
+            self.ways.push(taken as u8)?;
         }
-        let nodes = &mut *self.nodes;
-        nodes[node as usize].free = is_free.into();
-        if space.graph.is_end(node) {
-            // A step onto the node itself is no exit, but its own number is not read meanwhile.
-            for &source in &space.predecessors[node] {
-                let exits = &mut nodes[source as usize].exits;
-                *exits = exits.wrapping_add_signed(if is_free { 1 } else { -1 });
+        let (left, mut outcome) = (steps.end - 1 - taken, Ok(()));
+        self.is_taken[node as usize] = space.self_avoiding;
+        for &next in if left > 0 { space.graph.successors(node) } else { &[] } {
+            if outcome.is_ok()
+                && !self.is_taken[next as usize]
+                && (space.to_end[next as usize] as usize) < left
+            {
+                outcome = self.list(space, next, taken + 1, steps);
             }
         }
+        self.is_taken[node as usize] = false;
+        outcome?;
+        let end = self.ways.len() as u32;
+        if end > first { self.beginnings.push((node, [first, end])) } else { Ok(()) }
     }
 }

@@ -166,7 +166,7 @@ impl Counter for EachEnd {
     }
 
     fn answers(&self) -> &[Answer] {
-        &[Answer::OptimaByEnd]
+        &[Answer::OptimaByEnd, Answer::Distances]
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
@@ -176,6 +176,12 @@ impl Counter for EachEnd {
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         let ends = Self::ends(problem)?;
         let sample = ends.clone().last().map(|end| Self::part(problem, end, usize::MAX));
+        // The paths that reach an optimum may be infinitely many.
+        if context.answer() == Answer::Distances {
+            let each = sample.map(|it| context.asking(Answer::Optimum).estimate_answer(&it));
+            let each = each.transpose()?.map_or(0.0, |estimate| estimate.nanoseconds());
+            return Ok(Estimate::new(each * ends.count() as f64).with_method("each end on its own"));
+        }
         Ok(context
             .estimate_parts(sample, 2.0 * ends.count() as f64)?
             .with_method("each end on its own"))
@@ -235,23 +241,21 @@ struct Parts<'p, 'a> {
 }
 
 impl<'a> Job<'a> for Parts<'_, 'a> {
-    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, u128)>> {
-        let (Self { problem, context }, mut table) = (self, Numbers::new());
-        let optimum = |end| {
-            context
-                .asking(Answer::Optimum)
-                .solve(&EachEnd::part(problem, end, 1), |job| job.optimum())
-        };
+    fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {
+        let (problem, context, mut table) = (self.problem, self.context, Numbers::new());
+        let count = |end| context.count(&EachEnd::part(problem, end, usize::MAX));
+        self.distances(&mut |end, best| table.push_number((end, best), count(end)?))?;
+        Ok(table)
+    }
+
+    fn distances(&mut self, note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
+        let context = self.context.asking(Answer::Optimum);
         limits::stage(0.0, 0.0, || {
-            for end in EachEnd::ends(problem)? {
-                if let Some(best) = optimum(end)? {
-                    table.push_number(
-                        (end, best),
-                        context.count(&EachEnd::part(problem, end, usize::MAX))?,
-                    )?;
-                }
-            }
-            Ok(table)
+            EachEnd::ends(self.problem)?.try_for_each(|end| {
+                let best =
+                    context.solve(&EachEnd::part(self.problem, end, 1), |job| job.optimum())?;
+                best.map_or(Ok(()), |best| note(end, best))
+            })
         })
     }
 

@@ -1,6 +1,8 @@
 //! What the counters named `layered` share.
 
 use crate::analysis::graph_cost;
+use crate::answer::Answer;
+use crate::counter::Context;
 use crate::error::Decline;
 use crate::feature::{Features, set_of};
 use crate::problem::Problem;
@@ -36,4 +38,28 @@ pub(super) fn graph_threshold(problem: &Problem<'_>, has_flat_rival: bool) -> f6
     const WORTH_A_LOOK: f64 = 20.0;
     let is_flat = has_flat_rival && problem.has_only(FLAT) && require_words(problem).is_ok();
     graph_cost(problem) * if is_flat { WORTH_A_LOOK } else { likely_states(problem) }
+}
+
+/// About how many moves leave a cell.
+pub(super) fn moves(problem: &Problem<'_>) -> f64 {
+    problem.offsets().map_or(6, <[_]>::len) as f64
+}
+
+/// About the nanoseconds that it takes to carry a value over one step, on walks of so many steps.
+pub(super) fn value_cost(
+    problem: &Problem<'_>,
+    context: &Context<'_>,
+    steps: f64,
+    moves: f64,
+) -> f64 {
+    let counting = match context.modulus() {
+        Some(_) => 0.4,
+        None => 2.5 + steps * moves.max(1.0).log2() / 128.0,
+    };
+    match context.answer() {
+        Answer::Optimum | Answer::Distances | Answer::AnyPath => 0.7,
+        Answer::Weights | Answer::WeightsByEnd => 4.0,
+        _ if problem.has_any(Features::OBJECTIVES) => 4.0,
+        _ => counting,
+    }
 }

@@ -9,24 +9,27 @@
 //!
 //! **Cost.** cells × states × moves additions for each step, or just once where the steps are acyclic.
 //!
-//! | Loop | On flat arrays | On a graph |
+//! | Loop | When | Is in |
 //! |---|---|---|
-//! | once through, where nothing is met twice | [`wavefront`], [`sweep`], [`state_sweep`], [`ordered`] | [`small_graph`], [`whole_graph`] |
-//! | a layer for each step | [`stencil`] | [`stencil`], [`whole_graph`], [`stepwise_best`] |
-//! | best first | [`breadth_first`] | [`partial_search`], [`whole_graph`] |
+//! | *sweep* | no cell and state can be met twice | [`sweep`], and on vectors [`wavefront`] |
+//! | *layers* | the length is bounded, or the fewest steps are wanted | [`layers`], and on vectors [`stencil`] |
+//! | *settle* | the least sum is wanted | [`settle`] |
+//!
+//! These build no graph. The first two are each a [`pass`] over any [values](crate::values).
+//! Answers that look at the walks again, such as samples, take the
+//! [`whole_graph`], or as little of it as a [`partial_search`] finds.
 
-mod breadth_first;
+mod dense;
 mod growth;
 mod layered;
+mod layers;
 mod layout;
-mod ordered;
+mod lines;
 mod partial_search;
+mod pass;
 mod recurrence;
-mod rows;
-mod small_graph;
-mod state_sweep;
+mod settle;
 mod stencil;
-mod stepwise_best;
 mod sweep;
 mod systems;
 mod transfer;
@@ -40,13 +43,14 @@ pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[
     &stencil::StencilOnCells,
     &stencil::StencilOnGraph,
     &wavefront::Wavefront,
-    &sweep::Sweep,
-    &state_sweep::StateSweep,
-    &ordered::Ordered,
-    &breadth_first::BreadthFirst,
+    &sweep::BY_LINES,
+    &sweep::IN_READING_ORDER,
+    &sweep::TOPOLOGICAL,
+    &layers::BY_LINES,
+    &layers::LIST,
+    &layers::BreadthFirst,
+    &settle::Settle,
     &partial_search::PartialSearch,
-    &stepwise_best::StepwiseBest,
-    &small_graph::SmallGraph,
     &whole_graph::WholeGraph,
     &recurrence::Recurrence,
     &recurrence::FirstTerms,

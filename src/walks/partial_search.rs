@@ -25,7 +25,11 @@ impl Counter for PartialSearch {
     }
 
     fn answers(&self) -> &[Answer] {
-        &[Answer::Total, Answer::AnyPath, Answer::Optimum]
+        &[Answer::Total, Answer::AnyPath]
+    }
+
+    fn needs_finite(&self) -> bool {
+        false
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -60,7 +64,7 @@ impl FewWalks<'_, '_> {
     /// until that gives an answer. It declines if there are too few walks.
     fn find<T>(&self, read: impl Fn(&Graph, Lengths) -> Result<Option<T>>) -> Result<T> {
         let (lengths, mut slack) = (self.problem.lengths(), 1u64);
-        let answer = search_in_parts(self.problem, |graph| {
+        let answer = search_in_parts(self.problem, self.cap <= 1 && lengths.min() == 0, |graph| {
             let Some(least) = graph.least_length(lengths)? else { return Ok(None) };
             // Walks of nearly the least length are the quickest to count.
             slack = slack.saturating_mul(2);
@@ -76,10 +80,6 @@ impl Job<'_> for FewWalks<'_, '_> {
             let is_enough = self.cap <= 1 || graph.count_up_to(lengths, self.cap)? == self.cap;
             Ok(is_enough.then(|| self.cap.into()))
         })
-    }
-
-    fn optimum(&mut self) -> Result<Option<u128>> {
-        self.find(|_, lengths| Ok(Some(lengths.min().into()))).map(Some)
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

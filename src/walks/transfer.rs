@@ -13,21 +13,19 @@ use crate::graph::{FAR, Walks};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Numbers;
-use crate::transfer::{Diagram, Grading, Link, System, Unranker, only_cheapest, tally};
+use crate::transfer::{Diagram, Grading, Link, System, Unranker, tally};
 
 pub(super) struct WalkTransfer {
     walks: Arc<Walks>,
     /// They need not be those of the walks.
     pub(super) lengths: Lengths,
     is_by_length: bool,
-    /// For each objective that the graph has not had applied, what each step costs.
-    pub(super) costs: Vec<Buffer<i128>>,
 }
 
 impl WalkTransfer {
     pub(super) fn new(walks: Arc<Walks>, answer: Answer) -> Self {
         let (lengths, is_by_length) = (walks.lengths(), answer == Answer::ByLength);
-        Self { walks, lengths, is_by_length, costs: Vec::new() }
+        Self { walks, lengths, is_by_length }
     }
 
     /// The graph itself as a diagram, whose paths are in dictionary order. If steps must be counted,
@@ -67,10 +65,8 @@ impl WalkTransfer {
 impl Transfer for WalkTransfer {
     fn system(&self) -> Result<Box<dyn System + '_>> {
         let (walks, lengths) = (&*self.walks, self.lengths);
-        // `only_cheapest` needs starts that no link enters.
-        let Some(order) = walks.order().filter(|_| self.costs.is_empty()) else {
-            let all: Box<dyn System> = Box::new(Stepwise::new(walks.graph(), lengths)?);
-            return Ok(self.costs.iter().fold(all, |system, costs| only_cheapest(system, costs)));
+        let Some(order) = walks.order() else {
+            return Ok(Box::new(Stepwise::new(walks.graph(), lengths)?));
         };
         let all_fit = walks.all_fit() && lengths == walks.lengths();
         let lengths = if all_fit { Lengths::ANY } else { lengths };
@@ -99,7 +95,7 @@ impl Transfer for WalkTransfer {
         self.by_last_cell(modulus, |pos| pos)
     }
 
-    fn optima_by_end(&self, modulus: Option<u64>) -> Result<Numbers<(Pos, u128)>> {
+    fn optima_by_end(&self, modulus: Option<u64>) -> Result<Numbers<(Pos, i128)>> {
         let optima = &self.walks.optima;
         self.by_last_cell(modulus, |pos| optima[optima.partition_point(|best| best.0 < pos)])
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::layered::{NAME, UNSUITED, graph_threshold};
-use super::stepwise_best::StepwiseBest;
+use super::layers::LIST;
 use super::transfer::WalkTransfer;
-use crate::analysis::{exact_walks, needs_unrolling};
+use crate::analysis::{exact_walks, graph_cost, needs_unrolling};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
 use crate::error::{Decline, Result};
@@ -38,6 +38,7 @@ impl Counter for WholeGraph {
             StepUses,
             Optimum,
             OptimaByEnd,
+            Distances,
             AnyPath,
             Numbered,
             Samples,
@@ -47,13 +48,26 @@ impl Counter for WholeGraph {
     }
 
     fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
-        let is_free = problem.walk_graph.is_made() || problem.has(Feature::SelfAvoiding);
-        if is_free { 0.0 } else { graph_threshold(problem, context.cap().is_none()) }
+        match problem.has(Feature::SelfAvoiding) {
+            _ if problem.walk_graph.is_made() => 0.0,
+            // A search with no graph may be done sooner, unless the graph is sure to be small.
+            true if problem.has_any(set_of!(Automaton, Dictionary))
+                || problem.has_rules() && problem.window().area() > 1024.0 =>
+            {
+                3.0 * graph_cost(problem)
+            }
+            true => 0.0,
+            false => graph_threshold(problem, context.cap().is_none()),
+        }
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        // This estimate would build the large graph that `StepwiseBest` does without.
-        if StepwiseBest::may_suit(problem, context) && needs_unrolling(problem)? {
+        // This estimate would build a graph with a node for each number of steps, which layers do without.
+        let has_layers = problem.has_any(set_of!(Cheapest, Highest, LeastSum, GreatestSum))
+            && problem.has_only(LIST.takes)
+            && LIST.answers().contains(&context.answer())
+            && LIST.estimate(problem, context).is_ok();
+        if has_layers && needs_unrolling(problem)? {
             return Err(UNSUITED.into());
         }
         let walks = exact_walks(problem)?.ok_or(Decline::Revisits)?;
@@ -115,7 +129,7 @@ struct Search<'w> {
 impl<'w> Search<'w> {
     fn of(walks: &'w Walks, context: &Context<'_>) -> Option<Self> {
         let cap = match context.answer() {
-            Answer::Optimum | Answer::AnyPath => Some(1),
+            Answer::Optimum | Answer::Distances | Answer::AnyPath => Some(1),
             // With no cycle, counting all the walks takes just one pass.
             Answer::Total => context.cap().filter(|&cap| cap <= 1 || walks.order().is_none()),
             _ => None,
@@ -129,8 +143,12 @@ impl Job<'_> for Search<'_> {
         Ok(self.walks.graph().count_up_to(self.walks.lengths(), self.cap)?.into())
     }
 
-    fn optimum(&mut self) -> Result<Option<u128>> {
+    fn optimum(&mut self) -> Result<Option<i128>> {
         Ok(self.walks.optima.first().map(|&(_, optimum)| optimum))
+    }
+
+    fn distances(&mut self, note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
+        self.walks.optima.iter().try_for_each(|&(end, optimum)| note(end, optimum))
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

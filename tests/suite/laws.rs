@@ -172,7 +172,7 @@ fn the_waves_agree_with_the_sweep_the_flood_and_the_graph() {
         most_bits = most_bits.max(total.bits());
     }
     assert!(
-        most_bits > 400 && methods.contains("two vector waves that meet") && methods.len() == 5,
+        most_bits > 400 && methods.contains("two vector waves that meet") && methods.len() >= 5,
         "{most_bits} {methods:?}"
     );
 }

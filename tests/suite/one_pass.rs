@@ -82,7 +82,7 @@ fn a_sweep_of_steps_or_slides_agrees_with_the_graph() {
         let dice = &mut Dice::new(seed, &[]);
         let (board, moves) =
             (Board::new(dice, if seed % 6 == 0 { 48 } else { 14 }), dice.pick(ONE_WAY));
-        let is_swept = |query, answer| method(query, answer) == "one sweep over the rows";
+        let is_swept = |query, answer| method(query, answer) == "a sweep by rows";
         let (slides, steps) = (board.paths(Sliding(moves)), board.paths(moves));
         let bits = assert_same(&slides, &board.paths(Sliding(Opaque(moves))), seed);
         wide_slides += usize::from(bits > 64 && is_swept(&slides, Answer::Total));
@@ -134,7 +134,7 @@ fn a_sweep_with_states_agrees_with_the_graph() {
         });
         assert_eq!(found, expected, "seed {seed}");
         let method = method(&queries[0], Answer::Total);
-        swept += usize::from(bits > 1 && method == "one sweep over the rows, with states");
+        swept += usize::from(bits > 1 && method == "a sweep by rows");
     }
     assert!(swept > 40, "{swept}");
 
@@ -162,7 +162,7 @@ fn cells_in_order_agree_with_the_graph() {
             .map(|it| it.step_if(move |from, to| height(to) + is_level_allowed > height(from)));
         let bits = assert_same(&query, &other, seed);
         ordered += usize::from(
-            bits > 1 && method(&query, Answer::Total) == "the cells in topological order",
+            bits > 1 && method(&query, Answer::Total) == "a sweep in topological order",
         );
         infinite += usize::from(query.count().is_err());
     }
@@ -264,10 +264,7 @@ fn the_cheapest_walks_agree_with_a_table_for_each_step() {
             }
         }
     }
-    assert!(
-        infinite > 5 && methods.contains("the best walks of a graph, step by step"),
-        "{infinite}, {methods:?}"
-    );
+    assert!(infinite > 5 && methods.contains("layers of nodes"), "{infinite}, {methods:?}");
 }
 
 #[test]

@@ -165,10 +165,7 @@ fn each_form_of_the_dp_takes_what_it_should() {
         query.using("layered").explain().unwrap().estimate("layered").unwrap().method()
     };
     for (down, right) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
-        assert_eq!(
-            method(board.paths([(0, right), (down, 0), (down, -right)])),
-            "one sweep over the rows"
-        );
+        assert_eq!(method(board.paths([(0, right), (down, 0), (down, -right)])), "a sweep by rows");
         let corner = |sign: isize| {
             (if down * sign > 0 { 0 } else { 89 }, if right * sign > 0 { 0 } else { 89 })
         };
@@ -177,11 +174,11 @@ fn each_form_of_the_dp_takes_what_it_should() {
             "two vector waves that meet"
         );
     }
-    assert_eq!(method(thin.paths([(0, 1), (1, 0), (-1, 5)]).steps(..)), "one sweep over the rows");
-    assert_eq!(method(board.paths([(-1, 1), (1, 1)])), "the cells in topological order");
+    assert_eq!(method(thin.paths([(0, 1), (1, 0), (-1, 5)]).steps(..)), "a sweep by rows");
+    assert_eq!(method(board.paths([(-1, 1), (1, 1)])), "a sweep by columns");
     assert_eq!(
         method(board.paths(King).start((0, 0)).end((5, 9)).shortest().self_avoiding()),
-        "a breadth-first flood"
+        "a breadth-first search"
     );
     assert_eq!(method(board.paths(King).steps(50).step_if(|_, _| true)), "a vector stencil");
     // Few cells are of use here, so the graph beats a stencil over the whole board.

@@ -16,43 +16,44 @@ use num_traits::{AsPrimitive, Float, One, Zero};
 
 use super::scaled::Scaled;
 use super::sums::Weighing;
+use super::values::Converted;
 use crate::analysis::Comparison;
+use crate::batch::StepFn;
 use crate::error::Result;
 use crate::feature::Feature;
-use crate::geometry::Step;
 use crate::limits::Buffer;
 
-pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> F) -> Result<Buffer<F>>
+pub(super) fn sums<F>(weighing: &Weighing<'_, '_>, weights: &dyn StepFn<F>) -> Result<Buffer<F>>
 where
     F: Float + AsPrimitive<f64>,
     f64: AsPrimitive<F>,
 {
-    let (problem, weight) = (&weighing.problem, |step| weight(step).as_());
+    let (problem, weight) = (&weighing.problem, |step| weights.of(step).as_());
     let comparison = Comparison::<f64> {
         equal: &|a, b| a.to_bits() == b.to_bits(),
         agree: &|a, b| products_agree(&a, &b, F::epsilon().as_()),
     };
     weighing.check_cycles(&weight, comparison)?;
 
-    // The most by which one weight can change the exponent of a product.
-    let (most_shift, is_finite) = (Cell::new(0), Cell::new(true));
-    let mut sums = weighing.sums(&|step| {
-        let weight = weight(step);
-        let exponent = i32::from(weight.integer_decode().1) + f64::MANTISSA_DIGITS as i32;
-        if !weight.is_finite() {
-            is_finite.set(false);
-        } else if weight != 0.0 {
-            most_shift.set(most_shift.get().max(exponent.max(1 - exponent)));
-        }
+    // The least and the greatest size of a weight that is not zero, as bits. Those keep their order, and
+    // put infinity and NaN last.
+    let sizes = Cell::new([1f64.to_bits(); 2]);
+    let mut sums = weighing.sums(&Converted::new(weights, |weight: F| {
+        let (weight, [least, greatest]): (f64, _) = (weight.as_(), sizes.get());
+        let size = if weight == 0.0 { least } else { weight.abs().to_bits() };
+        sizes.set([least.min(size), greatest.max(size)]);
         weight
-    })?;
+    }))?;
+    let [least, greatest] = sizes.get().map(f64::from_bits);
+    // The most by which one weight can change the exponent of a product.
+    let most_shift = 1.0 + greatest.min(f64::MAX).log2().max(-least.log2());
     let steps = problem.window().area().min(problem.lengths().limit() as f64);
-    let may_leave_range = f64::from(most_shift.get()) * steps > f64::from(-f64::MIN_EXP);
+    let may_leave_range = most_shift * steps > f64::from(-f64::MIN_EXP);
     if problem.has(Feature::SelfAvoiding) && may_leave_range {
         let scaled = weighing.sums(&|step| Scaled::new(weight(step)))?;
         sums.iter_mut().zip(scaled.iter()).for_each(|(sum, scaled)| *sum = scaled.to_f64());
     }
-    if !is_finite.get() {
+    if !greatest.is_finite() {
         let kinds = weighing.sums(&|step| Kinds::of(weight(step)))?;
         for (sum, kinds) in sums.iter_mut().zip(kinds.iter()) {
             let total: f64 = kinds.examples().sum();

@@ -16,34 +16,36 @@ use num_bigint::BigInt;
 use num_traits::{AsPrimitive, PrimInt, ToPrimitive};
 
 use super::sums::Weighing;
+use super::values::Converted;
 use crate::analysis::Comparison;
+use crate::batch::StepFn;
 use crate::error::{Error, Result};
-use crate::geometry::Step;
 use crate::limits::Buffer;
 
 const EXACT_IN_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 /// A factor of 2 is left for the rounding of the size.
 const EXACT_IN_RESIDUES: f64 = (1u128 << 126) as f64;
 
-pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> N) -> Result<Buffer<N>>
+pub(super) fn sums<N>(weighing: &Weighing<'_, '_>, weights: &dyn StepFn<N>) -> Result<Buffer<N>>
 where
     N: PrimInt + AsPrimitive<i128> + AsPrimitive<f64> + Into<BigInt>,
 {
-    let big = |step| weight(step).into();
+    let big = |step| -> BigInt { weights.of(step).into() };
     let product = |factors: Vec<BigInt>| factors.into_iter().product::<BigInt>();
     let comparison = Comparison { equal: &BigInt::eq, agree: &|a, b| product(a) == product(b) };
     weighing.check_cycles(&big, comparison)?;
 
     let has_negative = Cell::new(false);
-    let sizes = weighing.sums(&|step| {
-        let weight: f64 = weight(step).as_();
+    let sizes = weighing.sums(&Converted::new(weights, |weight: N| {
+        let weight: f64 = weight.as_();
         has_negative.set(has_negative.get() | (weight < 0.0));
         weight.abs()
-    })?;
+    }))?;
     let (greatest, has_negative) = (sizes.iter().copied().fold(0.0, f64::max), has_negative.get());
     let float_bits = |sum: &f64| sum.abs().min(f64::MAX).log2() as u64 + 1;
     if greatest < EXACT_IN_FLOATS {
-        let sums = if has_negative { weighing.sums(&|step| weight(step).as_())? } else { sizes };
+        let sums =
+            if has_negative { weighing.sums(&Converted::new(weights, N::as_))? } else { sizes };
         return narrowed(&sums, float_bits);
     }
     let most: f64 = N::max_value().as_();
@@ -54,7 +56,7 @@ where
     // A signed sum that fits is equal to its residue.
     if greatest < EXACT_IN_RESIDUES || has_negative {
         let residues: Buffer<Wrapping<i128>> =
-            weighing.sums(&|step| Wrapping(weight(step).as_()))?;
+            weighing.sums(&Converted::new(weights, |weight: N| Wrapping(weight.as_())))?;
         let sums = narrowed(&residues, |sum| u64::from(sum.0.unsigned_abs().ilog2()) + 1)?;
         if greatest < EXACT_IN_RESIDUES {
             return Ok(sums);

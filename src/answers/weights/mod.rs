@@ -12,6 +12,7 @@ mod floats;
 mod integers;
 mod scaled;
 mod sums;
+mod values;
 
 use std::num::Wrapping;
 
@@ -22,6 +23,7 @@ use downcast::{from_known, is, to_known};
 pub(crate) use sums::Weighing;
 
 use crate::analysis::Comparison;
+use crate::batch::StepFn;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
 use crate::geometry::Step;
@@ -42,10 +44,10 @@ impl Weighing<'_, '_> {
                 if is::<W, $type>() {
                     // It is not generic, so it is compiled here and not in each program that weighs.
                     #[inline(never)]
-                    fn sums(it: &Weighing<'_, '_>, weight: &dyn Fn(Step) -> $type) -> Result<Buffer<$type>> {
+                    fn sums(it: &Weighing<'_, '_>, weight: &dyn StepFn<$type>) -> Result<Buffer<$type>> {
                         $module::sums(it, weight)
                     }
-                    let sums = sums(self, &|step| to_known(weight(step)))?;
+                    let sums = sums(self, &|step: Step| to_known::<W, $type>(weight(step)))?;
                     return Buffer::collect(sums.iter().copied().map(from_known));
                 }
             )*};

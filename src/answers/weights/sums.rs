@@ -2,8 +2,10 @@
 
 use num_traits::{One, Zero};
 
+use super::values::{Products, add};
 use crate::analysis::{Comparison, check_cycle_totals};
 use crate::answer::Answer;
+use crate::batch::StepFn;
 use crate::counter::{Context, Listing, Weighable};
 use crate::error::Result;
 use crate::feature::Feature;
@@ -26,22 +28,27 @@ pub(crate) struct Weighing<'w, 'a> {
 
 impl Weighing<'_, '_> {
     /// The one sum, or if the answer is by end, a sum for each cell of the problem's window.
-    pub(super) fn sums<W: Zero + One + Clone>(
-        &self,
-        weight: &dyn Fn(Step) -> W,
-    ) -> Result<Buffer<W>> {
+    pub(super) fn sums<W: Zero + One + Clone>(&self, weight: &dyn StepFn<W>) -> Result<Buffer<W>> {
         let (window, is_by_end) =
             (self.problem.window(), self.context.answer() == Answer::WeightsByEnd);
         let len = if is_by_end { window.height().saturating_mul(window.width()) } else { 1 };
         let mut context = self.context.clone();
         context.weights.are_on_heap = std::mem::needs_drop::<W>();
         self.planner.answer(self.problem, &context, |job| {
-            let paths = job.weighable()?;
             let mut sums = Buffer::filled(len, W::zero())?;
-            self.weigh(paths, weight, |end, term| {
-                let sum = &mut sums[if is_by_end { window.index(end) } else { 0 }];
-                *sum = std::mem::replace(sum, W::zero()) + term;
-            })?;
+            let mut note =
+                |end, term| add(&mut sums[if is_by_end { window.index(end) } else { 0 }], term);
+            let mut products = Products::new(weight, self.check_ambiguous);
+            match job.sum_up(&mut products)? {
+                None => self.weigh(job.weighable()?, weight, note)?,
+                Some(keyed) => {
+                    let totals =
+                        products.totals.iter_mut().enumerate().filter(|it| !it.1.is_zero());
+                    totals.for_each(|(key, sum)| {
+                        note(keyed.cell(key), std::mem::replace(sum, W::zero()))
+                    });
+                }
+            }
             Ok(sums)
         })
     }
@@ -49,14 +56,14 @@ impl Weighing<'_, '_> {
     /// If the problem is about cycles, fails unless the factors of each come to the same both ways round.
     pub(super) fn check_cycles<W: Zero + Clone>(
         &self,
-        weight: &dyn Fn(Step) -> W,
+        weight: &dyn StepFn<W>,
         comparison: Comparison<'_, W>,
     ) -> Result<()> {
         if !self.problem.has(Feature::Cycles) {
             return Ok(());
         }
         let simple = simplify(self.problem, &self.context)?;
-        let factor = |step| Ok(Some(weight(self.checked(step)?)).filter(|it| !it.is_zero()));
+        let factor = |step| Ok(Some(weight.of(self.checked(step)?)).filter(|it| !it.is_zero()));
         let problem = simple.as_ref().unwrap_or(self.problem);
         check_cycle_totals(problem, "the weight", &factor, comparison)
     }
@@ -74,7 +81,7 @@ impl Weighing<'_, '_> {
     fn weigh<W: Zero + One + Clone>(
         &self,
         paths: Weighable<'_>,
-        weight: &dyn Fn(Step) -> W,
+        weight: &dyn StepFn<W>,
         mut note: impl FnMut(Pos, W),
     ) -> Result<()> {
         let problem = self.problem;
@@ -83,7 +90,7 @@ impl Weighing<'_, '_> {
         let mut between = |from, to| {
             tick(Weighted::<W>::WORK)?;
             let step = self.checked(stepper.step(from, to)?)?;
-            Ok(if step.direction.is_some() { weight(step) } else { W::one() })
+            Ok(if step.direction.is_some() { weight.of(step) } else { W::one() })
         };
         match paths {
             Weighable::Paths(paths) => {

@@ -5,15 +5,16 @@
 //! rises along a path add up to the difference between its ends, so they can be charged there, and
 //! the frontier need not know which way its fragments run. On 12×12 that is over 30 times as fast.
 
-use super::network::{Network, Way};
+use super::network::{Network, Role, Terminals, Way};
 use crate::error::{Decline, Result};
+use crate::geometry::Pos;
 use crate::graph::breadth_first;
 use crate::limits::{Buffer, tick};
 use crate::problem::Stepper;
 use crate::rules::{Measure, Objective};
 
 /// Costs are doubled, so that half of the difference between two directions is whole.
-pub(super) const SCALE: u128 = 2;
+pub(super) const SCALE: i128 = 2;
 
 /// The cost of each arc, negated if the objective is maximised.
 pub(super) fn directed(
@@ -27,13 +28,36 @@ pub(super) fn directed(
         let steps = network.steps_of(arc).map(|(from, to)| stepper.step(from, to));
         let cost = match &objective.measure {
             Measure::Cost(_) if network.way(arc) != Way::Open => 0,
-            Measure::Cost(cost) => steps.map(|it| Ok(i128::from(cost(it?)))).sum::<Result<_>>()?,
-            Measure::Steps => network.length(arc).into(),
+            Measure::Cost(cost) => {
+                SCALE * steps.map(|it| Ok(objective.rank_of(cost.of(it?)))).sum::<Result<i128>>()?
+            }
+            // A cell has two edges, each of which pays half of its value.
+            Measure::Cells { .. } => {
+                let cells =
+                    network.cells_of(arc).map(|pos| objective.first_rank(pos)).sum::<i128>();
+                let nodes = [network.tail(arc), network.head(arc)].into_iter();
+                let nodes = nodes.filter(|&node| !network.is_terminal(node));
+                2 * cells - nodes.map(|node| objective.first_rank(network[node].pos)).sum::<i128>()
+            }
+            Measure::Steps => SCALE * objective.ranked(network.length(arc).into()),
             Measure::StateCost(_) => return Err(Decline::Feature(objective.feature()).into()),
         };
-        costs.push(SCALE as i128 * if objective.maximises { -cost } else { cost })?;
+        costs.push(cost)?;
     }
     Ok(costs)
+}
+
+/// What every solution costs beyond its arcs: the ends of legs that have no edge to a terminal, and so only
+/// one edge, or for a pair of one cell none.
+pub(super) fn fixed(network: &Network, pairs: &[(Pos, Pos)], objective: &Objective<'_>) -> i128 {
+    let outermost =
+        network.legs.filter(|_| pairs.is_empty() && network.terminals == Terminals::Absent);
+    let is_outermost = |role| {
+        outermost.is_some_and(|legs| [Role::Begins(0), Role::Ends(legs - 1)].contains(&role))
+    };
+    let ends = network.cells().map(|cell| network[cell]).filter(|cell| is_outermost(cell.role));
+    let ends = ends.map(|cell| cell.pos).chain(pairs.iter().flat_map(|&(start, end)| [start, end]));
+    ends.map(|pos| objective.first_rank(pos)).sum()
 }
 
 /// Costs that are the same for both arcs of each edge, and give each solution the same sum, if there

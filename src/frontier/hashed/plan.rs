@@ -30,6 +30,8 @@ pub(super) struct Plan {
     pub(super) grading: Grading,
     /// For each objective, what each arc costs.
     pub(super) costs: Vec<Buffer<i128>>,
+    /// What the first objective costs beyond the arcs.
+    pub(super) fixed_cost: i128,
     /// If a bound on the length can rule states out: how, and the steps allowed beyond the fewest.
     pub(super) pruning: Option<(Landmarks, u64)>,
 }
@@ -79,7 +81,8 @@ impl Plan {
         let (slots, legs) = (order.forecast.width, network.legs.unwrap_or(0));
         order.forecast.key_bytes = with_key!(slots, legs, needs_registers, size_of())?;
         let pairs = problem.pairs().to_vec();
-        Ok(Some(Self { answer, network, pairs, order, rules, grading, costs, pruning }))
+        let fixed_cost = objectives.first().map_or(0, |it| costs::fixed(&network, &pairs, it));
+        Ok(Some(Self { answer, network, pairs, order, rules, grading, costs, fixed_cost, pruning }))
     }
 
     pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {

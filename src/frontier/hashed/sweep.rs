@@ -108,8 +108,8 @@ impl Transfer for Plan {
         network.arcs().try_for_each(|arc| visit(&Vec::from_iter(cells(arc))))
     }
 
-    fn cost_scale(&self) -> u128 {
-        costs::SCALE
+    fn rank_of(&self, cost: i128) -> i128 {
+        (cost + self.fixed_cost) / costs::SCALE
     }
 
     /// A path ends where it takes an edge to the last terminal, or else on the end of its last leg.

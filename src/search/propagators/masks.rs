@@ -41,12 +41,3 @@ impl Masks {
 pub(crate) fn bits_of(nodes: impl Iterator<Item = u32>) -> u64 {
     nodes.fold(0, |set, node| set | 1 << node)
 }
-
-#[inline]
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize % 64);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}

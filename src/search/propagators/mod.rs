@@ -10,7 +10,7 @@ mod required;
 mod schedule;
 
 pub(super) use interface::{Propagator, Remainder};
-pub(super) use masks::{Masks, bits_of, members};
+pub(super) use masks::{Masks, bits_of};
 
 use super::space::Space;
 use crate::error::Result;

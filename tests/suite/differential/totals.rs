@@ -10,8 +10,14 @@ use crate::oracle::COUNTERS;
 /// Each of these must count some sample that has several paths.
 const METHODS: &[&str] = &[
     "one row of machine words",
-    "one sweep over the rows",
-    "a breadth-first flood",
+    "a sweep by rows",
+    "a sweep by columns",
+    "a sweep in reading order",
+    "a sweep in topological order",
+    "layers of rows",
+    "layers of nodes",
+    "a breadth-first search",
+    "a depth-first search with no graph",
     "a vector stencil",
     "a graph in topological order",
     "a graph, step by step",

@@ -1,0 +1,306 @@
+//! Paths that their rules cut short, such as the traces of words, by a search with no graph.
+//!
+//! It looks no further ahead than the automata do, and is about five times as fast for each step as the
+//! [walker](super::walker), which prunes by the ends and the cells to visit.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use num_bigint::BigUint;
+
+use super::listing::Distinct;
+use crate::analysis::exact_walks;
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Estimate, Job, Listing};
+use crate::error::{Decline, Error, Result};
+use crate::feature::{Feature, Features, set_of};
+use crate::geometry::{Offset, Pos, Step};
+use crate::lengths::Lengths;
+use crate::limits::{self, Buffer, Interner, tick};
+use crate::numbers::Numbers;
+use crate::problem::{CellSet, Problem, RUN};
+use crate::rules::{Automata, Field, Form, Move, Rule, RuleSet, Tracer};
+
+pub(super) struct Tracing;
+
+impl Tracing {
+    pub(super) fn suits(problem: &Problem<'_>, answer: Answer) -> bool {
+        let is_local =
+            |form| matches!(form, Form::Letters(_) | Form::TurnCount(_) | Form::Passing(_));
+        let is_spelt =
+            problem.has_any(set_of!(Word, Dictionary)) && problem.listed_starts().is_none();
+        (problem.has(Feature::SelfAvoiding) || is_spelt)
+            && problem.has_only(Self.takes())
+            && Self.answers().contains(&answer)
+            && problem
+                .spec()
+                .rules
+                .iter()
+                .any(|rule| rule.form().is_none_or(|it| matches!(it, Form::Letters(_))))
+            && problem.spec().rules.forms().all(is_local)
+            && problem.listed_ends().is_none()
+            && problem.window().area() < f64::from(1 << 28)
+            && problem.plain_offsets().is_some()
+    }
+}
+
+impl Counter for Tracing {
+    fn name(&self) -> &str {
+        "enumerate"
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Length, SelfAvoiding, DistinctWords; Features::CELLS, Features::RULES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Total, Answer::ByLength, Answer::Paths, Answer::AnyPath]
+    }
+
+    /// Where the graph of the walks is sure to be small, it is built first.
+    fn threshold(&self, _: &Problem<'_>, _: &Context<'_>) -> f64 {
+        1.0
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        let has_dp = problem.walk_graph.has_value() && exact_walks(problem)?.is_some();
+        if has_dp || !Self::suits(problem, context.answer()) {
+            return Err(Decline::Board("rules that cut the paths short").into());
+        }
+        let time = 1500.0 + 20.0 * problem.window().area();
+        Ok(Estimate::new(time)
+            .with_memory(5.0 * problem.window().area())
+            .with_method("a depth-first search with no graph")
+            .guessed(time))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let is_listed = context.cap().is_some() || problem.has(Feature::DistinctWords);
+        let is_counted = matches!(context.answer(), Answer::Total | Answer::ByLength) && !is_listed;
+        let (cap, next) = (context.cap().unwrap_or(u64::MAX), AtomicUsize::new(0));
+        Ok(Box::new(Traces { problem, is_counted, cap, workers: Vec::new(), next }))
+    }
+}
+
+/// One thread's search, which takes the starts a run of cells at a time.
+struct Worker<'a> {
+    tracer: Box<dyn Tracer + 'a>,
+    field: Field,
+    is_start: Buffer<bool>,
+    /// The window's first cell, its place in the field, and the distance between rows.
+    corner: Pos,
+    margin: usize,
+    stride: usize,
+    /// The starts of the run at hand, and how many of them are left.
+    starts: Buffer<(Pos, u32)>,
+    left: usize,
+    counts: Buffer<u64>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(problem: &Problem<'a>) -> Result<Self> {
+        let (spec, window) = (problem.spec(), problem.window());
+        let offsets = problem.offsets_in_window().unwrap_or_default();
+        let reach = |part: fn(&Offset) -> isize| {
+            offsets.iter().map(|it| part(it).unsigned_abs()).max().unwrap_or(0)
+        };
+        let stride = window.width() + reach(|it| it.col);
+        let margin = reach(|it| it.row) * stride + reach(|it| it.col);
+        let len = window.height() * stride + 2 * margin;
+        let place_of = |pos: Pos| {
+            margin + (pos.row - window.rows.start) * stride + (pos.col - window.cols.start)
+        };
+        let flags_of = |set: &CellSet<'_>| -> Result<Buffer<bool>> {
+            let mut flags = Buffer::filled(len, false)?;
+            for (first, len) in spec.terrain.runs(window) {
+                tick(8 + len / 4)?;
+                let place = place_of(first);
+                spec.terrain.passable(first, &mut flags[place..][..len]);
+                set.retain(first, &mut flags[place..][..len]);
+            }
+            Ok(flags)
+        };
+        let (open, mut places) = (flags_of(&CellSet::default())?, Buffer::filled(len, 0)?);
+        places
+            .iter_mut()
+            .zip(&*open)
+            .for_each(|(place, &it)| *place = if it { 0 } else { Field::WALL });
+        let ends = if spec.ends.is_all() { Buffer::new() } else { flags_of(&spec.ends)? };
+        let mut is_start = if spec.starts.is_all() { open } else { flags_of(&spec.starts)? };
+        // Most cells lack the first letter of a word, which is quicker to see a row at a time.
+        for form in spec.rules.forms() {
+            let Form::Letters(test) = form else { continue };
+            for (first, len) in spec.terrain.runs(window) {
+                test(0, first, &mut is_start[place_of(first)..][..len]);
+            }
+        }
+        let may_revisit = !problem.has(Feature::SelfAvoiding);
+        let moves = offsets.iter().rev().filter(|&&it| may_revisit || it != (0, 0));
+        let moves = moves.map(|&it| Move {
+            direction: it,
+            shift: it.row * stride as isize + it.col,
+            next: 0,
+        });
+        let mut rules = spec.rules.clone();
+        let moves = lists_of(Vec::from_iter(moves), &mut rules)?;
+        Ok(Self {
+            tracer: Automata::new(&rules)?.into_tracer(),
+            field: Field { places, ends, moves, lengths: problem.lengths(), may_revisit },
+            is_start,
+            corner: window.pos(0, 0),
+            margin,
+            stride,
+            starts: Buffer::new(),
+            left: 0,
+            counts: Buffer::new(),
+        })
+    }
+
+    /// Goes on until it has stopped at a path, or no run of starts is left after `next`.
+    fn run(&mut self, next: &AtomicUsize, is_counted: bool) -> Result<bool> {
+        let Self { tracer, field, is_start, starts, counts, .. } = self;
+        // Many runs share the work among threads, and measure the progress.
+        let len = (is_start.len() / 64).clamp(1, RUN).min(self.stride);
+        starts.extend_to(len, Default::default())?;
+        loop {
+            let mut rest = &starts[starts.len() - self.left..];
+            let outcome = tracer.run(field, &mut rest, is_counted.then_some(&mut *counts));
+            self.left = rest.len();
+            if outcome? {
+                return Ok(true);
+            }
+            while self.left == 0 {
+                let first = self.margin + next.fetch_add(len, Relaxed);
+                let Some(flags) = is_start.get(first..is_start.len().min(first + len)) else {
+                    return Ok(false);
+                };
+                let (row, col) =
+                    ((first - self.margin) / self.stride, (first - self.margin) % self.stride);
+                for at in (0..flags.len()).rev() {
+                    let (row, col) = if col + at < self.stride {
+                        (row, col + at)
+                    } else {
+                        (row + 1, col + at - self.stride)
+                    };
+                    let pos = Pos::new(
+                        self.corner.row.wrapping_add(row),
+                        self.corner.col.wrapping_add(col),
+                    );
+                    starts[len - 1 - self.left] = (pos, (first + at) as u32);
+                    self.left += usize::from(flags[at]);
+                }
+                limits::report(first as f64 / is_start.len() as f64);
+            }
+        }
+    }
+}
+
+/// The lists of the moves that may come next. A bound of a few turns depends on nothing but the moves, so it
+/// is taken from the `rules`, and each state of its automaton gets a list.
+fn lists_of(moves: Vec<Move>, rules: &mut RuleSet<'_>) -> Result<Vec<Vec<Move>>> {
+    let is_few = |turns: Lengths| turns.min() == 0 && turns.limit() <= 16 && moves.len() <= 16;
+    let is_listed =
+        |rule: &dyn Rule| matches!(rule.form(), Some(Form::TurnCount(turns)) if is_few(turns));
+    let mut listed = rules.clone();
+    listed.retain(is_listed);
+    rules.retain(|rule| !is_listed(rule));
+    let (mut automata, mut states, mut lists) =
+        (Automata::new(&listed)?, Interner::new(), Vec::new());
+    states.intern(automata.start(Pos::default())?.unwrap_or(0))?;
+    while let Some(&state) = states.keys().get(lists.len()) {
+        let mut list = Vec::new();
+        for &it in &moves {
+            if let Some(next) = automata
+                .step(state, Step::new(Pos::default(), Pos::default(), Some(it.direction)))?
+            {
+                list.push(Move { next: states.intern(next)?.0, ..it });
+            }
+        }
+        lists.push(list);
+    }
+    Ok(lists)
+}
+
+struct Traces<'p, 'a> {
+    problem: &'p Problem<'a>,
+    /// Whether the paths are counted with no stop at each.
+    is_counted: bool,
+    cap: u64,
+    workers: Vec<Worker<'a>>,
+    next: AtomicUsize,
+}
+
+impl Traces<'_, '_> {
+    /// The counts by steps.
+    fn counts(&mut self) -> Result<Buffer<u128>> {
+        /// The nanoseconds after which it is worth starting threads.
+        const ALONE: f64 = 1e6;
+        let mut counts = Buffer::new();
+        if !self.is_counted {
+            let (mut paths, mut found) = (self.list()?, 0);
+            while found < self.cap && paths.advance()? {
+                counts.extend_to(paths.path().len(), 0)?;
+                counts[paths.path().len() - 1] += 1;
+                found += 1;
+            }
+            return Ok(counts);
+        }
+        for (threads, allowance) in [(1, ALONE), (limits::threads(), f64::INFINITY)] {
+            if !self.keeps_progress() {
+                (self.workers, self.next) = (Vec::new(), AtomicUsize::new(0));
+            }
+            while self.workers.len() < threads {
+                self.workers.push(Worker::new(self.problem)?);
+            }
+            let workers = self.workers.iter_mut().collect();
+            match limits::allowing(allowance, || {
+                limits::map(workers, |it| it.run(&self.next, true))
+            }) {
+                Err(Error::Declined(Decline::Spent)) if allowance == ALONE => limits::check()?,
+                outcome => {
+                    outcome?;
+                    break;
+                }
+            }
+        }
+        for part in self.workers.iter().map(|worker| &worker.counts) {
+            counts.extend_to(part.len(), 0)?;
+            counts.iter_mut().zip(part.iter()).for_each(|(sum, &count)| *sum += u128::from(count));
+        }
+        Ok(counts)
+    }
+}
+
+impl<'a> Job<'a> for Traces<'_, 'a> {
+    fn keeps_progress(&self) -> bool {
+        self.is_counted && self.workers.iter().all(|worker| worker.tracer.may_go_on())
+    }
+
+    fn count(&mut self) -> Result<BigUint> {
+        Ok(self.counts()?.iter().sum::<u128>().into())
+    }
+
+    fn by_length(&mut self) -> Result<Numbers<u64>> {
+        Numbers::collect((0..).zip(self.counts()?.iter().map(|&count| count.into())))
+    }
+
+    fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
+        Ok(Distinct::if_wanted(
+            (Worker::new(self.problem)?, AtomicUsize::new(0)),
+            self.problem.spec(),
+        ))
+    }
+}
+
+impl Listing for (Worker<'_>, AtomicUsize) {
+    fn advance(&mut self) -> Result<bool> {
+        self.0.run(&self.1, false)
+    }
+
+    fn path(&self) -> &[Pos] {
+        self.0.tracer.path()
+    }
+}

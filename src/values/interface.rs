@@ -1,0 +1,96 @@
+//! The trait of the values.
+
+use std::ops::Range;
+
+use crate::batch::{Batch, Run};
+use crate::error::Result;
+use crate::geometry::Pos;
+use crate::limits::Scratch;
+use crate::rules::{Automata, Measure, Merge, Objective};
+use crate::transfer::Link;
+
+/// Some steps, which are known by their places among these.
+#[derive(Clone, Copy)]
+pub(crate) enum Steps<'s, 'a> {
+    /// Only those whose gates are set are steps.
+    Run(Run, &'s [bool]),
+    Batch(Batch<'s>, &'s Automata<'a>),
+}
+
+/// What decides what a step does to a walk.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Looks {
+    /// At most the cell entered, so that one [load](Values::load) serves all the steps into some cells.
+    AtTarget,
+    /// The automata's state too.
+    AtState,
+    /// The whole step, which is shown to a closure.
+    AtStep,
+}
+
+impl Looks {
+    pub(crate) fn of(objective: &Objective<'_>) -> Self {
+        match objective.measure {
+            Measure::Steps | Measure::Cells { .. } => Self::AtTarget,
+            Measure::StateCost(_) => Self::AtState,
+            Measure::Cost(_) => Self::AtStep,
+        }
+    }
+}
+
+/// A table of *slots*, each of which sums up some walks: by their number, their best cost or their
+/// weights. A second table has the totals, under keys that are counted from 0.
+pub(crate) trait Values {
+    fn looks_at(&self) -> Looks;
+
+    /// Keeps the first `len` slots, or adds some that have no walks.
+    fn resize(&mut self, len: usize) -> Result<()>;
+
+    fn clear(&mut self, slots: Range<usize>);
+
+    fn remove_first(&mut self, slots: usize);
+
+    /// Follows each `old` slots by empty ones, to make `new`.
+    fn spread(&mut self, old: usize, new: usize) -> Result<()>;
+
+    /// Adds a walk of no steps to each of `slots`. `pos` gives its cell, by its place among those.
+    fn start(&mut self, slots: &[u32], pos: &dyn Fn(usize) -> Pos) -> Result<()>;
+
+    /// Finds what each step does to a walk, for the calls that follow.
+    fn load(&mut self, steps: Steps<'_, '_>) -> Result<()>;
+
+    /// For each link in turn, adds the walks of one slot to another, with the step that is its label.
+    fn carry(&mut self, links: &[Link]) -> Result<()>;
+
+    /// The slots, if each is one word, and how to merge those. A loop may then do without links.
+    fn words(&mut self) -> Option<(&mut [u64], Merge<'_>)> {
+        None
+    }
+
+    /// Adds the walks of each slot to the total with the key that is beside it.
+    fn finish(&mut self, ends: &[(u32, usize)]) -> Result<()>;
+
+    /// The same for the slots from `slot` on whose flags are set, with the keys from `key` on, if it has a
+    /// quicker way for that. It says whether it did.
+    fn finish_run(&mut self, _slot: usize, _key: usize, _flags: &[bool]) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+impl Steps<'_, '_> {
+    /// Sets `costs` to the word that each step adds to an objective. It says `false` for a run whose
+    /// costs depend on states.
+    pub(crate) fn price(self, objective: &Objective<'_>, costs: &mut Scratch<u64>) -> Result<bool> {
+        match (self, &objective.measure) {
+            (Self::Batch(batch, automata), _) => {
+                automata.price(objective, batch, costs.reuse(batch.exits.len())?)
+            }
+            (Self::Run(_, gates), Measure::Steps) => costs.reuse(gates.len())?.fill(1),
+            (Self::Run(run, gates), Measure::Cost(values) | Measure::Cells { values, .. }) => {
+                values.of_run(run, gates, costs.reuse(gates.len())?)
+            }
+            (Self::Run(..), Measure::StateCost(_)) => return Ok(false),
+        }
+        Ok(true)
+    }
+}

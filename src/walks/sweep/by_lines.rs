@@ -1,0 +1,173 @@
+//! Moves that never lead back to an earlier line, and of which at most one runs along it.
+//!
+//! A slide draws on a *running sum* of the values along its direction since the last wall, so it costs two
+//! additions however long it is.
+
+use super::super::dense::Dense;
+use super::super::layered::{UNSUITED, likely_states, value_cost};
+use super::super::lines::{Entry, Line, Lines};
+use super::super::pass::{By, Ends, Pass};
+use crate::answer::Answer;
+use crate::counter::{Context, Estimate};
+use crate::error::Result;
+use crate::feature::{Feature, Features, set_of};
+use crate::geometry::{Offset, Pos};
+use crate::limits;
+use crate::problem::Problem;
+use crate::rules::Way;
+use crate::transfer::Link;
+use crate::values::{Looks, Values};
+
+pub(crate) const BY_LINES: Pass = Pass {
+    takes: set_of!(StepRule, VariableMoves; Features::CELLS, Features::RULES, Features::OBJECTIVES),
+    estimate,
+    least_per_cell: 1.0,
+    covers_window: true,
+    finds_shortest: false,
+    notes_passing: true,
+    run,
+};
+
+/// The rows if the moves lead on through those, or else the columns.
+fn lines<'p, 'a>(problem: &'p Problem<'a>) -> Option<Lines<'p, 'a>> {
+    let mut lines = Lines::rows(problem)?;
+    let leads_on = |lines: &Lines<'_, '_>| {
+        let mut along = lines.shifts().filter(|shift| shift.0 == 0);
+        let goes = |sign: isize| lines.shifts().any(|shift| shift.0.signum() == sign);
+        !(goes(1) && goes(-1)) && along.next() != Some((0, 0)) && along.next().is_none()
+    };
+    lines.are_columns = !leads_on(&lines);
+    leads_on(&lines).then_some(lines)
+}
+
+/// The lines that a move can span.
+fn lines_kept(lines: &Lines<'_, '_>) -> usize {
+    1 + lines.shifts().map(|shift| shift.0.unsigned_abs()).max().unwrap_or(0)
+}
+
+/// The number of steps between `origin` and a cell, if all walks between them have the same, as with
+/// right and down.
+pub(crate) fn steps_from(
+    problem: &Problem<'_>,
+    origin: Option<Pos>,
+) -> Option<impl Fn(Pos) -> u64 + use<>> {
+    let wide = |offset: Offset| (offset.row as i128, offset.col as i128);
+    let (origin, offsets) = origin.zip(problem.offsets_in_window())?;
+    // Cramer's rule gives the linear form that is `scale` on the first two moves.
+    let [(a, b), (c, d)] = offsets.first_chunk()?.map(wide);
+    let (form, scale) = (move |(rows, cols)| rows * (d - b) + cols * (a - c), a * d - b * c);
+    let is_small = problem.window().area() < (1u64 << 62) as f64;
+    (is_small && scale != 0 && offsets.iter().all(|&offset| form(wide(offset)) == scale))
+        .then_some(move |pos: Pos| (form(wide(pos - origin)) / scale).unsigned_abs() as u64)
+}
+
+/// Whether nothing tells a walk from its reverse, or a slide from its parts.
+fn is_bare(problem: &Problem<'_>, answer: Answer) -> bool {
+    let is_weighed = matches!(answer, Answer::Weights | Answer::WeightsByEnd);
+    !problem.has_rules() && problem.spec().objectives.is_empty() && !is_weighed
+}
+
+fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+    let (lines, answer) = (lines(problem).ok_or(UNSUITED)?, context.answer());
+    let (slides, is_bare) = (problem.offsets().is_none(), is_bare(problem, answer));
+    let origin = problem.only_start().or(problem.only_end().filter(|_| is_bare));
+    let suits = match answer {
+        Answer::ByLength => steps_from(problem, origin).is_some(),
+        Answer::AnyPath => {
+            !problem.has_rules()
+                && problem.spec().objectives.len() == 1
+                && !problem.is_shortest_first()
+        }
+        _ => is_bare || answer != Answer::Visits,
+    };
+    if !suits || slides && (!is_bare || problem.has(Feature::StepRule) || problem.may_land_twice())
+    {
+        return Err(UNSUITED.into());
+    }
+    let (window, (count, width)) = (problem.window(), lines.size());
+    let additions = lines.offsets.len() as f64 * if slides { 2.0 } else { 1.0 };
+    let steps = window.height().min(window.width()) as f64;
+    let testing = if problem.has(Feature::StepRule) { 2.0 } else { 0.0 };
+    // How many states a cell has is not known, but every rival pays more for each than this does.
+    let each = likely_states(problem)
+        * additions
+        * (value_cost(problem, context, steps, additions) + testing)
+        + if problem.listed_ends().is_some() { 1.5 } else { 3.5 };
+    let kept = (1.0 + if slides { additions / 2.0 } else { 0.0 }) * lines_kept(&lines) as f64;
+    let (passes, kept) = match answer {
+        Answer::Visits => (4.0, 3.0 * count as f64),
+        Answer::AnyPath => (1.5, count as f64),
+        _ => (1.0, kept),
+    };
+    Ok(Estimate::new(500.0 + passes * (window.area() * each + 100.0 * count as f64))
+        .with_memory((8.0 * kept + 3.0 + additions) * width as f64)
+        .with_method(if lines.are_columns { "a sweep by columns" } else { "a sweep by rows" }))
+}
+
+fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
+    let mut lines = lines(problem).ok_or(UNSUITED)?.gated(values.looks_at() == Looks::AtStep);
+    lines.is_backward = ends.by == By::Passing { is_backward: true }
+        || ends.by == By::Steps && problem.only_start().is_none();
+    let origin = if lines.is_backward { problem.only_end() } else { problem.only_start() };
+    let steps = steps_from(problem, origin).filter(|_| ends.by == By::Steps);
+    let ((count, width), kept) = (lines.size(), lines_kept(&lines));
+    let is_descending = lines.shifts().any(|shift| shift.0 < 0);
+    // After the values comes, for each direction of slide, a plane of running sums.
+    let slides = if problem.offsets().is_none() { lines.offsets.len() } else { 0 };
+    let place = |plane: usize, line: usize| (plane * kept + line % kept) * width;
+    let mut table = Dense::new(problem, values, ((1 + slides) * kept).saturating_mul(width))?;
+    for done in 0..count {
+        let line = lines.get(if is_descending { count - 1 - done } else { done }, [true; 2])?;
+        let here = place(0, line.index);
+        table.fill(&line, here, |table| match slides {
+            0 => table.enter(&line, here, |line| place(0, line)),
+            _ => slide(table, &line, slides, place).map(|()| true),
+        })?;
+        let goals = if matches!(ends.by, By::Passing { .. }) { line.open } else { line.goals };
+        table.finish((&line, goals), here, |pos| steps.as_ref().map_or(0, |it| it(pos)), ends)?;
+        limits::report(done as f64 / count as f64);
+    }
+    Ok(())
+}
+
+/// Makes the slides into a line, and sets its running sums. `place` says where a line of a plane begins.
+fn slide(
+    table: &mut Dense<'_, '_>,
+    line: &Line<'_>,
+    slides: usize,
+    place: impl Fn(usize, usize) -> usize,
+) -> Result<()> {
+    let (here, width) = (place(0, line.index), line.open.len());
+    let sums = |number: usize| place(1 + number, line.index);
+    let along = line.moves.last().filter(|entry| entry.line == line.index);
+    let across = (0..slides).filter(|&number| along.is_none_or(|along| along.number != number));
+    across.clone().for_each(|number| table.clear(sums(number), width));
+    for entry in line.moves.iter().filter(|entry| entry.line != line.index) {
+        let from = place(1 + entry.number, entry.line);
+        for target in [here, sums(entry.number)] {
+            table.carry(line.way(entry, from, target), None)?;
+        }
+    }
+    if let Some(entry @ &Entry { from, to, number, .. }) = along {
+        let (gates, sums) = (line.way(entry, 0, 0).gates, sums(number));
+        let words = table.values.words().filter(|_| from + to == 1);
+        if !words.is_some_and(|(words, merge)| merge.slide(&mut words[here..], line.open, from > 0))
+        {
+            table.clear(sums, width);
+            let link = |from: usize, to: usize| Link { from: from as u32, to: to as u32, label: 0 };
+            for at in (0..gates.len()).map(|at| if from > 0 { gates.len() - 1 - at } else { at }) {
+                let (from, to) = (from + at, to + at);
+                let links = [
+                    (here + from, sums + from),
+                    (sums + from, here + to),
+                    (sums + from, sums + to),
+                ];
+                table
+                    .values
+                    .carry(&links.map(|it| link(it.0, it.1))[..3 * usize::from(gates[at])])?;
+            }
+        }
+    }
+    let stay = |to: usize| Way { run: line.cells, gates: line.open, from: here, to };
+    across.into_iter().try_for_each(|number| table.carry(stay(sums(number)), None).map(drop))
+}
