@@ -22,9 +22,10 @@ pub(crate) struct Way<'w> {
 }
 
 impl Way<'_> {
-    /// Whether it runs backwards along its own cells, so that the steps are to be taken from the last.
+    /// Whether its steps lead backwards along their line, and so are to be taken from the last.
     pub(crate) fn is_reversed(&self) -> bool {
-        self.to < self.from && self.from < self.to + self.gates.len()
+        let Step { from, to, .. } = self.run.first;
+        to < from && if self.run.goes_down { to.col == from.col } else { to.row == from.row }
     }
 
     /// The index of its step into a cell, if it has one.

@@ -219,9 +219,9 @@ fn an_infinite_generating_function_gives_later_counts() {
         let function = match query.generating_function() {
             Ok(function) => function,
             Err(error) => {
-                let maximises =
-                    |it: &Objective| matches!(it, Objective::Longest | Objective::Highest(_));
-                assert!(case.objectives.iter().any(maximises), "{error}: {case:?}");
+                let may_gain =
+                    |it: &Objective| it.maximises() || matches!(it, Objective::LeastSum(_));
+                assert!(case.objectives.iter().any(may_gain), "{error}: {case:?}");
                 assert_eq!(error.kind(), ErrorKind::Infinite, "{case:?}");
                 continue;
             }

@@ -53,7 +53,11 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     let finding = if problem.has_rules() && !is_once { 12.0 } else { 2.5 };
     let each = likely_states(problem)
         * (5.0 + moves * (finding + value_cost(problem, context, steps, moves)));
+    // Every start gets a number and a rank.
+    let starts = if problem.spec().starts.is_all() { area } else { 0.0 };
+    Buffer::<u32>::number(starts as usize)?;
     Ok(Estimate::new(2000.0 + 150.0 * steps + layers * area * each)
+        .with_memory(5.0 * starts)
         .with_method(if is_breadth_first(problem) { BREADTH_FIRST } else { "layers of nodes" }))
 }
 

@@ -10,7 +10,7 @@ use crate::oracle::{ORTHOGONAL, Oracle, RIGHT_DOWN};
 
 pub static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let pairs = feature::pairs(&feature::all());
-    let mut recipes = Vec::from_iter(pairs.iter().map(|pair| (Recipe::small(pair), 8)));
+    let mut recipes = Vec::from_iter(pairs.iter().map(|pair| (Recipe::small(pair), 9)));
     recipes.extend(feature::all().into_iter().map(|one| (Recipe::small(&[one]), 12)));
     recipes.extend(for_special_counters().map(|recipe| (recipe, 120)));
     draw(&recipes)

@@ -30,6 +30,8 @@ const RULES: &[Feature] = &[
     Cheapest,
     Longest,
     Highest,
+    LeastSum,
+    GreatestSum,
 ];
 
 fn recipe(rules: &[Feature]) -> Recipe {

@@ -24,7 +24,7 @@ fn recipe(features: &[Feature]) -> Recipe {
     }
 }
 
-fn planted(recipe: &Recipe, dice: &mut Dice<'_>) -> Case {
+pub fn planted(recipe: &Recipe, dice: &mut Dice<'_>) -> Case {
     (0..10_000).find_map(|_| recipe.plant(dice)).expect("no path could be planted").0
 }
 

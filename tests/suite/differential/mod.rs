@@ -3,6 +3,7 @@
 mod corpus;
 mod frontier;
 mod lists;
+mod loops;
 mod medium;
 mod optima;
 #[cfg(feature = "rand")]

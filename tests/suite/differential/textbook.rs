@@ -19,23 +19,33 @@ struct State {
     /// A bit for each cell to visit.
     visited: u32,
     a_count: usize,
+    /// Its letters, if there is a dictionary.
+    spelt: String,
 }
 
 /// The scores by each objective, where less is better, and the walks that have them.
-type Best = (Vec<i64>, BigUint);
+pub type Best = (Vec<i64>, BigUint);
 
-/// The number of walks for each length and end.
+/// The number of the best walks for each length and end.
 ///
 /// Without a greatest length, some walk must fit and every step must add to the first objective.
 pub fn walks(case: &Case) -> BTreeMap<(u64, At), BigUint> {
+    let ended = best_of_each(case);
+    let best = best_scores(&ended);
+    let kept = ended.into_iter().filter(|(_, (scores, _))| Some(scores) == best.as_ref());
+    kept.map(|(key, (_, count))| (key, count)).collect()
+}
+
+/// For each length and end, the walks that are the best of those.
+pub fn best_of_each(case: &Case) -> BTreeMap<(u64, At), Best> {
     let oracle = Oracle::new(case);
     let (least, most) = case.steps.unwrap_or((0, u64::MAX));
     let mut layer = BTreeMap::new();
     for &start in oracle.neighbours.keys() {
         if case.starts.as_ref().is_none_or(|starts| starts.contains(&start)) {
             let state = enter(&oracle, case, State::default(), start, 0);
-            layer
-                .extend(state.map(|it| (it, (vec![0; case.objectives.len()], BigUint::from(1u8)))));
+            let scores = case.objectives.iter().map(|it| it.rank(it.of_cell(case.at(start))));
+            layer.extend(state.map(|it| (it, (scores.collect(), BigUint::from(1u8)))));
         }
     }
     let mut ended = BTreeMap::new();
@@ -43,11 +53,13 @@ pub fn walks(case: &Case) -> BTreeMap<(u64, At), BigUint> {
         let mut next = BTreeMap::new();
         for (state, (scores, count)) in layer {
             if steps >= least && may_end(case, &state, steps) {
-                add(&mut ended, (steps, state.at), scores.clone(), &count);
+                add(&mut ended, (steps, state.at), Vec::clone(&scores), &count);
             }
             for &to in oracle.neighbours[&state.at].keys() {
-                let score =
-                    |&it: &Objective| it.rank(oracle.step_score(it, state.before, (state.at, to)));
+                let score = |&it: &Objective| {
+                    let step = oracle.step_score(it, state.before, (state.at, to));
+                    it.rank(step as i64 + it.of_cell(case.at(to)))
+                };
                 let sums = case.objectives.iter().map(score).zip(&scores).map(|(a, b)| a + b);
                 if let Some(state) = enter(&oracle, case, state.clone(), to, steps + 1) {
                     add(&mut next, state, sums.collect(), &count);
@@ -62,9 +74,7 @@ pub fn walks(case: &Case) -> BTreeMap<(u64, At), BigUint> {
             break;
         }
     }
-    let best = best_scores(&ended);
-    let kept = ended.into_iter().filter(|(_, (scores, _))| Some(scores) == best.as_ref());
-    kept.map(|(key, (_, count))| (key, count)).collect()
+    ended
 }
 
 /// The state on reaching `to` after so many steps, if the rules allow it.
@@ -89,10 +99,7 @@ fn enter(oracle: &Oracle<'_>, case: &Case, mut state: State, to: At, steps: u64)
     }
     let looks_back = case.turns.is_some()
         || case.pass_test.is_some()
-        || case
-            .objectives
-            .iter()
-            .any(|objective| matches!(objective, Objective::CheapestWithTurns(_)));
+        || case.objectives.iter().any(|objective| objective.prices_turns());
     state.before = (steps > 0 && looks_back).then_some(step);
     state.at = to;
     while case.via.get(state.waypoints_met) == Some(&to) {
@@ -103,6 +110,10 @@ fn enter(oracle: &Oracle<'_>, case: &Case, mut state: State, to: At, steps: u64)
     }
     state.a_count =
         (state.a_count + usize::from(case.at(to) == 'a')) % case.a_multiple.unwrap_or(1);
+    if let Some(words) = &case.dictionary {
+        state.spelt.push(case.at(to));
+        words.iter().find(|word| word.starts_with(&state.spelt))?;
+    }
     let spells = |word: &String| word.chars().nth(index) == Some(case.at(to));
     case.word.as_ref().is_none_or(spells).then_some(state)
 }
@@ -117,6 +128,7 @@ fn may_end(case: &Case, state: &State, steps: u64) -> bool {
         && state.waypoints_met == case.via.len()
         && state.visited.count_ones() as usize == case.visiting.len()
         && state.a_count == 0
+        && case.dictionary.as_ref().is_none_or(|words| words.contains(&state.spelt))
         && case.quotas.iter().zip(&state.uses).all(|(quota, &uses)| quota.range.0 <= uses)
         && case.turns.is_none_or(|(least, _)| least <= state.turns)
         && case.directions.as_ref().is_none_or(|all| all.len() as u64 == steps)

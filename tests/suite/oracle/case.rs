@@ -5,6 +5,9 @@ use super::{At, Move};
 /// The cost of a step, given the two letters.
 pub type Cost = fn(char, char) -> u64;
 
+/// The value of a cell, given its letter.
+pub type Value = fn(char) -> i64;
+
 /// A test on a cell, between the cells before and after it. It sees their places and letters.
 pub type PassTest = fn([(At, char); 3]) -> bool;
 
@@ -29,15 +32,32 @@ pub enum Objective {
     CheapestWithTurns(Cost),
     Longest,
     Highest(Cost),
+    /// A step scores only if it is a turn.
+    HighestWithTurns(Cost),
+    LeastSum(Value),
+    GreatestSum(Value),
 }
 
 impl Objective {
-    /// A score in the form in which less is better.
-    pub fn rank(self, score: u64) -> i64 {
-        if matches!(self, Self::Longest | Self::Highest(_)) {
-            -(score as i64)
-        } else {
-            score as i64
+    pub fn maximises(self) -> bool {
+        use Objective::*;
+        matches!(self, Longest | Highest(_) | HighestWithTurns(_) | GreatestSum(_))
+    }
+
+    pub fn prices_turns(self) -> bool {
+        matches!(self, Self::CheapestWithTurns(_) | Self::HighestWithTurns(_))
+    }
+
+    /// A score in the form in which less is better, or the other way.
+    pub fn rank(self, score: i64) -> i64 {
+        if self.maximises() { -score } else { score }
+    }
+
+    /// What a visit to a cell with this letter adds, beside the steps.
+    pub fn of_cell(self, letter: char) -> i64 {
+        match self {
+            Self::LeastSum(value) | Self::GreatestSum(value) => value(letter),
+            _ => 0,
         }
     }
 }
@@ -73,6 +93,8 @@ pub struct Case {
     /// Where the path is after so many steps.
     pub at_steps: Vec<(usize, At)>,
     pub word: Option<String>,
+    /// The path spells one of these.
+    pub dictionary: Option<Vec<String>>,
     /// A rule on steps, given the two letters.
     pub rule: Option<fn(char, char) -> bool>,
     /// No step enters a `b` in this direction.

@@ -32,6 +32,7 @@ pub enum Feature {
     Waypoints,
     Visiting,
     Word,
+    Dictionary,
     Automaton,
     PathTest,
     PassTest,
@@ -41,6 +42,9 @@ pub enum Feature {
     CheapestWithTurns,
     Longest,
     Highest,
+    HighestWithTurns,
+    LeastSum,
+    GreatestSum,
 }
 
 /// The features that settle which steps there are, and whether a path may come back.
@@ -64,11 +68,20 @@ pub const OF_THE_BOARD: &[Feature] = &[
 
 /// The features that are read off a path. `Joining` is first, since it cuts the path in pieces.
 pub const OF_THE_PATH: &[Feature] = &[
-    Joining, Starts, Ends, Length, Turns, Directions, AtStep, Waypoints, Visiting, Word, Automaton,
-    PathTest, PassTest, Quota,
+    Joining, Starts, Ends, Length, Turns, Directions, AtStep, Waypoints, Visiting, Word,
+    Dictionary, Automaton, PathTest, PassTest, Quota,
 ];
 
-pub const OBJECTIVES: &[Feature] = &[Shortest, Cheapest, CheapestWithTurns, Longest, Highest];
+pub const OBJECTIVES: &[Feature] = &[
+    Shortest,
+    Cheapest,
+    CheapestWithTurns,
+    Longest,
+    Highest,
+    HighestWithTurns,
+    LeastSum,
+    GreatestSum,
+];
 
 pub fn all() -> Vec<Feature> {
     [OF_THE_BOARD, OF_THE_PATH, OBJECTIVES].concat()
@@ -93,8 +106,10 @@ impl Feature {
                 Ends,
                 Waypoints,
                 Word,
+                Dictionary,
                 Automaton,
                 CheapestWithTurns,
+                HighestWithTurns,
                 Directions,
                 AtStep,
                 DirectionRule,
@@ -105,8 +120,10 @@ impl Feature {
                 Ends,
                 Waypoints,
                 Word,
+                Dictionary,
                 Automaton,
                 CheapestWithTurns,
+                HighestWithTurns,
                 Directions,
                 AtStep,
                 PathTest,
@@ -124,6 +141,9 @@ impl Objective {
             Self::CheapestWithTurns(_) => CheapestWithTurns,
             Self::Longest => Longest,
             Self::Highest(_) => Highest,
+            Self::HighestWithTurns(_) => HighestWithTurns,
+            Self::LeastSum(_) => LeastSum,
+            Self::GreatestSum(_) => GreatestSum,
         }
     }
 }
@@ -165,11 +185,13 @@ impl Case {
             Waypoints => !take(&mut self.via).is_empty(),
             Visiting => !take(&mut self.visiting).is_empty(),
             Word => self.word.take().is_some(),
+            Dictionary => self.dictionary.take().is_some(),
             Automaton => self.a_multiple.take().is_some(),
             PathTest => self.path_test.take().is_some(),
             PassTest => self.pass_test.take().is_some(),
             Quota => !take(&mut self.quotas).is_empty(),
-            Shortest | Cheapest | CheapestWithTurns | Longest | Highest => {
+            Shortest | Cheapest | CheapestWithTurns | Longest | Highest | HighestWithTurns
+            | LeastSum | GreatestSum => {
                 self.objectives.extract_if(.., |it| it.feature() == feature).count() > 0
             }
         }

@@ -89,8 +89,10 @@ impl<'a> Oracle<'a> {
     fn may_begin(&self, path: &[At]) -> bool {
         let (case, index) = (self.case, path.len() - 1);
         let steps = index - self.pairs_joined(&path[..index]);
+        let begins = |word: &String| word.starts_with(&case.spelling(path));
         case.steps.is_none_or(|(_, most)| steps as u64 <= most)
-            && case.word.as_ref().is_none_or(|word| word.starts_with(&case.spelling(path)))
+            && case.word.as_ref().is_none_or(begins)
+            && case.dictionary.as_ref().is_none_or(|words| words.iter().any(begins))
             && case.directions.as_ref().is_none_or(|all| self.follows(all, path))
             && case.at_steps.iter().all(|&(steps, at)| path.get(steps).is_none_or(|&it| it == at))
             && case.path_test.is_none_or(|test| test(path))
@@ -121,6 +123,7 @@ impl<'a> Oracle<'a> {
             && case.via.iter().all(&mut meets)
             && case.visiting.iter().all(|at| path.contains(at))
             && case.word.as_ref().is_none_or(|word| word.len() == path.len())
+            && case.dictionary.as_ref().is_none_or(|words| words.contains(&case.spelling(path)))
             && case.a_multiple.is_none_or(|k| a_count().is_multiple_of(k))
     }
 
@@ -159,10 +162,11 @@ impl<'a> Oracle<'a> {
         paths
     }
 
-    pub fn score(&self, objective: Objective, path: &[At]) -> u64 {
+    pub fn score(&self, objective: Objective, path: &[At]) -> i64 {
         let mut before = None;
-        let score = |step| self.step_score(objective, before.replace(step), step);
-        self.case.steps_of(path).map(score).sum()
+        let score = |step| self.step_score(objective, before.replace(step), step) as i64;
+        let cells = path.iter().map(|&at| objective.of_cell(self.case.at(at)));
+        self.case.steps_of(path).map(score).chain(cells).sum()
     }
 
     pub fn step_score(
@@ -172,12 +176,13 @@ impl<'a> Oracle<'a> {
         step: (At, At),
     ) -> u64 {
         let (from, to) = (self.case.at(step.0), self.case.at(step.1));
+        let turn = || u64::from(before.is_some_and(|it| self.is_turn(it, step)));
         match objective {
             Objective::Shortest | Objective::Longest => 1,
             Objective::Cheapest(cost) | Objective::Highest(cost) => cost(from, to),
-            Objective::CheapestWithTurns(cost) => {
-                cost(from, to) + u64::from(before.is_some_and(|it| self.is_turn(it, step)))
-            }
+            Objective::CheapestWithTurns(cost) => cost(from, to) + turn(),
+            Objective::HighestWithTurns(score) => score(from, to) * turn(),
+            Objective::LeastSum(_) | Objective::GreatestSum(_) => 0,
         }
     }
 }

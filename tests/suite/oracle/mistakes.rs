@@ -1,6 +1,6 @@
 //! The cases that the crate must refuse for their geometry, straight from the definitions.
 
-use super::{At, Case, Objective};
+use super::{At, Case};
 
 impl Case {
     /// Whether it is free of all these mistakes.
@@ -35,10 +35,9 @@ impl Case {
     }
 
     fn needs_directions(&self) -> bool {
-        let prices_turns = |it: &Objective| matches!(it, Objective::CheapestWithTurns(_));
         self.turns.is_some()
             || self.directions.is_some()
-            || self.objectives.iter().any(prices_turns)
+            || self.objectives.iter().any(|objective| objective.prices_turns())
     }
 
     /// Whether moves in two directions make one step.

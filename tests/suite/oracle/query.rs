@@ -28,7 +28,8 @@ impl Case {
         if let Some(directions) = &self.directions {
             query = query.directions(directions.iter().map(|wanted| wanted.map(Offset::from)));
         }
-        query = self.word.iter().fold(query, |query, word| query.spelling(word.chars()));
+        query = self.word.iter().fold(query, |query, word| query.spelling(word));
+        query = self.dictionary.iter().fold(query, Query::spelling_any);
         if let Some(rule) = self.rule {
             query = query.step_if(on_letters(rule));
         }
@@ -99,15 +100,23 @@ fn aiming(query: Query<'_, char>, objective: Objective) -> Query<'_, char> {
     match objective {
         Objective::Shortest => query.shortest(),
         Objective::Cheapest(cost) => query.cheapest(on_letters(cost)),
-        Objective::CheapestWithTurns(cost) => {
-            query.cheapest_with(LastDirection, move |before, from, to| {
-                let turns = before.is_some() && *before != to.direction();
-                on_letters(cost)(from, to) + u64::from(turns)
-            })
-        }
+        Objective::CheapestWithTurns(cost) => query
+            .cheapest_with(LastDirection, move |before, from, to| {
+                on_letters(cost)(from, to) + turn(before, to)
+            }),
         Objective::Longest => query.longest(),
         Objective::Highest(score) => query.highest(on_letters(score)),
+        Objective::HighestWithTurns(score) => query
+            .highest_with(LastDirection, move |before, from, to| {
+                on_letters(score)(from, to) * turn(before, to)
+            }),
+        Objective::LeastSum(value) => query.least_sum(move |&letter| value(letter)),
+        Objective::GreatestSum(value) => query.greatest_sum(move |&letter| value(letter)),
     }
+}
+
+fn turn(before: &Option<Offset>, to: Cell<'_, char>) -> u64 {
+    u64::from(before.is_some() && *before != to.direction())
 }
 
 fn on_letters<R>(rule: fn(char, char) -> R) -> impl Fn(Cell<'_, char>, Cell<'_, char>) -> R {

@@ -1,6 +1,6 @@
 //! Draws rules that a given path obeys.
 
-use crate::oracle::case::{self, Cost};
+use crate::oracle::case::{self, Cost, Value};
 use crate::oracle::dice::Dice;
 use crate::oracle::feature::Feature::{self, *};
 use crate::oracle::feature::OF_THE_PATH;
@@ -37,6 +37,16 @@ pub const COSTS: &[Cost] = &[
     |a, b| 1 + 2 * u64::from((a, b) == ('b', 'a')),
 ];
 
+/// Of both signs, of one sign with zeros, and so large that a few of them pass 32 bits.
+const VALUES: &[Value] = &[
+    |letter| letter as i64 - 'b' as i64,
+    |letter| if letter == 'a' { 2 } else { -3 },
+    |letter| i64::from(letter == 'b'),
+    |letter| -i64::from(letter != 'a'),
+    |letter| 1 + letter as i64 % 2,
+    |letter| if letter == 'b' { -1 << 40 } else { 1 << 40 },
+];
+
 /// Gives the case a rule of this kind that `path` obeys, if it finds one.
 pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<'_>) -> Option<()> {
     let places = Vec::from_iter(0..path.len());
@@ -67,6 +77,17 @@ pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<
         }
         Visiting => case.visiting = dice.several(1..=3, path),
         Word => case.word = Some(case.spelling(path)),
+        Dictionary => {
+            // Words that share the path's beginning, some of which are prefixes of others.
+            let spelt = case.spelling(path);
+            let mut words = vec![spelt.clone()];
+            for _ in 0..dice.below(8) {
+                let stem = &spelt[..dice.within(0..=spelt.len())];
+                words
+                    .push(stem.chars().chain(dice.several(0..=3, &['a', 'a', 'b', 'z'])).collect());
+            }
+            case.dictionary = Some(dice.shuffled(words));
+        }
         Automaton => {
             let a_count = case.spelling(path).matches('a').count();
             let mut divisors = dice.shuffled(vec![2, 3]).into_iter();
@@ -102,6 +123,9 @@ pub fn objective(feature: Feature, case: &Case, dice: &mut Dice<'_>) -> Objectiv
         CheapestWithTurns => Objective::CheapestWithTurns(dice.pick(costs)),
         Longest => Objective::Longest,
         Highest => Objective::Highest(dice.pick(costs)),
+        HighestWithTurns => Objective::HighestWithTurns(dice.pick(costs)),
+        LeastSum => Objective::LeastSum(dice.pick(VALUES)),
+        GreatestSum => Objective::GreatestSum(dice.pick(VALUES)),
         _ => unreachable!("{feature:?} is no objective"),
     }
 }
@@ -115,6 +139,7 @@ pub fn spoil(case: &mut Case, dice: &mut Dice<'_>) {
         (Some(Length), true) => case.steps = Some((2, 1)),
         (Some(Turns), true) => case.turns = Some((2, 1)),
         (Some(Word), true) => case.word = Some(String::new()),
+        (Some(Dictionary), true) => case.dictionary = Some(Vec::new()),
         (Some(feature), _) => {
             let stray = dice.several(1..=6, &case.all_cells());
             read_off(case, feature, &stray, dice);
