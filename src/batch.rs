@@ -27,6 +27,12 @@ impl Run {
         let along = |pos: Pos| Pos::new(pos.row + rows, pos.col + cols);
         Step::new(along(self.first.from), along(self.first.to), self.first.direction)
     }
+
+    /// Its part from the step with this index on.
+    #[inline(always)]
+    pub(crate) fn from(self, index: usize) -> Self {
+        Self { first: self.step(index), ..self }
+    }
 }
 
 /// Where a walk can stand: a cell, together with a state of the automata.
@@ -136,10 +142,7 @@ impl<V, F: Fn(Step) -> V> StepFn<V> for F {
     }
 
     fn of_run(&self, run: Run, gates: &[bool], values: &mut [V]) {
-        match are_all_set(gates) {
-            true => (0..values.len()).for_each(|at| values[at] = self(run.step(at))),
-            false => each_set(gates, |at| values[at] = self(run.step(at))),
-        }
+        (0..values.len()).filter(|&at| gates[at]).for_each(|at| values[at] = self(run.step(at)));
     }
 
     fn of_batch(&self, Batch { sources, exits }: Batch<'_>, values: &mut [V]) {
@@ -156,15 +159,6 @@ pub(crate) fn are_all_set(flags: &[bool]) -> bool {
 #[inline]
 pub(crate) fn is_any_set(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
-}
-
-/// Shows `visit` the index of each flag that is set. Walls are as good as random, so the flags are read
-/// as the bits of words and not branched on.
-#[inline(always)]
-fn each_set(flags: &[bool], mut visit: impl FnMut(usize)) {
-    for (chunk, flags) in flags.chunks(64).enumerate() {
-        members(bits_of(flags)).for_each(|index| visit(64 * chunk + index));
-    }
 }
 
 /// The places of the bits that are set, from the lowest.

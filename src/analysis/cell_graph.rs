@@ -52,44 +52,56 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     let [starts, ends] = outermost.as_ref().map_or([&spec.starts, &spec.ends], <[_; 2]>::each_ref);
 
     let mut builder = Builder::new(limit(problem))?;
-    let (mut index, mut nodes) = (CellIndex::new(problem, false)?, Buffer::new());
-    // Steps to a passable cell of the window, if it has a node or may get one, and `is_allowed`.
-    let mut step_to =
-        |pos: Pos, may_add: bool, is_allowed: &dyn Fn() -> bool, builder: &mut Builder| {
-            let cell = index.number(pos)?;
-            nodes.extend_to(index.len(), FAR)?;
-            let Some(node) = nodes.get_mut(cell as usize).filter(|_| index.is_open(cell)) else {
-                return Ok(());
-            };
-            if *node == FAR && !may_add || !is_allowed() {
-                return Ok(());
-            }
-            if *node == FAR {
-                *node = builder.add_node(pos, ends.contains(pos), None)?;
-                check_fit(problem, builder.graph.len())?;
-            }
-            builder.add_step(*node)
-        };
-    let start = |pos| step_to(pos, true, &|| true, &mut builder).map(|()| true);
-    spec.terrain.scan(problem.window(), starts, start)?;
+    let mut cells = CellNodes { index: CellIndex::new(problem, false)?, nodes: Buffer::new() };
+    let step_to = |pos: Pos, node: &mut u32, builder: &mut Builder| {
+        if *node == FAR {
+            *node = builder.add_node(pos, ends.contains(pos), None)?;
+            check_fit(problem, builder.graph.len())?;
+        }
+        builder.add_step(*node)
+    };
+    spec.terrain.scan(problem.window(), starts, |pos| {
+        cells.node(pos)?.map_or(Ok(()), |node| step_to(pos, node, &mut builder)).map(|()| true)
+    })?;
+
     let (mut stepper, family) = (Stepper::new(problem.shared_spec()), spec.family());
     while let Some(node) = builder.next_node()? {
         let from = builder.graph.pos(node);
         if let Some(pair) = family.and_then(|family| family.ending_on(from)) {
-            if let Some(&(to, _)) = pairs.get(pair + 1) {
-                step_to(to, true, &|| true, &mut builder)?;
+            if let Some(&(to, _)) = pairs.get(pair + 1)
+                && let Some(next) = cells.node(to)?
+            {
+                step_to(to, next, &mut builder)?;
             }
             continue;
         }
         for step in stepper.steps_from(from)? {
-            let is_allowed = || {
-                spec.allows_step(step) && family.is_none_or(|it| it.starting_on(step.to).is_none())
-            };
             // The furthest cells get their steps back, so that two-way steps stay so.
-            step_to(step.to, builder.may_step(), &is_allowed, &mut builder)?;
+            if let Some(next) = cells.node(step.to)?
+                && (*next != FAR || builder.may_step())
+                && spec.allows_step(step)
+                && family.is_none_or(|family| family.starting_on(step.to).is_none())
+            {
+                step_to(step.to, next, &mut builder)?;
+            }
         }
     }
     builder.finish()
+}
+
+struct CellNodes<'p, 'a> {
+    index: CellIndex<'p, 'a>,
+    nodes: Buffer<u32>,
+}
+
+impl CellNodes<'_, '_> {
+    /// The node of a passable cell of the window, which is [`FAR`] until it has one.
+    #[inline(always)]
+    fn node(&mut self, pos: Pos) -> Result<Option<&mut u32>> {
+        let cell = self.index.number(pos)?;
+        self.nodes.extend_to(self.index.len(), FAR)?;
+        Ok(self.nodes.get_mut(cell as usize).filter(|_| self.index.is_open(cell)))
+    }
 }
 
 /// Once a search has spread far over an open board, it will fill much of the window. Refusing that

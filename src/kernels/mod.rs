@@ -20,7 +20,7 @@ pub(crate) use linear::{add_scaled, dot};
 pub(crate) use pascal::{ExactLine, LaneLine, Line, OVERRUN, STRIDE, Stretch, pack};
 pub(crate) use planes::{Layer, Stepper};
 pub(crate) use stencil::{BLOCK, Diagonal, Masked, Single, Stencil, Strip};
-pub(crate) use weighted::weigh;
+pub(crate) use weighted::{Weights, weigh};
 
 /// Runs `work`, compiled for the widest vectors that the CPU has as far as it is inlined.
 #[inline]

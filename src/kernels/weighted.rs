@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 
 use super::aligned::ALIGNMENT;
 use super::skew::skewed;
-use super::stencil::{Flags, Stencil};
+use super::stencil::{Diagonal, Flags, Stencil};
 use super::vectorised;
 use crate::error::Result;
 use crate::limits::{self, Buffer, tick};
@@ -19,11 +19,19 @@ const CACHE: usize = 1 << 18;
 const LONGEST_ROUND: usize = 32;
 const TILE: usize = 512;
 
+/// What the terms of a stencil are multiplied by.
+pub(crate) struct Weights<W> {
+    /// One for each gate, and zero for a closed one.
+    pub(crate) of_gates: Buffer<W>,
+    /// If no diagonal needs its gate, and all the terms of an entry have one weight: that of each entry.
+    pub(crate) of_entries: Option<Buffer<W>>,
+}
+
 /// The layer after `steps` steps from one with 1 at the `starts`. These gain 1 again at each of the
-/// first `fed` steps. There is a weight for each of the stencil's gates, and zero for a closed one.
+/// first `fed` steps.
 pub(crate) fn weigh<W: Zero + One + Clone>(
     stencil: &Stencil,
-    weights: &[W],
+    weights: &Weights<W>,
     starts: Flags<'_>,
     steps: u64,
     fed: u64,
@@ -37,8 +45,10 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
     let end = flagged.next_back().unwrap_or(first) + 1;
     let mut span = first - first % ALIGNMENT..end.next_multiple_of(ALIGNMENT);
 
-    let terms = weights.len().div_ceil(len);
-    let longest = (CACHE / (margin * (terms + 2) * size_of::<W>().max(1))).clamp(1, LONGEST_ROUND);
+    let terms = weights.of_gates.len().div_ceil(len);
+    let factors = if weights.of_entries.is_some() { 1 } else { terms };
+    let longest =
+        (CACHE / (margin * (factors + 2) * size_of::<W>().max(1))).clamp(1, LONGEST_ROUND);
     let mut done = 0;
     while done < steps {
         let round = (steps - done).min(longest as u64) as usize;
@@ -69,7 +79,7 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
 
 struct WeightKernel<'s, W> {
     stencil: &'s Stencil,
-    weights: &'s [W],
+    weights: &'s Weights<W>,
     feed: Option<Flags<'s>>,
     input: &'s [W],
     /// Where entry 0 is in `input`.
@@ -80,16 +90,32 @@ impl<W: Zero + One + Clone> WeightKernel<'_, W> {
     #[inline(always)]
     fn fill(&self, output: &mut [W], first: usize) {
         let Self { stencil, weights, feed, input, margin } = *self;
+        let (weights, of_entries) = (&*weights.of_gates, weights.of_entries.as_deref());
         let run = first..first + output.len();
         for (strip, Range { start, end }) in stencil.strips_in(run.clone()) {
             let diagonals = &stencil.diagonals[strip.diagonals.clone()];
             let chunks = output[start - first..end - first].as_chunks_mut::<ALIGNMENT>().0;
             for (chunk, at) in chunks.iter_mut().zip((start..).step_by(ALIGNMENT)) {
                 let mut sums: [W; ALIGNMENT] = array::from_fn(|_| W::zero());
+                let terms = |diagonal: &Diagonal| {
+                    &input[(margin + at).wrapping_add_signed(diagonal.shift)..][..ALIGNMENT]
+                };
+                if let Some(weights) = of_entries {
+                    for terms in diagonals.iter().map(terms) {
+                        for lane in 0..ALIGNMENT {
+                            sums[lane] = replace(&mut sums[lane], W::zero()) + terms[lane].clone();
+                        }
+                    }
+                    let weights = &weights[at..][..ALIGNMENT];
+                    for lane in 0..ALIGNMENT {
+                        chunk[lane] =
+                            times(replace(&mut sums[lane], W::zero()), weights[lane].clone());
+                    }
+                    continue;
+                }
                 for diagonal in diagonals {
-                    let from = (margin + at).wrapping_add_signed(diagonal.shift);
-                    let terms = &input[from..][..ALIGNMENT];
                     let weights = &weights[diagonal.gate + at - strip.entries.start..][..ALIGNMENT];
+                    let terms = terms(diagonal);
                     for lane in 0..ALIGNMENT {
                         add_product(&mut sums[lane], &terms[lane], &weights[lane]);
                     }

@@ -37,7 +37,7 @@ impl<T> Cache<T> {
         self.0.get().is_some()
     }
 
-    pub(crate) fn has_value(&self) -> bool {
-        matches!(self.0.get(), Some(Ok(_)))
+    pub(crate) fn value(&self) -> Option<&T> {
+        self.0.get()?.as_deref().ok()
     }
 }

@@ -132,6 +132,23 @@ impl<'p, 'a> Expander<'p, 'a> {
         })
     }
 
+    /// If every node is a start and the steps are known for all at once: for each node, one more than the
+    /// steps into it.
+    pub(crate) fn entries(&self) -> Result<Option<Buffer<u32>>> {
+        let is_known = self.nodes.is_none() && self.problem.spec().starts.is_all();
+        let Some(allowed) = self.allowed.as_ref().filter(|_| is_known) else { return Ok(None) };
+        let mut entries =
+            Buffer::collect((0..allowed.len() as u32).map(|cell| self.cells.is_open(cell).into()))?;
+        for (bit, &(_, shift)) in self.moves.iter().enumerate() {
+            tick(allowed.len() / 8)?;
+            let [to, from] = [shift as i32, (shift as i32).wrapping_neg()]
+                .map(|it| allowed.len().min(it.max(0) as usize));
+            let steps = entries[to..].iter_mut().zip(&allowed[from..]);
+            steps.for_each(|(count, moves)| *count += u32::from(moves >> bit & 1));
+        }
+        Ok(Some(entries))
+    }
+
     /// Splits off the nodes to expand next, if any are left.
     #[inline(always)]
     pub(crate) fn next_batch<'n>(&self, rest: &mut &'n [Node]) -> Option<&'n [Node]> {

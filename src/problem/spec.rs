@@ -179,7 +179,8 @@ impl<'a> Spec<'a> {
     /// Whether the rules on steps allow one between two passable cells.
     #[inline]
     pub(crate) fn allows_step(&self, step: Step) -> bool {
-        single(|flag| self.test_steps(step, flag))
+        self.may_cut_corners && self.step_tests.is_empty() && self.closed_edges.is_empty()
+            || single(|flag| self.test_steps(step, flag))
     }
 
     /// Keeps the steps that the rules on steps allow.

@@ -85,24 +85,24 @@ pub(super) fn on_steps<T, V>(
 pub(super) struct OnRows<'a, T, F>(pub(super) View<'a, T>, pub(super) F);
 
 impl<T, F> OnRows<'_, T, F> {
-    /// Sets all the `values` of a run, and says so, if it is a row of steps that are all allowed.
+    /// Sets the `values` of a run whose bits are among the `gates`, or with none all.
     #[inline(always)]
-    fn fills<V>(&self, run: Run, is_open: bool, values: &mut [V]) -> bool
+    fn fill<V>(&self, run: Run, gates: Option<u64>, values: &mut [V])
     where
         F: Fn(Cell<'_, T>, Cell<'_, T>) -> V,
     {
-        let (Self(grid, closure), first, len) = (self, run.first, values.len());
-        let rows = (is_open && !run.goes_down)
-            .then(|| grid.run(first.from, len).zip(grid.run(first.to, len)));
-        let Some((sources, targets)) = rows.flatten() else { return false };
-        for at in 0..len {
+        let (&Self(grid, ref closure), first, len) = (self, run.first, values.len());
+        let rows = (!run.goes_down).then(|| grid.run(first.from, len).zip(grid.run(first.to, len)));
+        let Some((sources, targets)) = rows.flatten() else {
+            return each_of(gates, len, |at| values[at] = on_steps(grid, closure)(run.step(at)));
+        };
+        each_of(gates, len, |at| {
             let Step { from, to, direction, .. } = Run { first, goes_down: false }.step(at);
             values[at] = closure(
                 Cell::new(from, &sources[at], None),
                 Cell::new(to, &targets[at], direction),
             );
-        }
-        true
+        });
     }
 }
 
@@ -112,8 +112,11 @@ impl<T, V, F: Fn(Cell<'_, T>, Cell<'_, T>) -> V> StepFn<V> for OnRows<'_, T, F> 
     }
 
     fn of_run(&self, run: Run, gates: &[bool], values: &mut [V]) {
-        if !self.fills(run, are_all_set(gates), values) {
-            on_steps(self.0, &self.1).of_run(run, gates, values);
+        if are_all_set(gates) {
+            return self.fill(run, None, values);
+        }
+        for (chunk, (gates, values)) in gates.chunks(64).zip(values.chunks_mut(64)).enumerate() {
+            self.fill(run.from(64 * chunk), Some(bits_of(gates)), values);
         }
     }
 
@@ -124,16 +127,29 @@ impl<T, V, F: Fn(Cell<'_, T>, Cell<'_, T>) -> V> StepFn<V> for OnRows<'_, T, F> 
 
 impl<T: Sync, F: Fn(Cell<'_, T>, Cell<'_, T>) -> bool + Send + Sync> StepTest for OnRows<'_, T, F> {
     fn test_row(&self, first: Step, flags: &mut [bool]) {
-        let (run, test) = (Run { first, goes_down: false }, on_steps(self.0, &self.1));
-        if !self.fills(run, flags.len() > 1 && are_all_set(flags), flags) {
-            for (chunk, flags) in flags.chunks_mut(64).enumerate() {
-                members(bits_of(flags)).for_each(|at| flags[at] = test(run.step(64 * chunk + at)));
-            }
+        let run = Run { first, goes_down: false };
+        match flags {
+            [flag] => *flag = *flag && self.of(first),
+            _ if are_all_set(flags) => self.fill(run, None, flags),
+            _ => (0..)
+                .step_by(64)
+                .zip(flags.chunks_mut(64))
+                .for_each(|(at, flags)| self.fill(run.from(at), Some(bits_of(flags)), flags)),
         }
     }
 
     fn retain(&self, sources: &[Node], exits: &mut Exits) {
         let test = on_steps(self.0, &self.1);
         exits.retain(|exit| test(exit.step(sources)));
+    }
+}
+
+/// Shows `visit` the place of each bit of a set, or with none each number below `len`. Walls are as good as
+/// random, so they are not branched on.
+#[inline(always)]
+fn each_of(set: Option<u64>, len: usize, visit: impl FnMut(usize)) {
+    match set {
+        Some(set) => members(set).for_each(visit),
+        None => (0..len).for_each(visit),
     }
 }

@@ -3,7 +3,7 @@
 use num_traits::{One, Zero};
 
 use super::Query;
-use super::closures::{cells_of, check_direction, on_steps};
+use super::closures::{OnRows, cells_of, check_direction};
 use crate::answer::Answer;
 use crate::answers::{Equality, Weighing, grid_of};
 use crate::automaton::Cell;
@@ -121,6 +121,6 @@ impl<'a, T: Sync> Query<'a, T> {
             check_direction(step, to, |to| _ = weight(from, to))
         };
         Weighing { problem, planner: &self.planner, context, check_ambiguous }
-            .run(on_steps(self.grid.view(), &weight), commutative)
+            .run(OnRows(self.grid.view(), &weight), commutative)
     }
 }

@@ -103,27 +103,32 @@ impl Carry<'_> {
             [way, self.twin.filter(|_| W::JOINS).map_or(Way { gates: &[], ..way }, |twin| twin.0)];
         let [one, other] = ways.map(|way| way.to..way.to + way.gates.len());
         let cells = one.start.min(other.start)..one.end.max(other.end);
-        let words = Cell::from_mut(self.words).as_slice_of_cells();
+        let words = &mut *self.words;
         let mut line =
             Line { ways, words, states, kind, is_reversed: way.is_reversed(), cells, unused: 0 };
         let (len, mut fits) = (line.cells.len(), true);
         while fits && let Some((cell, first)) = line.known(dfa) {
-            let ways = (0..2).filter_map(|place| Some((place, ways[place].index(cell)?)));
-            for (place, index) in ways {
-                let (words, step) = (
-                    line.words_of(line.ways[place].from + index),
-                    line.ways[place].run.step(index),
-                );
-                for state in (first..states).filter(|&state| W::is_used(words[state].get())) {
-                    self.findings.reads_source |= !dfa.ignores_source(state as u32, step);
-                    let next = dfa.step(state as u32, step)?.unwrap_or(DEAD);
-                    let word = line.kind.paid(place, index, words[state].get());
-                    fits &= line.merge(
-                        dfa,
-                        line.words_of(cell),
-                        Transition { index, state, next },
-                        word,
-                    );
+            for (place, index) in (0..2).filter_map(|place| Some((place, ways[place].index(cell)?)))
+            {
+                let (from, step) =
+                    ((ways[place].from + index) * states, ways[place].run.step(index));
+                for state in first..states {
+                    let word = line.words[from + state];
+                    if W::is_used(word) {
+                        self.findings.reads_source |= !dfa.ignores_source(state as u32, step);
+                        let at = Transition {
+                            index,
+                            state,
+                            next: dfa.step(state as u32, step)?.unwrap_or(DEAD),
+                        };
+                        let word = word.wrapping_add(line.kind.cost(place, index));
+                        fits &= line.kind.merge(
+                            dfa,
+                            &mut line.words[cell * states..][..states],
+                            at,
+                            word,
+                        );
+                    }
                 }
             }
         }
@@ -136,7 +141,7 @@ impl Carry<'_> {
 /// One way, or two, into a line.
 struct Line<'l, W> {
     ways: [Way<'l>; 2],
-    words: &'l [Cell<u64>],
+    words: &'l mut [u64],
     states: usize,
     kind: W,
     is_reversed: bool,
@@ -145,86 +150,102 @@ struct Line<'l, W> {
     unused: usize,
 }
 
-impl<'l, W: Words> Line<'l, W> {
-    #[inline(always)]
-    fn words_of(&self, cell: usize) -> &'l [Cell<u64>] {
-        &self.words[cell * self.states..][..self.states]
-    }
-
-    /// Merges a word into that of the next state, and says `false` if there is no such word.
-    #[inline(always)]
-    fn merge<D: Transitions + ?Sized>(
-        &self,
-        dfa: &D,
-        sums: &[Cell<u64>],
-        at: Transition,
-        word: u64,
-    ) -> bool {
-        let Some(sum) = sums.get(at.next as usize) else { return at.next == DEAD };
-        sum.set(self.kind.merged(dfa, at, word, sum.get()));
-        true
-    }
-
+impl<W: Words> Line<'_, W> {
     /// Enters cells for as long as a [peek](super::Dfa::peek) will do. It gives the cell at which it stops,
     /// and the first state that it has left undone there. As it changes nothing but the words,
     /// all else stays in registers.
     #[inline(never)]
     fn known<D: Transitions + ?Sized>(&mut self, dfa: &D) -> Option<(usize, usize)> {
-        let (mut cells, mut unused, [way, twin]) = (self.cells.clone(), 0, self.ways);
-        let stop = 'cells: loop {
-            let Some(cell) = (if self.is_reversed { cells.next_back() } else { cells.next() })
-            else {
-                break None;
+        let Self { ways: [way, twin], words, states, kind, cells, unused, is_reversed } = self;
+        loop {
+            let cell = if *is_reversed { cells.next_back() } else { cells.next() }?;
+            let (before, rest) = words.split_at_mut(cell * *states);
+            let (sums, after) = rest.split_at_mut(*states);
+            let source =
+                |way: &Way<'_>, index: usize| match (way.from + index).checked_sub(cell + 1) {
+                    Some(beyond) => &after[beyond * *states..][..*states],
+                    None => &before[(way.from + index) * *states..][..*states],
+                };
+            let indices = [way.index(cell), twin.index(cell)];
+            let undone = if let (true, [Some(index), Some(other)]) = (W::JOINS, indices) {
+                let costs = [kind.cost(0, index), kind.cost(1, other)];
+                let steps = [way.run.step(index), twin.run.step(other)];
+                enter_by_two(
+                    dfa,
+                    kind,
+                    steps,
+                    costs,
+                    source(way, index),
+                    source(twin, other),
+                    sums,
+                    unused,
+                )
+            } else {
+                // With twins, just one of them enters this cell.
+                let (place, way) = if indices[0].is_some() { (0, &*way) } else { (1, &*twin) };
+                let Some(index) = indices[place] else { continue };
+                let step = (index, way.run.step(index), kind.cost(place, index));
+                enter(dfa, kind, step, source(way, index), sums, unused)
             };
-            let (indices, sums) = ([way.index(cell), twin.index(cell)], self.words_of(cell));
-            if let (true, [Some(index), Some(other)]) = (W::JOINS, indices) {
-                let words =
-                    self.words_of(way.from + index).iter().zip(self.words_of(twin.from + other));
-                let step = way.run.step(index);
-                for (state, (one, another)) in words.enumerate() {
-                    let words = [
-                        self.kind.paid(0, index, one.get()),
-                        self.kind.paid(1, other, another.get()),
-                    ];
-                    let word = self.kind.joined(words);
-                    if !W::is_used(word) {
-                        unused += 1;
-                        continue;
-                    }
-                    // The automaton is shown only a step that some walk in this state can take.
-                    let real = if W::is_used(one.get()) { step } else { twin.run.step(other) };
-                    let step = Step::new(real.from, step.to, real.direction);
-                    if !dfa.ignores_source(state as u32, step)
-                        || !self.merge(
-                            dfa,
-                            sums,
-                            Transition { index, state, next: dfa.peek(state as u32, step) },
-                            word,
-                        )
-                    {
-                        break 'cells Some((cell, state));
-                    }
-                }
-                continue;
+            if let Some(state) = undone {
+                return Some((cell, state));
             }
-            // With twins, just one of them enters this cell.
-            let (place, way) = if indices[0].is_some() { (0, &way) } else { (1, &twin) };
-            let Some(index) = indices[place] else { continue };
-            let step = way.run.step(index);
-            for (state, word) in self.words_of(way.from + index).iter().enumerate() {
-                if !W::is_used(word.get()) {
-                    unused += 1;
-                    continue;
-                }
-                let at = Transition { index, state, next: dfa.peek(state as u32, step) };
-                if !self.merge(dfa, sums, at, self.kind.paid(place, index, word.get())) {
-                    break 'cells Some((cell, state));
-                }
-            }
-        };
-        (self.cells, self.unused) = (cells, self.unused + unused);
-        stop
+        }
     }
+}
+
+/// Takes a step, with its index and its cost, from each state that has walks. It gives the first for which a peek
+/// will not do.
+#[inline]
+fn enter<D: Transitions + ?Sized, W: Words>(
+    dfa: &D,
+    kind: &W,
+    (index, step, cost): (usize, Step, u64),
+    words: &[u64],
+    sums: &mut [u64],
+    unused: &mut usize,
+) -> Option<usize> {
+    (0..words.len()).find(|&state| {
+        if !W::is_used(words[state]) {
+            *unused += 1;
+            return false;
+        }
+        let at = Transition { index, state, next: dfa.peek(state as u32, step) };
+        !kind.merge(dfa, sums, at, words[state].wrapping_add(cost))
+    })
+}
+
+/// The same for two steps into one cell, for as long as the automaton cannot tell them apart.
+#[inline]
+#[expect(clippy::too_many_arguments, reason = "as parameters, the lists are known not to overlap")]
+fn enter_by_two<D: Transitions + ?Sized, W: Words>(
+    dfa: &D,
+    kind: &W,
+    steps: [Step; 2],
+    costs: [u64; 2],
+    one: &[u64],
+    other: &[u64],
+    sums: &mut [u64],
+    unused: &mut usize,
+) -> Option<usize> {
+    one.iter().zip(other).enumerate().position(|(state, (&one, &other))| {
+        // Their sum does not tell, as residues that cancel may yet part ways.
+        if !W::is_used(W::either([one, other])) {
+            *unused += 1;
+            return false;
+        }
+        // The automaton is shown only a step that some walk in this state can take.
+        let real = if W::is_used(one) { steps[0] } else { steps[1] };
+        let step = Step::new(real.from, steps[0].to, real.direction);
+        let word = kind.joined([one.wrapping_add(costs[0]), other.wrapping_add(costs[1])]);
+        !dfa.ignores_source(state as u32, step)
+            || !kind.merge(
+                dfa,
+                sums,
+                Transition { index: 0, state, next: dfa.peek(state as u32, step) },
+                word,
+            )
+    })
 }
 
 /// The arithmetic of one kind of [`Merge`].
@@ -238,21 +259,41 @@ trait Words {
         word != 0
     }
 
-    /// A word after the step with some index of a way.
+    /// A word that is used if either of two is.
     #[inline(always)]
-    fn paid(&self, _way: usize, _index: usize, word: u64) -> u64 {
-        word
+    fn either([one, other]: [u64; 2]) -> u64 {
+        one | other
+    }
+
+    /// What the step with some index of a way adds to a word.
+    #[inline(always)]
+    fn cost(&self, _way: usize, _index: usize) -> u64 {
+        0
     }
 
     #[inline(always)]
     fn joined(&self, [one, other]: [u64; 2]) -> u64 {
-        one.min(other)
+        std::hint::select_unpredictable(one < other, one, other)
     }
 
     /// The new word of the next state, given the word that arrives and its `old` one.
     #[inline(always)]
     fn merged<D: Transitions + ?Sized>(&self, _: &D, _: Transition, word: u64, old: u64) -> u64 {
         self.joined([word, old])
+    }
+
+    /// Merges a word into that of the next state, and says `false` if there is no such word.
+    #[inline(always)]
+    fn merge<D: Transitions + ?Sized>(
+        &self,
+        dfa: &D,
+        sums: &mut [u64],
+        at: Transition,
+        word: u64,
+    ) -> bool {
+        let Some(sum) = sums.get_mut(at.next as usize) else { return at.next == DEAD };
+        *sum = self.merged(dfa, at, word, *sum);
+        true
     }
 }
 
@@ -278,8 +319,13 @@ impl Words for Least<'_> {
     }
 
     #[inline(always)]
-    fn paid(&self, way: usize, index: usize, rank: u64) -> u64 {
-        rank.wrapping_add(self.0[way].get(index).copied().unwrap_or(0))
+    fn either([one, other]: [u64; 2]) -> u64 {
+        one.min(other)
+    }
+
+    #[inline(always)]
+    fn cost(&self, way: usize, index: usize) -> u64 {
+        self.0[way].get(index).copied().unwrap_or(0)
     }
 }
 

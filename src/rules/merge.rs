@@ -1,6 +1,5 @@
-//! Sums of walks that take one word each, and a run of steps over a table of those.
+//! Sums of walks that take one word each.
 
-use crate::kernels::vectorised;
 use crate::limits::Scratch;
 use crate::numbers::is_rank;
 use crate::transfer::Link;
@@ -25,29 +24,6 @@ impl Merge<'_> {
         if matches!(self, Self::Add(_) | Self::Mark(_)) { word != 0 } else { is_rank(word) }
     }
 
-    /// Takes a run of steps over words that have one state, from those at `from` on to those at `to` on.
-    /// If these overlap, walks go on along the run. Their costs begin at the `first`.
-    pub(crate) fn add_run(
-        self,
-        words: &mut [u64],
-        from: usize,
-        to: usize,
-        gates: &[bool],
-        first: usize,
-    ) {
-        match self {
-            Self::Add(modulus) => merge_run(words, from, to, gates, move |word, gate, sum| {
-                add_small(sum, word & u64::from(gate).wrapping_neg(), modulus)
-            }),
-            Self::Least(costs) => {
-                merge_run(words, from, to, &costs[first..][..gates.len()], |rank, cost, least| {
-                    rank.wrapping_add(cost).min(least)
-                })
-            }
-            Self::Charge { .. } | Self::Mark(_) => unreachable!("only an automaton has these"),
-        }
-    }
-
     /// Adds to each residue whose cell is `open` all those before it since the last cell that is not. It
     /// does nothing, and says `false`, if the words are no residues.
     pub(crate) fn slide(self, words: &mut [u64], open: &[bool], is_reversed: bool) -> bool {
@@ -63,44 +39,9 @@ impl Merge<'_> {
     }
 }
 
-/// Sets each word from `to` on to what `merge` makes of the word that its step leaves, the step and itself.
-#[inline(always)]
-fn merge_run<S: Copy>(
-    words: &mut [u64],
-    from: usize,
-    to: usize,
-    steps: &[S],
-    merge: impl Fn(u64, S, u64) -> u64,
-) {
-    let len = steps.len();
-    if let Ok([terms, sums]) = words.get_disjoint_mut([from..from + len, to..to + len]) {
-        let all = sums.iter_mut().zip(&*terms).zip(steps);
-        return vectorised(
-            #[inline(always)]
-            || all.for_each(|((sum, &term), &step)| *sum = merge(term, step, *sum)),
-        );
-    }
-    // From one cell to the next, the word stays in a register.
-    let pass = |term: u64, (sum, &step): (&mut u64, &S)| {
-        *sum = merge(term, step, *sum);
-        *sum
-    };
-    if to == from + 1 {
-        let first = words[from];
-        words[to..][..len].iter_mut().zip(steps).fold(first, pass);
-    } else if from == to + 1 {
-        let last = words[to + len];
-        words[to..][..len].iter_mut().zip(steps).rev().fold(last, pass);
-    } else {
-        for at in (0..len).map(|at| if to < from { len - 1 - at } else { at }) {
-            pass(words[from + at], (&mut words[to + at], &steps[at]));
-        }
-    }
-}
-
 /// The sum of two residues by a modulus below 2^63, in fewer instructions than any modulus takes.
 #[inline(always)]
-pub(super) fn add_small(a: u64, b: u64, modulus: u64) -> u64 {
+pub(crate) fn add_small(a: u64, b: u64, modulus: u64) -> u64 {
     let (less, is_short) = (a + b).overflowing_sub(modulus);
     std::hint::select_unpredictable(is_short, a + b, less)
 }

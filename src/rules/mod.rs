@@ -27,7 +27,7 @@ mod trace;
 pub(crate) use carry::{Carry, Findings, Way};
 pub(crate) use dfa::Dfa;
 pub(crate) use form::{Edge, Form, Quota, edge};
-pub(crate) use merge::Merge;
+pub(crate) use merge::{Merge, add_small};
 pub(crate) use objective::{Measure, Objective};
 pub(crate) use product::Automata;
 pub(crate) use rule::{Board, Rule};

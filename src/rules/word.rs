@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::{Dfa, Form, Rule};
-use crate::batch::DEAD;
+use crate::batch::{DEAD, UNKNOWN};
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
@@ -45,6 +45,10 @@ impl<F: Fn(usize, Pos) -> bool + Send + Sync> Dfa for Arc<Spelling<'_, F>> {
 
     #[inline(always)]
     fn peek(&self, read: u32, Step { to, .. }: Step) -> u32 {
+        // With this bound the compiler sees that the choice below is never unknown, and keeps it free of branches.
+        if read >= 1 << 31 {
+            return UNKNOWN;
+        }
         select_unpredictable((self.has)(read as usize, to), read + 1, DEAD)
     }
 

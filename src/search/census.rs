@@ -55,7 +55,11 @@ impl<'a> Census<'a> {
         for prefix in 0..threads {
             workers.push(Worker::new(model, by, enough, prefix)?);
         }
-        let prefixes = Prefixes::new(model, parts, &mut workers[0].tally)?;
+        let last_steps = match &workers[0].search {
+            Search::Walker(_, Some(tail)) => tail.steps,
+            _ => 0,
+        };
+        let prefixes = Prefixes::new(model, parts, last_steps, &mut workers[0].tally)?;
         let (model, next, found) = (Arc::clone(model), threads.into(), 0.into());
         Ok(Self { shared: Shared { model, prefixes, next, enough, found }, workers, is_first_try })
     }

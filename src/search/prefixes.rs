@@ -21,10 +21,16 @@ pub(super) struct Prefixes {
 }
 
 impl Prefixes {
-    /// The shortest of which there are so many `parts`, if those are short. The paths that are no
-    /// longer are counted in `short`.
-    pub(super) fn new(model: &Arc<Model<'_>>, parts: usize, short: &mut Tally) -> Result<Self> {
-        const LONGEST: usize = 24;
+    /// The shortest of which there are so many `parts`, if those are short and leave so many `last_steps`. The
+    /// paths that are no longer are counted in `short`.
+    pub(super) fn new(
+        model: &Arc<Model<'_>>,
+        parts: usize,
+        last_steps: usize,
+        short: &mut Tally,
+    ) -> Result<Self> {
+        let longest =
+            model.space.lengths.limit().saturating_sub(last_steps as u64).min(24) as usize;
         let mut this = Self { length: 0, nodes: Buffer::new(), weights: Buffer::filled(1, 1)? };
         if parts == 1 {
             return Ok(this);
@@ -35,7 +41,7 @@ impl Prefixes {
         let mut walker = Walker::new(model)?;
         // Two nodes settle the ends of a cycle, which lets a bitboard take its quicker loop.
         let shortest = if model.space.closed { 2 } else { 1 };
-        while this.length < shortest || (1..parts).contains(&this.len()) && this.length < LONGEST {
+        while this.length < shortest || (1..parts).contains(&this.len()) && this.length < longest {
             this.length += 1;
             this.nodes.clear();
             this.weights.clear();

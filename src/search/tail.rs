@@ -18,7 +18,7 @@ use crate::limits::{self, Buffer, Scratch, tick};
 const MOST_STEPS: usize = 16;
 
 pub(super) struct Tail {
-    steps: usize,
+    pub(super) steps: usize,
     /// For each node, the place of its table, or [`FAR`].
     places: Buffer<u32>,
     tables: Buffer<Table>,
@@ -71,7 +71,7 @@ impl Tail {
                 / paths(most)
         };
         let is_small = |&steps: &i32| steps == 1 || choices.powi(steps) <= 8192.0;
-        let plans = (1..=most.clamp(1, MOST_STEPS as i32))
+        let plans = (1..=(most - 1).clamp(1, MOST_STEPS as i32))
             .filter(is_small)
             .map(|it| (it as usize, time(it)));
         plans.min_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or((1, 30.0))

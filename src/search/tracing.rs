@@ -62,7 +62,7 @@ impl Counter for Tracing {
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        let has_dp = problem.walk_graph.has_value() && exact_walks(problem)?.is_some();
+        let has_dp = problem.walk_graph.value().is_some() && exact_walks(problem)?.is_some();
         if has_dp || !Self::suits(problem, context.answer()) {
             return Err(Decline::Board("rules that cut the paths short").into());
         }

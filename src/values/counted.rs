@@ -1,15 +1,17 @@
 //! Values that count the walks, or under objectives the best of them.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::interface::{Looks, Steps, Values};
+use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Scratch, tick};
 use crate::numbers::{Counts, add_mod, one};
-use crate::rules::{Merge, Objective};
+use crate::rules::{Merge, Objective, Way, add_small};
 use crate::transfer::Link;
 
 /// The ranks where no walk arrives. The steps from there leave them above half of this.
@@ -37,6 +39,12 @@ impl Table {
         self.counts.resize(len)
     }
 
+    /// The ranks by the only objective, and the residues.
+    fn cells(&mut self) -> (&[Cell<i128>], &[Cell<u64>]) {
+        let (ranks, counts) = (&mut *self.ranks, self.counts.residues());
+        (Cell::from_mut(ranks).as_slice_of_cells(), Cell::from_mut(counts).as_slice_of_cells())
+    }
+
     /// Whether walks with these ranks are among the best in a slot. Any that they beat are dropped.
     #[inline(always)]
     fn admits(&mut self, slot: usize, ranks: &[i128]) -> bool {
@@ -50,6 +58,17 @@ impl Table {
         }
         order.is_le()
     }
+}
+
+/// Offers some walks, by their rank and residue, to a slot. Which are better is as good as random, so this
+/// does not branch on it.
+#[inline(always)]
+fn keep_best((offer, ways): (i128, u64), (rank, count): (&Cell<i128>, &Cell<u64>), modulus: u64) {
+    let (is_better, is_worse) = (offer < rank.get(), rank.get() < offer);
+    let (kept, added) =
+        (select_unpredictable(is_better, 0, count.get()), select_unpredictable(is_worse, 0, ways));
+    count.set(add_mod(kept, added, modulus));
+    rank.set(select_unpredictable(is_better, offer, rank.get()));
 }
 
 pub(crate) struct Counted<'p, 'a> {
@@ -129,15 +148,11 @@ impl Values for Counted<'_, '_> {
         let indices = links.iter().map(|it| [it.from, it.to, it.label].map(|index| index as usize));
         match (&**objectives, &**costs, self.modulus) {
             ([], ..) => return slots.counts.add_all(indices.map(|[from, to, _]| (from, to))),
-            // Which of two walks is better is as good as random, so this does not branch on it.
             ([objective], [costs], Some(modulus)) => {
-                let (ranks, counts, costs) = (&mut *slots.ranks, slots.counts.residues(), &**costs);
+                let ((ranks, counts), costs) = (slots.cells(), &**costs);
                 for [from, to, step] in indices {
-                    let (offer, old) = (ranks[from] + objective.rank_of(costs[step]), ranks[to]);
-                    let kept = select_unpredictable(old <= offer, counts[to], 0);
-                    counts[to] =
-                        add_mod(kept, select_unpredictable(offer <= old, counts[from], 0), modulus);
-                    ranks[to] = select_unpredictable(offer < old, offer, old);
+                    let offer = ranks[from].get() + objective.rank_of(costs[step]);
+                    keep_best((offer, counts[from].get()), (&ranks[to], &counts[to]), modulus);
                 }
                 return Ok(());
             }
@@ -154,6 +169,36 @@ impl Values for Counted<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn carry_run(&mut self, way @ Way { gates, from, to, .. }: Way<'_>, first: usize) -> bool {
+        if let Some((words, Merge::Add(modulus))) = self.words() {
+            merge_run(words, way, gates.iter(), move |word, &gate, sum| {
+                *sum = add_small(*sum, word & u64::from(gate).wrapping_neg(), modulus)
+            });
+            return true;
+        }
+        let ([objective], [costs], Some(modulus)) = (self.objectives, &*self.costs, self.modulus)
+        else {
+            return false;
+        };
+        let ((ranks, counts), len) = (self.slots.cells(), gates.len());
+        let [(ranks, counts), best] =
+            [from, to].map(|at| (&ranks[at..][..len], &counts[at..][..len]));
+        let (costs, is_signed, negation) =
+            (&costs[first..][..len], objective.is_signed(), -i128::from(objective.maximises));
+        let take = |at: usize| {
+            let cost = if is_signed { i128::from(costs[at] as i64) } else { costs[at].into() };
+            let offer = select_unpredictable(gates[at], ranks[at].get(), i128::MAX / 4 * 3)
+                + ((cost ^ negation) - negation);
+            keep_best((offer, counts[at].get()), (&best.0[at], &best.1[at]), modulus);
+        };
+        if way.is_reversed() {
+            (0..len).rev().for_each(take)
+        } else {
+            (0..len).for_each(take)
+        }
+        true
     }
 
     fn words(&mut self) -> Option<(&mut [u64], Merge<'_>)> {

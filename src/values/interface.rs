@@ -6,7 +6,7 @@ use crate::batch::{Batch, Run};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::Scratch;
-use crate::rules::{Automata, Measure, Merge, Objective};
+use crate::rules::{Automata, Measure, Merge, Objective, Way};
 use crate::transfer::Link;
 
 /// Some steps, which are known by their places among these.
@@ -61,6 +61,10 @@ pub(crate) trait Values {
 
     /// For each link in turn, adds the walks of one slot to another, with the step that is its label.
     fn carry(&mut self, links: &[Link]) -> Result<()>;
+
+    /// The same for the steps of a way, which are those that have been loaded from the `first` on, if it has a
+    /// quicker loop for that. It says whether it did.
+    fn carry_run(&mut self, way: Way<'_>, first: usize) -> bool;
 
     /// The slots, if each is one word, and how to merge those. A loop may then do without links.
     fn words(&mut self) -> Option<(&mut [u64], Merge<'_>)> {

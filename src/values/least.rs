@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::interface::{Looks, Steps, Values};
+use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
 use crate::kernels::vectorised;
 use crate::limits::{Buffer, Scratch};
 use crate::numbers::{MOST_RANK, NO_RANK, ZERO_RANK, is_rank};
-use crate::rules::{Measure, Merge, Objective};
+use crate::rules::{Measure, Merge, Objective, Way};
 use crate::transfer::Link;
 
 pub(crate) struct Least<'p, 'a> {
@@ -114,6 +115,14 @@ impl Values for Least<'_, '_> {
             slots[to as usize] = offer.min(slots[to as usize]);
         }
         Ok(())
+    }
+
+    fn carry_run(&mut self, way: Way<'_>, first: usize) -> bool {
+        let costs = self.costs[first..].iter();
+        merge_run(&mut self.slots, way, costs, |rank, &cost, least| {
+            *least = rank.wrapping_add(cost).min(*least)
+        });
+        true
     }
 
     fn words(&mut self) -> Option<(&mut [u64], Merge<'_>)> {

@@ -9,7 +9,9 @@
 mod counted;
 mod interface;
 mod least;
+mod run;
 
 pub(crate) use counted::{Counted, Table};
 pub(crate) use interface::{Looks, Steps, Values};
 pub(crate) use least::Least;
+pub(crate) use run::merge_run;

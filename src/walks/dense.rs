@@ -181,8 +181,7 @@ impl<'p, 'a> Dense<'p, 'a> {
     /// Takes the steps of a way with no rules. They are those that have been loaded, from the `first` on.
     fn add_run(&mut self, way @ Way { gates, from, to, .. }: Way<'_>, first: usize) -> Result<()> {
         tick(gates.len() / 4)?;
-        if let Some((words, merge)) = self.values.words() {
-            merge.add_run(words, from, to, gates, first);
+        if self.values.carry_run(way, first) {
             return Ok(());
         }
         let link =

@@ -21,13 +21,14 @@ pub(super) fn require_words(problem: &Problem<'_>) -> Result<(), Decline> {
     problem.read_forms(|form| matches!(form, Form::Letters(_)))
 }
 
-/// About how many states a cell has at least.
+/// About how many states a cell has: by the graph if that is there, and else at least.
 pub(super) fn likely_states(problem: &Problem<'_>) -> f64 {
     let more = problem.spec().rules.forms().map(|form| match form {
         Form::InOrder(cells) => cells.len(),
         other => usize::from(matches!(other, Form::TurnCount(_))),
     });
-    1.0 + more.sum::<usize>() as f64
+    let nodes = problem.walk_graph.value().map_or(0, |walks| walks.graph().len());
+    (1.0 + more.sum::<usize>() as f64).max(nodes as f64 / problem.window().area())
 }
 
 /// The threshold of a form that needs the graph of the walks. `has_flat_rival` says whether flat

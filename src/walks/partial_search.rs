@@ -36,7 +36,7 @@ impl Counter for PartialSearch {
         let cap =
             if context.answer() == Answer::Total { context.cap().ok_or(UNSUITED)? } else { 1 };
         let suits = !problem.has(Feature::Shortest) || cap <= 1 && problem.lengths().min() == 0;
-        if !suits || problem.walk_graph.has_value() {
+        if !suits || problem.walk_graph.value().is_some() {
             return Err(UNSUITED.into());
         }
         Ok(Estimate::new(2.0 * graph_cost(problem))

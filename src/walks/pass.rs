@@ -20,8 +20,8 @@ pub(super) struct Pass {
     pub(super) takes: Features,
     /// It declines unless the loop suits the problem and the answer.
     pub(super) estimate: fn(&Problem<'_>, &Context<'_>) -> Result<Estimate>,
-    /// The nanoseconds that it takes for each cell of the window, at the least.
-    pub(super) least_per_cell: f64,
+    /// See [`Counter::threshold`].
+    pub(super) threshold: fn(&Problem<'_>) -> f64,
     /// Whether it pays for the whole window, however little of that the walks reach.
     pub(super) covers_window: bool,
     /// Whether it keeps only the shortest walks by itself, if that is the first objective.
@@ -111,7 +111,7 @@ impl Counter for Pass {
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        500.0 + self.least_per_cell * problem.window().area()
+        500.0 + (self.threshold)(problem)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

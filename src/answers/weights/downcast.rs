@@ -2,9 +2,13 @@
 
 use std::any::TypeId;
 use std::num::Wrapping;
+use std::slice;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
+
+use crate::batch::{Batch, Run, StepFn};
+use crate::geometry::Step;
 
 /// A number type that has no lifetime parameter.
 pub(super) trait Known: Zero + 'static {}
@@ -21,15 +25,32 @@ pub(super) fn is<W, N: Known>() -> bool {
 }
 
 /// A weight as the type `N` that it [`is`].
-pub(super) fn to_known<W, N: Known>(mut weight: W) -> N {
-    std::mem::replace(downcast(&mut weight), N::zero())
+pub(super) fn to_known<W, N: Known>(weight: W) -> N {
+    let mut number = N::zero();
+    as_weights(slice::from_mut(&mut number))[0] = weight;
+    number
 }
 
 /// The reverse of [`to_known`].
 pub(super) fn from_known<W: Zero, N: Known>(number: N) -> W {
-    let mut weight = W::zero();
-    *downcast(&mut weight) = number;
-    weight
+    std::mem::replace(&mut as_weights(&mut [number])[0], W::zero())
+}
+
+/// The weights of steps, as the type that they [are](is).
+pub(super) struct AsKnown<'w, W>(pub(super) &'w dyn StepFn<W>);
+
+impl<W, N: Known> StepFn<N> for AsKnown<'_, W> {
+    fn of(&self, step: Step) -> N {
+        to_known(self.0.of(step))
+    }
+
+    fn of_run(&self, run: Run, gates: &[bool], values: &mut [N]) {
+        self.0.of_run(run, gates, as_weights(values));
+    }
+
+    fn of_batch(&self, batch: Batch<'_>, values: &mut [N]) {
+        self.0.of_batch(batch, as_weights(values));
+    }
 }
 
 /// What `Any::downcast_mut` does, but `Any` would rule out weights that borrow.
@@ -37,10 +58,10 @@ pub(super) fn from_known<W: Zero, N: Known>(number: N) -> W {
     unsafe_code,
     reason = "safe Rust cannot downcast a type that is not known to be `'static`"
 )]
-fn downcast<W, N: Known>(weight: &mut W) -> &mut N {
+fn as_weights<W, N: Known>(numbers: &mut [N]) -> &mut [W] {
     assert!(is::<W, N>());
     // SAFETY: types with one id differ at most in their lifetimes, and `N` has none. So `W` is `N`.
-    unsafe { &mut *std::ptr::from_mut(weight).cast() }
+    unsafe { slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), numbers.len()) }
 }
 
 #[cfg(test)]

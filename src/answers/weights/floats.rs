@@ -40,7 +40,7 @@ where
     let sizes = Cell::new([1f64.to_bits(); 2]);
     let mut sums = weighing.sums(&Converted::new(weights, |weight: F| {
         let (weight, [least, greatest]): (f64, _) = (weight.as_(), sizes.get());
-        let size = if weight == 0.0 { least } else { weight.abs().to_bits() };
+        let size = if weight == 0.0 { 1.0 } else { weight.abs() }.to_bits();
         sizes.set([least.min(size), greatest.max(size)]);
         weight
     }))?;

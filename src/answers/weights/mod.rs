@@ -19,14 +19,13 @@ use std::num::Wrapping;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use downcast::{from_known, is, to_known};
+use downcast::{AsKnown, from_known, is, to_known};
 pub(crate) use sums::Weighing;
 
 use crate::analysis::Comparison;
 use crate::batch::StepFn;
 use crate::error::{Error, Result};
 use crate::feature::Feature;
-use crate::geometry::Step;
 use crate::limits::Buffer;
 
 /// Whether two weights are equal. Having this stands for knowing that their products commute.
@@ -36,7 +35,7 @@ impl Weighing<'_, '_> {
     /// The one sum, or if the answer is by end, a sum for each cell of the problem's window.
     pub(crate) fn run<W: Zero + One + Clone>(
         &mut self,
-        weight: impl Fn(Step) -> W,
+        weight: impl StepFn<W>,
         mut commutative: Option<Equality<W>>,
     ) -> Result<Buffer<W>> {
         macro_rules! summed_by {
@@ -47,7 +46,7 @@ impl Weighing<'_, '_> {
                     fn sums(it: &Weighing<'_, '_>, weight: &dyn StepFn<$type>) -> Result<Buffer<$type>> {
                         $module::sums(it, weight)
                     }
-                    let sums = sums(self, &|step: Step| to_known::<W, $type>(weight(step)))?;
+                    let sums = sums(self, &AsKnown(&weight))?;
                     return Buffer::collect(sums.iter().copied().map(from_known));
                 }
             )*};

@@ -2,6 +2,7 @@
 
 use num_traits::{One, Zero};
 
+use super::downcast::{is, to_known};
 use super::values::{Products, add};
 use crate::analysis::{Comparison, check_cycle_totals};
 use crate::answer::Answer;
@@ -119,7 +120,12 @@ impl Weighing<'_, '_> {
                     Ok(())
                 })
             }
-            Weighable::Walks(walks) => weigh_on_vectors(problem, &walks, between, note),
+            Weighable::Walks(walks) => {
+                // Primitive weights are all summed as this type first.
+                let bits = |weight: &W| to_known::<W, f64>(weight.clone()).to_bits();
+                let are_equal = |one: &W, other: &W| is::<W, f64>() && bits(one) == bits(other);
+                weigh_on_vectors(problem, &walks, between, are_equal, note)
+            }
         }
     }
 }

@@ -8,10 +8,12 @@ use num_traits::{One, Zero};
 use crate::batch::{Batch, Run, StepFn};
 use crate::error::Result;
 use crate::geometry::{Pos, Step};
+use crate::kernels::vectorised;
 use crate::limits::{Buffer, tick};
 use crate::numbers::times;
+use crate::rules::Way;
 use crate::transfer::{Link, Weighted};
-use crate::values::{Looks, Steps, Values};
+use crate::values::{Looks, Steps, Values, merge_run};
 
 /// For each slot, the sum over its walks of the product of their weights.
 pub(super) struct Products<'w, W> {
@@ -97,6 +99,18 @@ impl<W: Zero + One + Clone> Values for Products<'_, W> {
         Ok(())
     }
 
+    fn carry_run(&mut self, way: Way<'_>, first: usize) -> bool {
+        // Weights on the heap may be so slow that a run must be interrupted.
+        let is_quick = !std::mem::needs_drop::<W>();
+        if is_quick {
+            let steps = self.weights[first..].iter().zip(way.gates);
+            merge_run(&mut self.slots, way, steps, |term, (weight, &gate), sum| {
+                add(sum, times(term, if gate { weight.clone() } else { W::zero() }))
+            });
+        }
+        is_quick
+    }
+
     fn finish(&mut self, ends: &[(u32, usize)]) -> Result<()> {
         self.totals.extend_to(ends.iter().fold(0, |len, end| len.max(end.1 + 1)), W::zero())?;
         for &(slot, key) in ends {
@@ -127,10 +141,12 @@ impl<'w, N: Zero + Copy, F> Converted<'w, N, F> {
         F: Fn(N) -> W,
     {
         let mut scratch = self.scratch.borrow_mut();
-        scratch.clear();
         scratch.resize(values.len(), N::zero());
         ask(&mut scratch);
-        values.iter_mut().zip(&*scratch).for_each(|(value, &it)| *value = (self.convert)(it));
+        vectorised(
+            #[inline(always)]
+            || convert_all(&scratch, values, &self.convert),
+        );
     }
 }
 
@@ -146,4 +162,10 @@ impl<N: Zero + Copy, W, F: Fn(N) -> W> StepFn<W> for Converted<'_, N, F> {
     fn of_batch(&self, batch: Batch<'_>, values: &mut [W]) {
         self.fill(values, |weights| self.weight.of_batch(batch, weights));
     }
+}
+
+/// As parameters, the two lists are known not to overlap with what `convert` notes.
+#[inline]
+fn convert_all<N: Copy, W>(weights: &[N], values: &mut [W], convert: impl Fn(N) -> W) {
+    values.iter_mut().zip(weights).for_each(|(value, &weight)| *value = convert(weight));
 }

@@ -4,6 +4,7 @@ use super::super::dense::Dense;
 use super::super::layered::{UNSUITED, likely_states, value_cost};
 use super::super::lines::Lines;
 use super::super::pass::{Ends, Pass};
+use super::after_the_graph;
 use crate::counter::{Context, Estimate};
 use crate::error::Result;
 use crate::feature::{Features, set_of};
@@ -14,7 +15,7 @@ use crate::values::{Looks, Values};
 pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(Length, StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES),
     estimate,
-    least_per_cell: 1.0,
+    threshold: |problem| problem.window().area().max(after_the_graph(problem)),
     covers_window: true,
     finds_shortest: false,
     notes_passing: false,
@@ -26,8 +27,9 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     let suits = !problem.spec().rules.has_word();
     let steps = problem.lengths().max().filter(|_| suits).ok_or(UNSUITED)? as f64;
     let (window, moves) = (problem.window(), problem.offsets().ok_or(UNSUITED)?.len() as f64);
-    let each =
-        0.5 + moves * likely_states(problem) * (0.3 + value_cost(problem, context, steps, moves));
+    let stepping = if problem.has_rules() { 1.5 } else { 0.3 };
+    let each = 0.5
+        + moves * likely_states(problem) * (stepping + value_cost(problem, context, steps, moves));
     let layer = window.area() * each + window.height() as f64 * (60.0 + 50.0 * moves);
     Ok(Estimate::new(1000.0 + (steps + 0.5) * layer)
         .with_memory(16.0 * window.area())

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::super::layered::{NAME, UNSUITED, likely_states, moves, value_cost};
 use super::super::pass::{Ends, Pass};
 use super::super::sweep::steps_from;
+use super::after_the_graph;
 use crate::answer::Answer;
 use crate::batch::Node;
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -22,7 +23,7 @@ use crate::values::{Steps, Values};
 pub(crate) const LIST: Pass = Pass {
     takes: set_of!(Length; Features::STEPS, Features::RULES, Features::OBJECTIVES),
     estimate,
-    least_per_cell: 0.0,
+    threshold: after_the_graph,
     covers_window: false,
     finds_shortest: true,
     notes_passing: false,

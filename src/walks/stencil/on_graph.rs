@@ -111,21 +111,33 @@ impl<'a> Job<'a> for Arc<Walks> {
 }
 
 /// Shows `note` the sum of the weights of the walks to each end node, with its cell. `weight` is
-/// asked once for each step of the graph, in their order.
+/// asked once for each step of the graph, in their order. `are_equal` may always say `false`.
 pub(crate) fn weigh_on_vectors<W: Zero + One + Clone>(
     problem: &Problem<'_>,
     walks: &Walks,
     mut weight: impl FnMut(Pos, Pos) -> Result<W>,
+    are_equal: impl Fn(&W, &W) -> bool,
     mut note: impl FnMut(Pos, W),
 ) -> Result<()> {
     let (graph, lengths) = (walks.graph(), walks.lengths());
     let strips = Strips::of(problem, graph)?;
     let (stencil, gates) = strips.gated(false, Strips::WEIGHTED_LANES)?;
-    let mut weights = Buffer::filled(stencil.gates.len(), W::zero())?;
+    let (mut of_gates, starts) =
+        (Buffer::filled(stencil.gates.len(), W::zero())?, strips.flags(Kind::Starts, &|_, _| {})?);
+    // Many weights depend only on the cell entered.
+    let mut of_entries =
+        strips.has_idle_gates(&stencil).then(|| Buffer::filled(starts.len(), None)).transpose()?;
     for ((from, to), &gate) in graph.steps().pairs().zip(gates.iter()) {
-        weights[gate as usize] = weight(graph.pos(from), graph.pos(to))?;
+        let weight = weight(graph.pos(from), graph.pos(to))?;
+        of_entries.take_if(|all| {
+            !are_equal(all[strips.entry(to)].get_or_insert_with(|| weight.clone()), &weight)
+        });
+        of_gates[gate as usize] = weight;
     }
-    let (starts, most) = (strips.flags(Kind::Starts, &|_, _| {})?, lengths.limit());
+    let of_entries = of_entries
+        .map(|all| Buffer::collect(all.iter().map(|it| it.clone().unwrap_or_else(W::zero))));
+    let weights = kernels::Weights { of_gates, of_entries: of_entries.transpose()? };
+    let most = lengths.limit();
     let sums = kernels::weigh(&stencil, &weights, &starts, most, most - lengths.min())?;
     strips.each(Kind::Ends, &mut |pos, entry| {
         note(pos, sums[entry].clone());

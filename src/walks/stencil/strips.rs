@@ -195,6 +195,18 @@ impl<'p> Strips<'p> {
         blocked.fold(0, |any, ((gate, to), from)| any | !gate & to & from) == 0
     }
 
+    pub(super) fn has_idle_gates(&self, stencil: &Stencil) -> bool {
+        stencil.strips.iter().all(|strip| {
+            let is_idle =
+                |it: &Diagonal| self.is_idle(&stencil.gates[it.gate..], &strip.entries, it.shift);
+            stencil.diagonals[strip.diagonals.clone()].iter().all(is_idle)
+        })
+    }
+
+    pub(super) fn entry(&self, node: u32) -> usize {
+        self.entries[node as usize] as usize
+    }
+
     /// Its size, if so many `words` are looked at in each step.
     pub(super) fn load(&self, words: usize) -> Result<Load> {
         /// The steps from about so many strips stand for all.

@@ -21,7 +21,7 @@ use crate::values::{Looks, Values};
 pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(StepRule, VariableMoves; Features::CELLS, Features::RULES, Features::OBJECTIVES),
     estimate,
-    least_per_cell: 1.0,
+    threshold: |problem| problem.window().area(),
     covers_window: true,
     finds_shortest: false,
     notes_passing: true,

@@ -17,7 +17,7 @@ use crate::values::{Steps, Values};
 pub(crate) const IN_READING_ORDER: Pass = Pass {
     takes: set_of!(; Features::STEPS, Features::OBJECTIVES),
     estimate,
-    least_per_cell: 5.0,
+    threshold: |problem| 5.0 * problem.window().area(),
     covers_window: true,
     finds_shortest: false,
     notes_passing: false,

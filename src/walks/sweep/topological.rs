@@ -21,7 +21,7 @@ use crate::values::{Steps, Values};
 pub(crate) const TOPOLOGICAL: Pass = Pass {
     takes: set_of!(; Features::STEPS, Features::RULES, Features::OBJECTIVES),
     estimate,
-    least_per_cell: 20.0,
+    threshold: |problem| 20.0 * problem.window().area(),
     covers_window: false,
     finds_shortest: false,
     notes_passing: false,
@@ -35,7 +35,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         || !is_settled && (problem.has_rules() || !problem.has_two_way_steps());
     if !may_be_acyclic
         || context.answer() == Answer::ByLength
-        || problem.walk_graph.has_value()
+        || problem.walk_graph.value().is_some()
         || !problem.is_acyclic() && has_nearby_cycle(problem)?
     {
         return Err(UNSUITED.into());
@@ -68,25 +68,29 @@ fn traverse(
     })
 }
 
+/// For each node, the steps into it, and one more if it is a start.
+fn entries(expander: &mut Expander<'_, '_>, problem: &Problem<'_>) -> Result<Buffer<u32>> {
+    let mut entries = Buffer::<u32>::new();
+    traverse(expander, problem, |expander, sources, are_starts, stack| {
+        entries.extend_to(expander.len(), 0)?;
+        let entries = &mut *entries;
+        let mut enter = |node: Node| {
+            entries[node.number as usize] += 1;
+            (node, entries[node.number as usize] == 1)
+        };
+        match are_starts {
+            true => stack.extend_if(sources.iter().copied().map(enter)),
+            false => stack.extend_if(expander.exits.iter().map(|exit| enter(exit.node()))),
+        }
+    })?;
+    Ok(entries)
+}
+
 fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
     let mut automata = Automata::new(&problem.spec().rules)?;
     let mut expander = Expander::new(problem, &mut automata, problem.listed_starts().is_none())?;
-    // For each node, the steps into it that are still to be taken. Being a start counts as one.
-    let (mut waiting, mut nodes) = (Buffer::<u32>::new(), 0);
-    traverse(&mut expander, problem, |expander, sources, are_starts, stack| {
-        waiting.extend_to(expander.len(), 0)?;
-        let waiting = &mut *waiting;
-        let mut enter = |node: Node| {
-            waiting[node.number as usize] += 1;
-            (node, waiting[node.number as usize] == 1)
-        };
-        if are_starts {
-            return stack.extend_if(sources.iter().copied().map(enter));
-        }
-        nodes += sources.len();
-        stack.extend_if(expander.exits.iter().map(|exit| enter(exit.node())))
-    })?;
-
+    let mut waiting = expander.entries()?.map_or_else(|| entries(&mut expander, problem), Ok)?;
+    let nodes = waiting.iter().filter(|&&entries| entries > 0).count();
     values.resize(expander.len())?;
     let (mut slots, mut links, mut done) = (Scratch::default(), Scratch::default(), 0);
     traverse(&mut expander, problem, |expander, sources, are_starts, stack| {
