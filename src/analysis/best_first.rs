@@ -236,8 +236,9 @@ impl<'p, 'a> BestFirst<'p, 'a> {
     #[inline]
     pub(super) fn expand(&mut self) -> Result<bool> {
         let Self { expander, taken, walks, labels, costs, .. } = self;
-        let may_step = |walk: &Walk| u64::from(walk.steps) < self.problem.lengths().limit();
-        let is_unhindered = walks.iter().all(may_step);
+        let limit = self.problem.lengths().limit();
+        let may_step = |walk: &Walk| u64::from(walk.steps) < limit;
+        let is_unhindered = limit == u64::MAX || walks.iter().all(may_step);
         if !is_unhindered {
             let mut all = walks.iter();
             taken.retain(|_| all.next().is_some_and(may_step));

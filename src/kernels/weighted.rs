@@ -23,8 +23,8 @@ const TILE: usize = 512;
 pub(crate) struct Weights<W> {
     /// One for each gate, and zero for a closed one.
     pub(crate) of_gates: Buffer<W>,
-    /// If no diagonal needs its gate, and all the terms of an entry have one weight: that of each entry.
-    pub(crate) of_entries: Option<Buffer<W>>,
+    /// One for each entry. It serves all the diagonals of a strip that has only [whole](super::Strip::whole) ones.
+    pub(crate) of_entries: Buffer<W>,
 }
 
 /// The layer after `steps` steps from one with 1 at the `starts`. These gain 1 again at each of the
@@ -46,7 +46,8 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
     let mut span = first - first % ALIGNMENT..end.next_multiple_of(ALIGNMENT);
 
     let terms = weights.of_gates.len().div_ceil(len);
-    let factors = if weights.of_entries.is_some() { 1 } else { terms };
+    let whole = stencil.strips.iter().filter(|strip| strip.whole > 0).count();
+    let factors = if 2 * whole > stencil.strips.len() { 1 } else { terms };
     let longest =
         (CACHE / (margin * (factors + 2) * size_of::<W>().max(1))).clamp(1, LONGEST_ROUND);
     let mut done = 0;
@@ -90,7 +91,7 @@ impl<W: Zero + One + Clone> WeightKernel<'_, W> {
     #[inline(always)]
     fn fill(&self, output: &mut [W], first: usize) {
         let Self { stencil, weights, feed, input, margin } = *self;
-        let (weights, of_entries) = (&*weights.of_gates, weights.of_entries.as_deref());
+        let (weights, of_entries) = (&*weights.of_gates, &*weights.of_entries);
         let run = first..first + output.len();
         for (strip, Range { start, end }) in stencil.strips_in(run.clone()) {
             let diagonals = &stencil.diagonals[strip.diagonals.clone()];
@@ -100,13 +101,13 @@ impl<W: Zero + One + Clone> WeightKernel<'_, W> {
                 let terms = |diagonal: &Diagonal| {
                     &input[(margin + at).wrapping_add_signed(diagonal.shift)..][..ALIGNMENT]
                 };
-                if let Some(weights) = of_entries {
+                if strip.whole > 0 {
                     for terms in diagonals.iter().map(terms) {
                         for lane in 0..ALIGNMENT {
                             sums[lane] = replace(&mut sums[lane], W::zero()) + terms[lane].clone();
                         }
                     }
-                    let weights = &weights[at..][..ALIGNMENT];
+                    let weights = &of_entries[at..][..ALIGNMENT];
                     for lane in 0..ALIGNMENT {
                         chunk[lane] =
                             times(replace(&mut sums[lane], W::zero()), weights[lane].clone());

@@ -46,7 +46,9 @@ impl<'p, 'a> CellIndex<'p, 'a> {
         const VAST: f64 = (1 << 26) as f64;
         let window = problem.window();
         let (height, width) = (window.height(), window.width());
-        let side = if window.area() > VAST { 4 } else { 6 };
+        // Moves across the edge of a tile are slower, so walks that go far get large ones.
+        let side =
+            if window.area() > VAST { 4 } else { 6 + u32::from(problem.fewest_steps() > 512) };
         let log = |size: usize| size.min(1 << (2 * side)).next_power_of_two().ilog2();
         let col_bits = log(width).min(2 * side - log(height).min(side));
         let row_bits = log(height).min(2 * side - col_bits);

@@ -93,8 +93,10 @@ impl Terrain<'_> {
         let open = self.band_columns(first.row);
         let index = |col: usize| col.saturating_sub(first.col).min(flags.len());
         let (from, to) = (index(open.start), index(open.end));
-        flags[..from].fill(false);
-        flags[to..].fill(false);
+        if from > 0 || to < flags.len() {
+            flags[..from].fill(false);
+            flags[to..].fill(false);
+        }
         for index in listed_in_run(&self.avoided, first, flags.len()) {
             flags[index] = false;
         }

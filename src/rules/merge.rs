@@ -1,5 +1,7 @@
 //! Sums of walks that take one word each.
 
+use std::hint::select_unpredictable;
+
 use crate::limits::Scratch;
 use crate::numbers::is_rank;
 use crate::transfer::Link;
@@ -25,13 +27,15 @@ impl Merge<'_> {
     }
 
     /// Adds to each residue whose cell is `open` all those before it since the last cell that is not. It
-    /// does nothing, and says `false`, if the words are no residues.
+    /// does nothing, and says `false`, unless the words are residues below 2^62.
     pub(crate) fn slide(self, words: &mut [u64], open: &[bool], is_reversed: bool) -> bool {
-        let Self::Add(modulus) = self else { return false };
+        let Self::Add(modulus @ ..0x4000_0000_0000_0000) = self else { return false };
         let pass = |passed: u64, (count, &is_open): (&mut u64, &bool)| {
             let passed = passed & u64::from(is_open).wrapping_neg();
-            *count = add_small(passed, *count, modulus);
-            add_small(*count, passed, modulus)
+            // The next cell waits for this sum, so it is not made from the new count.
+            let sum = 2 * passed + std::mem::replace(count, add_small(passed, *count, modulus));
+            let once = select_unpredictable(sum < modulus, sum, sum.wrapping_sub(modulus));
+            select_unpredictable(sum < 2 * modulus, once, sum.wrapping_sub(2 * modulus))
         };
         let cells = words[..open.len()].iter_mut().zip(open);
         let _ = if is_reversed { cells.rev().fold(0, pass) } else { cells.fold(0, pass) };
@@ -43,5 +47,5 @@ impl Merge<'_> {
 #[inline(always)]
 pub(crate) fn add_small(a: u64, b: u64, modulus: u64) -> u64 {
     let (less, is_short) = (a + b).overflowing_sub(modulus);
-    std::hint::select_unpredictable(is_short, a + b, less)
+    select_unpredictable(is_short, a + b, less)
 }

@@ -23,6 +23,7 @@ mod rule;
 mod set;
 mod states;
 mod trace;
+mod turn_table;
 
 pub(crate) use carry::{Carry, Findings, Way};
 pub(crate) use dfa::Dfa;
@@ -34,3 +35,4 @@ pub(crate) use rule::{Board, Rule};
 pub(crate) use set::RuleSet;
 pub(crate) use states::StateTable;
 pub(crate) use trace::{Field, Move, Stepping, Trace, Tracer};
+pub(crate) use turn_table::TurnTable;

@@ -59,6 +59,13 @@ impl<'a> RuleSet<'a> {
         self.gathered.retain(|(_, rule)| keeps(&**rule));
     }
 
+    /// Moves the rules that are `taken` to a set of their own. It is not shown the priced rules.
+    pub(crate) fn split_off(&mut self, is_taken: impl Fn(&dyn Rule) -> bool) -> Self {
+        let added = self.added.extract_if(.., |rule| is_taken(&**rule)).collect();
+        let gathered = self.gathered.extract_if(.., |(_, rule)| is_taken(&**rule)).collect();
+        Self { priced: Vec::new(), added, gathered }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.priced.is_empty() && self.added.is_empty() && self.gathered.is_empty()
     }

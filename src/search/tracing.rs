@@ -13,12 +13,11 @@ use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job, Listing};
 use crate::error::{Decline, Error, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::geometry::{Offset, Pos, Step};
-use crate::lengths::Lengths;
-use crate::limits::{self, Buffer, Interner, tick};
+use crate::geometry::{Offset, Pos};
+use crate::limits::{self, Buffer, tick};
 use crate::numbers::Numbers;
 use crate::problem::{CellSet, Problem, RUN};
-use crate::rules::{Automata, Field, Form, Move, Rule, RuleSet, Tracer};
+use crate::rules::{Automata, Field, Form, Move, Tracer, TurnTable};
 
 pub(super) struct Tracing;
 
@@ -138,14 +137,17 @@ impl<'a> Worker<'a> {
             }
         }
         let may_revisit = !problem.has(Feature::SelfAvoiding);
-        let moves = offsets.iter().rev().filter(|&&it| may_revisit || it != (0, 0));
-        let moves = moves.map(|&it| Move {
-            direction: it,
-            shift: it.row * stride as isize + it.col,
-            next: 0,
-        });
-        let mut rules = spec.rules.clone();
-        let moves = lists_of(Vec::from_iter(moves), &mut rules)?;
+        let moves = offsets.iter().rev().copied().filter(|&it| may_revisit || it != (0, 0));
+        let (moves, mut rules) = (Vec::from_iter(moves), spec.rules.clone());
+        let turns = TurnTable::take_from(&mut rules, &moves, |turns| turns.min() == 0)?;
+        let list = |next: &Vec<Option<usize>>| {
+            let allowed = moves.iter().zip(next).filter_map(|(&direction, &next)| {
+                let shift = direction.row * stride as isize + direction.col;
+                Some(Move { direction, shift, next: next? as u32 })
+            });
+            allowed.collect()
+        };
+        let moves = turns.next.iter().map(list).collect();
         Ok(Self {
             tracer: Automata::new(&rules)?.into_tracer(),
             field: Field { places, ends, moves, lengths: problem.lengths(), may_revisit },
@@ -196,32 +198,6 @@ impl<'a> Worker<'a> {
             }
         }
     }
-}
-
-/// The lists of the moves that may come next. A bound of a few turns depends on nothing but the moves, so it
-/// is taken from the `rules`, and each state of its automaton gets a list.
-fn lists_of(moves: Vec<Move>, rules: &mut RuleSet<'_>) -> Result<Vec<Vec<Move>>> {
-    let is_few = |turns: Lengths| turns.min() == 0 && turns.limit() <= 16 && moves.len() <= 16;
-    let is_listed =
-        |rule: &dyn Rule| matches!(rule.form(), Some(Form::TurnCount(turns)) if is_few(turns));
-    let mut listed = rules.clone();
-    listed.retain(is_listed);
-    rules.retain(|rule| !is_listed(rule));
-    let (mut automata, mut states, mut lists) =
-        (Automata::new(&listed)?, Interner::new(), Vec::new());
-    states.intern(automata.start(Pos::default())?.unwrap_or(0))?;
-    while let Some(&state) = states.keys().get(lists.len()) {
-        let mut list = Vec::new();
-        for &it in &moves {
-            if let Some(next) = automata
-                .step(state, Step::new(Pos::default(), Pos::default(), Some(it.direction)))?
-            {
-                list.push(Move { next: states.intern(next)?.0, ..it });
-            }
-        }
-        lists.push(list);
-    }
-    Ok(lists)
 }
 
 struct Traces<'p, 'a> {

@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::interface::{Looks, Steps, Values};
+use super::interface::{Keys, Looks, Steps, Values};
 use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
+use crate::kernels::vectorised;
 use crate::limits::{Buffer, Scratch, tick};
 use crate::numbers::{Counts, add_mod, one};
 use crate::rules::{Merge, Objective, Way, add_small};
@@ -182,21 +183,17 @@ impl Values for Counted<'_, '_> {
         else {
             return false;
         };
-        let ((ranks, counts), len) = (self.slots.cells(), gates.len());
+        let ((ranks, counts), len, is_reversed) =
+            (self.slots.cells(), gates.len(), way.is_reversed());
         let [(ranks, counts), best] =
             [from, to].map(|at| (&ranks[at..][..len], &counts[at..][..len]));
         let (costs, is_signed, negation) =
             (&costs[first..][..len], objective.is_signed(), -i128::from(objective.maximises));
-        let take = |at: usize| {
+        for at in (0..len).map(|at| if is_reversed { len - 1 - at } else { at }) {
             let cost = if is_signed { i128::from(costs[at] as i64) } else { costs[at].into() };
-            let offer = select_unpredictable(gates[at], ranks[at].get(), i128::MAX / 4 * 3)
-                + ((cost ^ negation) - negation);
-            keep_best((offer, counts[at].get()), (&best.0[at], &best.1[at]), modulus);
-        };
-        if way.is_reversed() {
-            (0..len).rev().for_each(take)
-        } else {
-            (0..len).for_each(take)
+            let before = select_unpredictable(gates[at], ranks[at].get(), UNREACHED / 2 * 3);
+            let offer = (before + ((cost ^ negation) - negation), counts[at].get());
+            keep_best(offer, (&best.0[at], &best.1[at]), modulus);
         }
         true
     }
@@ -225,14 +222,31 @@ impl Values for Counted<'_, '_> {
         Ok(())
     }
 
-    fn finish_run(&mut self, slot: usize, key: usize, flags: &[bool]) -> Result<bool> {
+    fn finish_run(&mut self, slot: usize, keys: Keys, flags: &[bool]) -> Result<bool> {
         let Some(modulus) = self.modulus.filter(|_| self.objectives.is_empty()) else {
             return Ok(false);
         };
-        self.totals.resize(self.totals.counts.len().max(key + flags.len()))?;
+        self.totals.resize(self.totals.counts.len().max(keys.end(flags.len())))?;
         let words = self.slots.counts.residues()[slot..].iter().zip(flags);
-        let all = self.totals.counts.residues()[key..].iter_mut().zip(words);
-        all.for_each(|(sum, (&word, &flag))| *sum = add_mod(*sum, word * u64::from(flag), modulus));
+        let words = words.map(|(&word, &flag)| word & u64::from(flag).wrapping_neg());
+        let sums = self.totals.counts.residues();
+        vectorised(
+            #[inline(always)]
+            || match keys {
+                Keys::From(key) => sums[key..]
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(sum, word)| *sum = add_mod(*sum, word, modulus)),
+                Keys::Same(key) => {
+                    // There are fewer than 2^32 slots, so the sums of the words' halves fit.
+                    let (high, low) = words.fold((0, 0), |(high, low), word| {
+                        (high + (word >> 32), low + u64::from(word as u32))
+                    });
+                    let sum = (u128::from(high) << 32) + u128::from(low) + u128::from(sums[key]);
+                    sums[key] = (sum % u128::from(modulus)) as u64;
+                }
+            },
+        );
         Ok(true)
     }
 }

@@ -38,6 +38,24 @@ impl Looks {
     }
 }
 
+/// The keys of a run of slots.
+#[derive(Clone, Copy)]
+pub(crate) enum Keys {
+    Same(usize),
+    /// This one, and for each next slot one more.
+    From(usize),
+}
+
+impl Keys {
+    /// The least that the totals must hold, for so many slots.
+    pub(super) fn end(self, slots: usize) -> usize {
+        match self {
+            Self::Same(key) => key + 1,
+            Self::From(key) => key + slots,
+        }
+    }
+}
+
 /// A table of *slots*, each of which sums up some walks: by their number, their best cost or their
 /// weights. A second table has the totals, under keys that are counted from 0.
 pub(crate) trait Values {
@@ -74,9 +92,9 @@ pub(crate) trait Values {
     /// Adds the walks of each slot to the total with the key that is beside it.
     fn finish(&mut self, ends: &[(u32, usize)]) -> Result<()>;
 
-    /// The same for the slots from `slot` on whose flags are set, with the keys from `key` on, if it has a
-    /// quicker way for that. It says whether it did.
-    fn finish_run(&mut self, _slot: usize, _key: usize, _flags: &[bool]) -> Result<bool> {
+    /// The same for the slots from `slot` on whose flags are set, if it has a quicker loop for that. It says
+    /// whether it did.
+    fn finish_run(&mut self, _slot: usize, _keys: Keys, _flags: &[bool]) -> Result<bool> {
         Ok(false)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::interface::{Looks, Steps, Values};
+use super::interface::{Keys, Looks, Steps, Values};
 use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
@@ -142,15 +142,21 @@ impl Values for Least<'_, '_> {
         Ok(())
     }
 
-    fn finish_run(&mut self, slot: usize, key: usize, flags: &[bool]) -> Result<bool> {
-        self.totals.extend_to(key + flags.len(), NO_RANK)?;
-        let all = self.totals[key..].iter_mut().zip(&self.slots[slot..]).zip(flags);
+    fn finish_run(&mut self, slot: usize, keys: Keys, flags: &[bool]) -> Result<bool> {
+        self.totals.extend_to(keys.end(flags.len()), NO_RANK)?;
+        let ranks = self.slots[slot..]
+            .iter()
+            .zip(flags)
+            .map(|(&rank, &flag)| if flag { rank } else { NO_RANK });
+        let totals = &mut *self.totals;
         vectorised(
             #[inline(always)]
-            || {
-                all.for_each(|((least, &rank), &flag)| {
-                    *least = if flag { rank.min(*least) } else { *least }
-                })
+            || match keys {
+                Keys::From(key) => totals[key..]
+                    .iter_mut()
+                    .zip(ranks)
+                    .for_each(|(least, rank)| *least = rank.min(*least)),
+                Keys::Same(key) => totals[key] = ranks.fold(totals[key], u64::min),
             },
         );
         Ok(true)

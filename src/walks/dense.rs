@@ -1,11 +1,12 @@
 //! The values of whole lines of cells, with a slot for each cell and state.
 //!
-//! With no rules, a move into a line is one loop on vectors. With rules it is one call of the automaton,
-//! whose steps are inlined in that loop. The states are numbered once for the whole board, and the table
+//! With no rules, a move into a line is one loop on vectors. A bound on turns keeps that, as each of its
+//! states has a *plane* of cells to itself. With other rules a move is one call of their automaton,
+//! whose steps are inlined in that loop. Its states are numbered once for the whole board, and the table
 //! is spread out whenever it has too few slots for them.
 
 use super::layered::UNSUITED;
-use super::lines::{Entry, Line};
+use super::lines::{Entry, Line, Lines};
 use super::pass::{By, Ends};
 use crate::batch::is_any_set;
 use crate::error::Result;
@@ -13,15 +14,35 @@ use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Scratch, tick};
 use crate::problem::{Problem, Window};
-use crate::rules::{Automata, Carry, Findings, Merge, Way};
+use crate::rules::{Automata, Carry, Findings, Form, Merge, RuleSet, TurnTable, Way};
 use crate::transfer::Link;
-use crate::values::{Looks, Steps, Values};
+use crate::values::{Keys, Looks, Steps, Values};
+
+/// On shorter lines, planes cost more than they save.
+const LONG_LINE: usize = 8;
+
+/// About how many planes a table has, and how many runs of steps enter a line of them.
+pub(super) fn planes(lines: &Lines<'_, '_>) -> (f64, f64) {
+    let (moves, is_long) = (lines.offsets.len(), lines.size().1 >= LONG_LINE);
+    let planes = lines.problem.spec().rules.forms().find_map(|form| match form {
+        Form::TurnCount(turns) if is_long => TurnTable::states(turns, moves),
+        _ => None,
+    });
+    // From the last planes, one for each move, walks can only go straight on.
+    let runs = planes.map_or(moves, |planes| (planes - moves - 1) * moves + moves);
+    (planes.unwrap_or(1) as f64, runs as f64)
+}
 
 pub(super) struct Dense<'p, 'a> {
     problem: &'p Problem<'a>,
     pub(super) values: &'p mut dyn Values,
     automata: Option<Automata<'a>>,
+    turns: TurnTable,
+    /// The cells of a plane, and of a line.
     cells: usize,
+    width: usize,
+    /// For each line of each plane, whether it is in use. One that is not may hold anything.
+    is_live: Buffer<bool>,
     /// The slots of each cell.
     states: usize,
     /// If there are rules and the values are no words: which slots walks have reached.
@@ -33,23 +54,38 @@ pub(super) struct Dense<'p, 'a> {
     findings: Findings,
 }
 
+/// The steps that the walks to the cells of a line have taken.
+#[derive(Clone, Copy)]
+pub(super) enum Taken<'t> {
+    Same(u64),
+    ByCell(&'t dyn Fn(Pos) -> u64),
+}
+
 impl<'p, 'a> Dense<'p, 'a> {
+    /// A table with room for so many of the `lines`, whose walks obey `rules`.
     pub(super) fn new(
-        problem: &'p Problem<'a>,
+        lines: &Lines<'p, 'a>,
+        mut rules: RuleSet<'a>,
         values: &'p mut dyn Values,
-        cells: usize,
+        count: usize,
     ) -> Result<Self> {
-        values.resize(Buffer::<u64>::number(cells)? as usize)?;
-        let automata =
-            problem.has_rules().then(|| Automata::new(&problem.spec().rules)).transpose()?;
+        let (problem, width) = (lines.problem, lines.size().1);
+        let turns = TurnTable::take_from(&mut rules, &lines.offsets, |_| width >= LONG_LINE)?;
+        let (cells, planes) = (count.saturating_mul(width), turns.next.len());
+        values.resize(Buffer::<u64>::number(cells.saturating_mul(planes))? as usize)?;
+        let is_live = Buffer::filled(count * planes, false)?;
+        let automata = (!rules.is_empty()).then(|| Automata::new(&rules)).transpose()?;
         let has_marks = automata.is_some() && values.words().is_none();
-        let marks = has_marks.then(|| Buffer::filled(cells, 0)).transpose()?;
+        let marks = has_marks.then(|| Buffer::filled(cells * planes, 0)).transpose()?;
         let (links, slots, costs, findings) = Default::default();
         Ok(Self {
             problem,
             values,
             automata,
+            turns,
             cells,
+            width,
+            is_live,
             states: 1,
             marks,
             links,
@@ -69,7 +105,12 @@ impl<'p, 'a> Dense<'p, 'a> {
         /// A hash table is quicker where fewer slots than one in so many have walks.
         const SPARSE: usize = 32;
         loop {
-            self.clear(here, line.open.len());
+            let planes =
+                self.is_live[here / self.width..].iter_mut().step_by(self.cells / self.width);
+            planes.for_each(|is_live| *is_live = false);
+            if self.turns.next.len() == 1 || is_any_set(line.origins) {
+                self.revive(here);
+            }
             let fits = self.start(line, here)? && enter(self)?;
             // The first lines are sparse in any table.
             let Window { rows, cols } = self.problem.window();
@@ -81,10 +122,17 @@ impl<'p, 'a> Dense<'p, 'a> {
                 return Ok(());
             }
             let (old, new) = (self.states, self.states + self.states / 4 + 1);
-            Buffer::<u64>::number(self.cells.saturating_mul(new))?;
+            Buffer::<u64>::number((self.cells * self.turns.next.len()).saturating_mul(new))?;
             self.values.spread(old, new)?;
             self.marks.iter_mut().try_for_each(|marks| marks.spread(old, new, 0))?;
             self.states = new;
+        }
+    }
+
+    /// Empties the line whose cells begin `here`, unless it is in use.
+    fn revive(&mut self, here: usize) {
+        if !std::mem::replace(&mut self.is_live[here / self.width], true) {
+            self.clear(here, self.width);
         }
     }
 
@@ -128,59 +176,83 @@ impl<'p, 'a> Dense<'p, 'a> {
         place: impl Fn(usize) -> usize,
     ) -> Result<bool> {
         let way = |entry: &Entry| line.way(entry, place(entry.line), here);
-        if self.automata.is_none()
+        let is_loaded_once = self.automata.is_none()
             && !self.problem.has(Feature::StepRule)
-            && self.values.looks_at() == Looks::AtTarget
-        {
+            && self.values.looks_at() == Looks::AtTarget;
+        if is_loaded_once {
             self.values.load(Steps::Run(line.cells, line.open))?;
-            return line
-                .moves
-                .iter()
-                .try_for_each(|it| self.add_run(way(it), it.to))
-                .map(|()| true);
         }
         let mut moves = line.moves;
-        while let [first, rest @ ..] = moves {
-            let has_twins = self.automata.is_some() && !self.findings.reads_source;
-            let twins = self.values.words().map(|it| it.1).filter(|_| has_twins);
-            let fits;
-            (fits, moves) = match (twins, rest) {
+        while let [entry, rest @ ..] = moves {
+            let has_twins = self.automata.is_some()
+                && !self.findings.reads_source
+                && self.turns.next.len() == 1;
+            let merge = self.values.words().map(|it| it.1).filter(|_| has_twins);
+            let (twin, entry, rest) = match (merge, rest) {
                 (Some(Merge::Add(_) | Merge::Least(_)), [second, rest @ ..]) => {
-                    (self.carry(way(second), Some(way(first)))?, rest)
+                    (Some(way(entry)), second, rest)
                 }
-                _ => (self.carry(way(first), None)?, rest),
+                _ => (None, entry, rest),
             };
-            if !fits {
-                return Ok(false);
+            let (way, first) = (way(entry), if is_loaded_once { entry.to } else { 0 });
+            if !is_loaded_once {
+                self.load(way, twin)?;
             }
+            // Along a line, walks go on within a plane once all the others have entered it.
+            for stays in [false, true] {
+                for plane in 0..self.turns.next.len() {
+                    let next =
+                        self.turns.next[plane][entry.number].filter(|&it| (it == plane) == stays);
+                    let [from, to] = [plane, next.unwrap_or(0)].map(|plane| plane * self.cells);
+                    if next.is_some() && self.is_live[(from + way.from) / self.width] {
+                        self.revive(to + here);
+                        if !self.carry(
+                            Way { from: from + way.from, to: to + way.to, ..way },
+                            twin,
+                            first,
+                        )? {
+                            return Ok(false);
+                        }
+                    }
+                }
+            }
+            moves = rest;
         }
         Ok(true)
     }
 
-    /// Takes the steps of a way, after those of its twin. If it runs along its own cells, walks go on.
-    pub(super) fn carry(&mut self, way: Way<'_>, twin: Option<Way<'_>>) -> Result<bool> {
-        let Self { values, states, links, costs, findings, .. } = self;
-        let (Way { run, gates, .. }, states) = (way, *states);
+    fn load(&mut self, way: Way<'_>, twin: Option<Way<'_>>) -> Result<()> {
         if let Some(twin) = twin {
-            values.load(Steps::Run(twin.run, twin.gates))?;
-            if let Some((_, Merge::Least(loaded))) = values.words() {
-                costs.reuse(loaded.len())?.copy_from_slice(loaded);
+            self.values.load(Steps::Run(twin.run, twin.gates))?;
+            if let Some((_, Merge::Least(loaded))) = self.values.words() {
+                self.costs.reuse(loaded.len())?.copy_from_slice(loaded);
             }
         }
-        values.load(Steps::Run(run, gates))?;
-        let Some(automata) = &mut self.automata else { return self.add_run(way, 0).map(|()| true) };
-        tick(gates.len() * (4 + states) / 2)?;
+        self.values.load(Steps::Run(way.run, way.gates))
+    }
+
+    /// Takes the steps of a way, after those of its twin. If it runs along its own cells, walks go on.
+    fn carry(&mut self, way: Way<'_>, twin: Option<Way<'_>>, first: usize) -> Result<bool> {
+        let Self { values, states, links, costs, findings, .. } = self;
+        let Some(automata) = &mut self.automata else {
+            return self.add_run(way, first).map(|()| true);
+        };
+        tick(way.gates.len() * (4 + *states) / 2)?;
         links.clear();
         let marks = self.marks.as_deref_mut().map(|marks| (marks, Merge::Mark(links)));
         let (words, merge) = marks.or_else(|| values.words()).ok_or(UNSUITED)?;
-        let twin = twin.map(|twin| (twin, &**costs));
+        let (twin, states) = (twin.map(|twin| (twin, &**costs)), *states);
         let fits = automata.carry(&mut Carry { way, twin, words, states, merge, findings })?;
         values.carry(links).map(|()| fits)
     }
 
     /// Takes the steps of a way with no rules. They are those that have been loaded, from the `first` on.
-    fn add_run(&mut self, way @ Way { gates, from, to, .. }: Way<'_>, first: usize) -> Result<()> {
-        tick(gates.len() / 4)?;
+    pub(super) fn add_run(
+        &mut self,
+        way @ Way { gates, from, to, .. }: Way<'_>,
+        first: usize,
+    ) -> Result<()> {
+        tick(8 + gates.len() / 4)?;
         if self.values.carry_run(way, first) {
             return Ok(());
         }
@@ -200,15 +272,41 @@ impl<'p, 'a> Dense<'p, 'a> {
         &mut self,
         (line, goals): (&Line<'_>, &[bool]),
         here: usize,
-        steps: impl Fn(Pos) -> u64,
+        steps: Taken<'_>,
         ends: &mut Ends,
     ) -> Result<()> {
-        let is_by_cell = matches!(ends.by, By::Cell | By::Passing { .. });
-        let is_a_run = is_by_cell && self.automata.is_none() && !line.cells.goes_down;
-        let key = self.problem.window().index(line.cells.first.to);
-        if !is_any_set(goals) || is_a_run && self.values.finish_run(here, key, goals)? {
+        for plane in 0..if is_any_set(goals) { self.turns.next.len() } else { 0 } {
+            let here = plane * self.cells + here;
+            if self.turns.accepts[plane] && self.is_live[here / self.width] {
+                self.finish_plane((line, goals), here, steps, ends)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish_plane(
+        &mut self,
+        (line, goals): (&Line<'_>, &[bool]),
+        here: usize,
+        steps: Taken<'_>,
+        ends: &mut Ends,
+    ) -> Result<()> {
+        let key = |steps| ends.key(self.problem, (line.cells.first.to, steps, 0));
+        let keys = match (ends.by, steps) {
+            _ if self.automata.is_some() => None,
+            (By::Cell | By::Passing { .. }, _) => {
+                (!line.cells.goes_down).then(|| Keys::From(key(0)))
+            }
+            (_, Taken::Same(steps)) => Some(Keys::Same(key(steps))),
+            (_, Taken::ByCell(_)) => None,
+        };
+        if keys.map_or(Ok(false), |keys| self.values.finish_run(here, keys, goals))? {
             return Ok(());
         }
+        let steps = |pos| match steps {
+            Taken::Same(steps) => steps,
+            Taken::ByCell(steps) => steps(pos),
+        };
         self.slots.clear();
         self.slots.extend_if((0..goals.len() as u32).zip(goals.iter().copied()))?;
         for cell in self.slots.iter().map(|&cell| cell as usize) {

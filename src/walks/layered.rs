@@ -53,7 +53,7 @@ pub(super) fn value_cost(
     steps: f64,
     moves: f64,
 ) -> f64 {
-    let counting = match context.modulus() {
+    let counting = match modulus_for(problem, context) {
         Some(_) => 0.4,
         None => 2.5 + steps * moves.max(1.0).log2() / 128.0,
     };
@@ -63,4 +63,15 @@ pub(super) fn value_cost(
         _ if problem.has_any(Features::OBJECTIVES) => 4.0,
         _ => counting,
     }
+}
+
+/// The modulus that was asked for, or one that the counts cannot reach, as residues are quicker to add.
+pub(super) fn modulus_for(problem: &Problem<'_>, context: &Context<'_>) -> Option<u64> {
+    const BITS: u32 = 62;
+    context.modulus().or_else(|| {
+        let steps = problem.lengths().max()? as f64;
+        let bits = (problem.window().area() * (steps + 1.0)).log2()
+            + steps * (problem.offsets()?.len().max(1) as f64).log2();
+        (bits < f64::from(BITS - 1)).then_some(1 << BITS)
+    })
 }

@@ -8,7 +8,7 @@ use crate::feature::{Feature, set_of};
 use crate::geometry::{Offset, Pos, Step};
 use crate::limits::{Buffer, tick};
 use crate::problem::{Problem, steps_into};
-use crate::rules::Way;
+use crate::rules::{Form, Way};
 
 /// Cells are tested along rows, so columns are tested in blocks of so many.
 const BLOCK: usize = 64;
@@ -109,8 +109,13 @@ impl<'p, 'a> Lines<'p, 'a> {
     }
 
     /// The line with this index. Its origins and goals are right only if they are `wanted`. A move along
-    /// it comes last.
-    pub(super) fn get(&mut self, index: usize, wanted: [bool; 2]) -> Result<Line<'_>> {
+    /// it comes last. In a row, only the cells that have a word's `letter` with this index are open.
+    pub(super) fn get(
+        &mut self,
+        index: usize,
+        wanted: [bool; 2],
+        letter: Option<usize>,
+    ) -> Result<Line<'_>> {
         let ((lines, width), goes_down) = (self.size(), self.are_columns);
         let (block, planes) = (if goes_down { BLOCK.min(lines) } else { 1 }, self.planes());
         tick(24 + width / 8 * planes)?;
@@ -119,7 +124,7 @@ impl<'p, 'a> Lines<'p, 'a> {
             flags.extend_to((planes * block).saturating_mul(width), false)?;
             match goes_down {
                 true => self.test_columns(index / block * block..lines, &mut flags)?,
-                false => self.test(self.pos(index, 0), wanted, &mut flags),
+                false => self.test(self.pos(index, 0), wanted, letter, &mut flags),
             }
             self.flags = flags;
         }
@@ -150,10 +155,15 @@ impl<'p, 'a> Lines<'p, 'a> {
     }
 
     /// Sets each plane in turn for some cells, which run to the right from `first`.
-    fn test(&self, first: Pos, wanted: [bool; 2], flags: &mut [bool]) {
+    fn test(&self, first: Pos, wanted: [bool; 2], letter: Option<usize>, flags: &mut [bool]) {
         let (spec, len) = (self.problem.spec(), flags.len() / self.planes());
         let (open, rest) = flags.split_at_mut(len);
         spec.terrain.passable(first, open);
+        for (form, index) in spec.rules.forms().zip(letter.into_iter().cycle()) {
+            if let Form::Letters(test) = form {
+                test(index, first, open);
+            }
+        }
         let (mut planes, mut sets) = (rest.chunks_mut(len), [&spec.starts, &spec.ends]);
         sets.rotate_left(usize::from(self.is_backward));
         for ((set, is_wanted), flags) in sets.into_iter().zip(wanted).zip(&mut planes) {
@@ -166,6 +176,7 @@ impl<'p, 'a> Lines<'p, 'a> {
         }
         for (flags, &offset) in planes.zip(&self.offsets) {
             steps_into(self.problem, first, offset, self.is_backward, flags);
+            flags.iter_mut().zip(&*open).for_each(|(flag, is_open)| *flag &= is_open);
         }
     }
 
@@ -177,7 +188,7 @@ impl<'p, 'a> Lines<'p, 'a> {
         flags.chunks_mut(size).enumerate().for_each(|(plane, flags)| flags.fill(usual(plane)));
         for row in 0..height {
             tick(8 * self.planes())?;
-            self.test(self.pos(cols.start, row), [true; 2], &mut row_flags);
+            self.test(self.pos(cols.start, row), [true; 2], None, &mut row_flags);
             for (plane, (from, to)) in row_flags.chunks(len).zip(flags.chunks_mut(size)).enumerate()
             {
                 if from.iter().fold(false, |differs, &flag| differs | (flag != usual(plane))) {

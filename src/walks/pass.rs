@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::layered::NAME;
+use super::layered::{NAME, modulus_for};
 use crate::analysis::reaches_little;
 use crate::answer::Answer::{self, *};
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -53,21 +53,26 @@ pub(super) struct Ends {
 }
 
 impl Ends {
-    /// Notes the slot of some walks, with their last cell, their steps and the key of their state.
+    /// The key of some walks, given their last cell, their steps and the key of their state.
+    #[inline(always)]
+    pub(super) fn key(&self, problem: &Problem<'_>, (pos, steps, state): (Pos, u64, u32)) -> usize {
+        match self.by {
+            By::Nothing => 0,
+            By::Steps => (steps - problem.lengths().min()) as usize,
+            By::Cell | By::Passing { .. } => problem.window().index(pos),
+            By::State => state as usize,
+        }
+    }
+
+    /// Notes the slot of some walks, with what their [key](Self::key) is made of.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
         problem: &Problem<'_>,
         slot: usize,
-        (pos, steps, state): (Pos, u64, u32),
+        end: (Pos, u64, u32),
     ) -> Result<()> {
-        let key = match self.by {
-            By::Nothing => 0,
-            By::Steps => (steps - problem.lengths().min()) as usize,
-            By::Cell | By::Passing { .. } => problem.window().index(pos),
-            By::State => state as usize,
-        };
-        self.waiting.push((slot as u32, key))
+        self.waiting.push((slot as u32, self.key(problem, end)))
     }
 
     /// Adds the slots that have been noted to the totals, and says whether there were any.
@@ -111,7 +116,7 @@ impl Counter for Pass {
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        500.0 + (self.threshold)(problem)
+        1000.0 + (self.threshold)(problem)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -157,7 +162,8 @@ impl<'a> PassJob<'_, 'a> {
     }
 
     fn totals(&self, by: By) -> Result<Table> {
-        let mut values = Counted::new(self.pass.objectives(self.problem), self.context.modulus())?;
+        let modulus = modulus_for(self.problem, self.context);
+        let mut values = Counted::new(self.pass.objectives(self.problem), modulus)?;
         self.run(&mut values, by).map(|()| values.totals)
     }
 

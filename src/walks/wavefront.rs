@@ -82,7 +82,7 @@ impl<'p, 'a> Rectangle<'p, 'a> {
     fn estimate(&self, modulus: Option<u64>) -> Estimate {
         let (height, width) = (self.height as f64, self.width as f64);
         if self.is_tiny() {
-            return Estimate::new(100.0 + height * (15.0 + width))
+            return Estimate::new(100.0 + height * (10.0 + 0.4 * width))
                 .with_method("one row of machine words");
         }
         let (short, long) = (height.min(width), height.max(width));

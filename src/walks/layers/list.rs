@@ -9,7 +9,7 @@ use super::super::pass::{Ends, Pass};
 use super::super::sweep::steps_from;
 use super::after_the_graph;
 use crate::answer::Answer;
-use crate::batch::Node;
+use crate::batch::{Exit, Node};
 use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
@@ -190,27 +190,23 @@ impl<'p, 'a> Layers<'p, 'a> {
             expander.expand(sources)?;
             ranks.extend_to(expander.len(), 0)?;
             let (ranks, exits, before) = (&mut **ranks, &*expander.exits, next.len() as u32);
-            let (room, mut added) = (self.firsts.reuse(exits.len())?, 0);
-            for (place, exit) in exits.iter().enumerate() {
-                let (rank, new) = (&mut ranks[exit.number as usize], listed + before + 1 + added);
-                room[added as usize] = place as u32;
-                added += u32::from(*rank == 0);
-                *rank = select_unpredictable(*rank == 0, new, *rank);
-            }
-            next.extend_if(
-                room[..added as usize].iter().map(|&it| (exits[it as usize].node(), true)),
-            )?;
+            let room = self.firsts.reuse(exits.len())?;
+            let added = if values.is_some() {
+                let (shift, mut kept) = ((layer.len() as u32).wrapping_sub(listed + 1), 0);
+                let slots = links.reuse(exits.len())?;
+                let added = rank_all(exits, ranks, listed + before, room, |label, exit, rank| {
+                    let (from, to) = (first + exit.source() as u32, rank.wrapping_add(shift));
+                    slots[kept] = Link { from, to, label };
+                    kept += usize::from(rank > listed);
+                });
+                links.truncate(kept);
+                added
+            } else {
+                rank_all(exits, ranks, listed + before, room, |_, _, _| {})
+            };
+            next.extend_if(room[..added].iter().map(|&it| (exits[it as usize].node(), true)))?;
             if let Some(values) = &mut values {
                 let slots = Buffer::<Node>::number(layer.len() + next.len())?;
-                let shift = (layer.len() as u32).wrapping_sub(listed + 1);
-                links.clear();
-                links.extend_if(exits.iter().enumerate().map(|(label, exit)| {
-                    let (from, rank) = (first + exit.source() as u32, ranks[exit.number as usize]);
-                    (
-                        Link { from, to: rank.wrapping_add(shift), label: label as u32 },
-                        rank > listed,
-                    )
-                }))?;
                 values.resize(slots as usize)?;
                 values.load(Steps::Batch(expander.batch(sources), expander.automata))?;
                 values.carry(links)?;
@@ -222,6 +218,27 @@ impl<'p, 'a> Layers<'p, 'a> {
         self.turn();
         Ok(!self.layer.is_empty())
     }
+}
+
+/// Gives the nodes of some exits that have no rank those after `last`, and lists the exits that are the `firsts`
+/// to reach them. It shows `note` each exit with its place and its node's rank, and says how many are new.
+#[inline(never)]
+fn rank_all(
+    exits: &[Exit],
+    ranks: &mut [u32],
+    last: u32,
+    firsts: &mut [u32],
+    mut note: impl FnMut(u32, &Exit, u32),
+) -> usize {
+    let mut added = 0;
+    for (place, exit) in (0..).zip(exits) {
+        let old = ranks[exit.number as usize];
+        let rank = select_unpredictable(old == 0, last + 1 + added as u32, old);
+        (ranks[exit.number as usize], firsts[added]) = (rank, place);
+        added += usize::from(old == 0);
+        note(place, exit, rank);
+    }
+    added
 }
 
 const BREADTH_FIRST: &str = "a breadth-first search";

@@ -14,7 +14,7 @@ use crate::error::{Decline, Result};
 use crate::feature::{Features, set_of};
 use crate::geometry::Pos;
 use crate::graph::Walks;
-use crate::kernels;
+use crate::kernels::{self, Diagonal, Weights};
 use crate::lengths::Lengths;
 use crate::limits::{Buffer, tick};
 use crate::problem::Problem;
@@ -121,22 +121,28 @@ pub(crate) fn weigh_on_vectors<W: Zero + One + Clone>(
 ) -> Result<()> {
     let (graph, lengths) = (walks.graph(), walks.lengths());
     let strips = Strips::of(problem, graph)?;
-    let (stencil, gates) = strips.gated(false, Strips::WEIGHTED_LANES)?;
-    let (mut of_gates, starts) =
-        (Buffer::filled(stencil.gates.len(), W::zero())?, strips.flags(Kind::Starts, &|_, _| {})?);
-    // Many weights depend only on the cell entered.
-    let mut of_entries =
-        strips.has_idle_gates(&stencil).then(|| Buffer::filled(starts.len(), None)).transpose()?;
-    for ((from, to), &gate) in graph.steps().pairs().zip(gates.iter()) {
-        let weight = weight(graph.pos(from), graph.pos(to))?;
-        of_entries.take_if(|all| {
-            !are_equal(all[strips.entry(to)].get_or_insert_with(|| weight.clone()), &weight)
-        });
-        of_gates[gate as usize] = weight;
+    let (mut stencil, gates) = strips.gated(false, Strips::WEIGHTED_LANES)?;
+    let starts = strips.flags(Kind::Starts, &|_, _| {})?;
+    let zeros = |len| Buffer::filled(len, W::zero());
+    let mut weights =
+        Weights { of_gates: zeros(stencil.gates.len())?, of_entries: zeros(starts.len())? };
+    // Many weights depend only on the cell entered, and a strip of those is multiplied once.
+    for strip in stencil.strips.iter_mut() {
+        let diagonals = &stencil.diagonals[strip.diagonals.clone()];
+        let is_idle =
+            |it: &Diagonal| strips.is_idle(&stencil.gates[it.gate..], &strip.entries, it.shift);
+        strip.whole = if diagonals.iter().all(is_idle) { diagonals.len() } else { 0 };
     }
-    let of_entries = of_entries
-        .map(|all| Buffer::collect(all.iter().map(|it| it.clone().unwrap_or_else(W::zero))));
-    let weights = kernels::Weights { of_gates, of_entries: of_entries.transpose()? };
+    let mut is_set = Buffer::filled(starts.len(), false)?;
+    for ((from, to), &gate) in graph.steps().pairs().zip(gates.iter()) {
+        let (weight, (entry, strip)) = (weight(graph.pos(from), graph.pos(to))?, strips.place(to));
+        if !std::mem::replace(&mut is_set[entry], true) {
+            weights.of_entries[entry] = weight.clone();
+        } else if !are_equal(&weights.of_entries[entry], &weight) {
+            stencil.strips[strip].whole = 0;
+        }
+        weights.of_gates[gate as usize] = weight;
+    }
     let most = lengths.limit();
     let sums = kernels::weigh(&stencil, &weights, &starts, most, most - lengths.min())?;
     strips.each(Kind::Ends, &mut |pos, entry| {

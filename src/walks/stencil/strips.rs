@@ -187,7 +187,7 @@ impl<'p> Strips<'p> {
     }
 
     /// Whether a gate passes every term that joins two nodes, and so may be left out.
-    fn is_idle(&self, gate: &[i8], strip: &Range<usize>, shift: isize) -> bool {
+    pub(super) fn is_idle(&self, gate: &[i8], strip: &Range<usize>, shift: isize) -> bool {
         let skipped = (-shift - strip.start as isize).clamp(0, strip.len() as isize) as usize;
         let sources = self.open.get((strip.start + skipped).wrapping_add_signed(shift)..);
         let lanes = gate[skipped..].iter().zip(&self.open[strip.clone()][skipped..]);
@@ -195,16 +195,10 @@ impl<'p> Strips<'p> {
         blocked.fold(0, |any, ((gate, to), from)| any | !gate & to & from) == 0
     }
 
-    pub(super) fn has_idle_gates(&self, stencil: &Stencil) -> bool {
-        stencil.strips.iter().all(|strip| {
-            let is_idle =
-                |it: &Diagonal| self.is_idle(&stencil.gates[it.gate..], &strip.entries, it.shift);
-            stencil.diagonals[strip.diagonals.clone()].iter().all(is_idle)
-        })
-    }
-
-    pub(super) fn entry(&self, node: u32) -> usize {
-        self.entries[node as usize] as usize
+    /// The entry of a node, and its strip.
+    pub(super) fn place(&self, node: u32) -> (usize, usize) {
+        let entry = self.entries[node as usize];
+        (entry as usize, self.owner(entry) as usize)
     }
 
     /// Its size, if so many `words` are looked at in each step.

@@ -3,7 +3,7 @@
 //! A slide draws on a *running sum* of the values along its direction since the last wall, so it costs two
 //! additions however long it is.
 
-use super::super::dense::Dense;
+use super::super::dense::{Dense, Taken};
 use super::super::layered::{UNSUITED, likely_states, value_cost};
 use super::super::lines::{Entry, Line, Lines};
 use super::super::pass::{By, Ends, Pass};
@@ -112,25 +112,31 @@ fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Resul
     let steps = steps_from(problem, origin).filter(|_| ends.by == By::Steps);
     let ((count, width), kept) = (lines.size(), lines_kept(&lines));
     let is_descending = lines.shifts().any(|shift| shift.0 < 0);
-    // After the values comes, for each direction of slide, a plane of running sums.
+    // After the values comes, for each direction of slide, a block of running sums.
     let slides = if problem.offsets().is_none() { lines.offsets.len() } else { 0 };
-    let place = |plane: usize, line: usize| (plane * kept + line % kept) * width;
-    let mut table = Dense::new(problem, values, ((1 + slides) * kept).saturating_mul(width))?;
+    let place = |block: usize, line: usize| (block * kept + line % kept) * width;
+    let mut table = Dense::new(&lines, problem.spec().rules.clone(), values, (1 + slides) * kept)?;
     for done in 0..count {
-        let line = lines.get(if is_descending { count - 1 - done } else { done }, [true; 2])?;
+        let line =
+            lines.get(if is_descending { count - 1 - done } else { done }, [true; 2], None)?;
         let here = place(0, line.index);
         table.fill(&line, here, |table| match slides {
             0 => table.enter(&line, here, |line| place(0, line)),
             _ => slide(table, &line, slides, place).map(|()| true),
         })?;
         let goals = if matches!(ends.by, By::Passing { .. }) { line.open } else { line.goals };
-        table.finish((&line, goals), here, |pos| steps.as_ref().map_or(0, |it| it(pos)), ends)?;
+        table.finish(
+            (&line, goals),
+            here,
+            steps.as_ref().map_or(Taken::Same(0), |it| Taken::ByCell(it)),
+            ends,
+        )?;
         limits::report(done as f64 / count as f64);
     }
     Ok(())
 }
 
-/// Makes the slides into a line, and sets its running sums. `place` says where a line of a plane begins.
+/// Makes the slides into a line, and sets its running sums. `place` says where a line of a block begins.
 fn slide(
     table: &mut Dense<'_, '_>,
     line: &Line<'_>,
@@ -145,7 +151,7 @@ fn slide(
     for entry in line.moves.iter().filter(|entry| entry.line != line.index) {
         let from = place(1 + entry.number, entry.line);
         for target in [here, sums(entry.number)] {
-            table.carry(line.way(entry, from, target), None)?;
+            table.add_run(line.way(entry, from, target), 0)?;
         }
     }
     if let Some(entry @ &Entry { from, to, number, .. }) = along {
@@ -169,5 +175,5 @@ fn slide(
         }
     }
     let stay = |to: usize| Way { run: line.cells, gates: line.open, from: here, to };
-    across.into_iter().try_for_each(|number| table.carry(stay(sums(number)), None).map(drop))
+    across.into_iter().try_for_each(|number| table.add_run(stay(sums(number)), 0))
 }
