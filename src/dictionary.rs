@@ -63,7 +63,7 @@ impl<T: Eq + Hash> Dictionary<T> {
             });
             trie.end_word();
         }
-        Self { letters: Arc::new(letters), trie: Arc::new(trie.finish()) }
+        Self { trie: Arc::new(trie.finish(letters.len())), letters: Arc::new(letters) }
     }
 
     /// The trie's number for a letter. One that no word has gets a number of its own.

@@ -1,8 +1,14 @@
 //! A trie of words whose letters are numbers. A node is a prefix of some word, and the root is node 0.
 
+use std::hint::select_unpredictable;
+
+use crate::batch::DEAD;
+
 pub(crate) struct Trie {
     /// Breadth first, so that the children of a node stand together, in the order of their bits.
     nodes: Vec<Node>,
+    /// Whether the alphabet is so large that a [bit](bit) may stand for several letters.
+    shares_bits: bool,
     /// The letters in the longest word.
     pub(crate) longest: u64,
     /// Whether it had more nodes than 32 bits can number, and so lacks some.
@@ -18,23 +24,23 @@ struct Node {
     label: u32,
 }
 
-/// Letters share a bit only in an alphabet of more than 64.
 #[inline(always)]
 fn bit(letter: u32) -> u64 {
     1 << (letter % u64::BITS)
 }
 
 impl Trie {
+    /// The node after one more letter, or [`DEAD`].
     #[inline(always)]
-    pub(crate) fn child(&self, node: u32, letter: u32) -> Option<u32> {
+    pub(crate) fn child(&self, node: u32, letter: u32) -> u32 {
         let Node { letters, first_child, .. } = self.nodes[node as usize];
-        if letters & bit(letter) == 0 {
-            return None;
+        // Each lower bit stands for at least one child. No node has the top bit, which helps the compiler.
+        let first = (first_child + (letters & (bit(letter) - 1)).count_ones()) & u32::MAX >> 1;
+        if !self.shares_bits {
+            return select_unpredictable(letters & bit(letter) != 0, first, DEAD);
         }
-        // Each lower bit stands for at least one child.
-        let first = first_child + (letters & (bit(letter) - 1)).count_ones();
         let end = self.nodes[node as usize + 1].first_child;
-        (first..end).find(|&child| self.nodes[child as usize].label / 2 == letter)
+        (first..end).find(|&child| self.nodes[child as usize].label / 2 == letter).unwrap_or(DEAD)
     }
 
     #[inline(always)]
@@ -80,7 +86,8 @@ impl TrieBuilder {
         self.longest = self.longest.max(std::mem::take(&mut self.len));
     }
 
-    pub(crate) fn finish(self) -> Trie {
+    /// The trie will be asked for no letter above `greatest`.
+    pub(crate) fn finish(self, greatest: usize) -> Trie {
         let (mut order, mut nodes) = (vec![0], Vec::with_capacity(self.nodes.len() + 1));
         let letter = |node: u32| self.nodes[node as usize][0] / 2;
         while let Some(&node) = order.get(nodes.len()) {
@@ -96,7 +103,12 @@ impl TrieBuilder {
         }
         // The children of a node end where those of the next begin.
         nodes.push(Node { first_child: order.len() as u32, ..Node::default() });
-        Trie { nodes, longest: self.longest, has_overflowed: self.has_overflowed }
+        Trie {
+            nodes,
+            shares_bits: greatest >= u64::BITS as usize,
+            longest: self.longest,
+            has_overflowed: self.has_overflowed,
+        }
     }
 
     #[inline]

@@ -604,3 +604,29 @@ fn readers_of_shapes_and_mazes() -> gridpaths::Result<()> {
     assert_eq!(rooms.paths(&passages).steps(1).count_as::<u32>()?, 2);
     Ok(())
 }
+
+#[test]
+fn sums_distances_and_dictionaries() -> Result<()> {
+    let grid = Grid::from_rows([[1, -4], [2, 1]])?;
+    let paths = grid.paths(RightDown).corner_to_corner();
+    assert_eq!(paths.clone().least_sum(|&value| value).optimum_as::<i8>()?, Some(-2));
+    assert_eq!(paths.clone().greatest_sum(|&value| value).optimum()?, Some(4));
+    let turns = paths.clone().highest_with(LastDirection, |last, _, _| u64::from(last.is_some()));
+    assert_eq!(turns.optimum()?, Some(1));
+    assert_eq!(paths.clone().avoid_edges([((0, 0), (0, 1))]).count_as::<u8>()?, 1);
+    let steps: usize = 2;
+    assert_eq!(paths.clone().steps(&steps).count()?, paths.clone().steps(&(1..=steps)).count()?);
+    let steps: Grid<Option<u8>> = grid.paths(King).start((0, 0)).distances()?;
+    assert_eq!(steps, Grid::from_rows([[Some(0), Some(1)], [Some(1), Some(1)]])?);
+    assert_eq!(Pos::new(0, 1) + Offset::new(1, -1), Some(Pos::new(1, 0)));
+    assert_eq!(Pos::new(0, 1) + Offset::new(-1, 0), None);
+
+    let letters: Grid<char> = "ab\nba".parse()?;
+    let paths = letters.paths(Orthogonal);
+    assert_eq!(paths.clone().spelling("ab").count_as::<u8>()?, 4);
+    assert_eq!(paths.clone().spelling(String::from("ab")).count_as::<u8>()?, 4);
+    let words: Dictionary<char> = ["a", "ab", "c"].into();
+    assert_eq!(paths.clone().spelling_any(&words).count_as::<u8>()?, 6);
+    assert_eq!(paths.spelling_any(["b"]).count_as::<u8>()?, 2);
+    Ok(())
+}

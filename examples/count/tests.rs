@@ -59,6 +59,8 @@ fn objectives_apply_in_the_order_of_their_flags() {
         ("--cheapest --shortest", "4"),
         ("--highest --longest", "12"),
         ("--longest --highest", "4"),
+        ("--least-sum --shortest", "5"),
+        ("--greatest-sum --longest", "13"),
     ] {
         assert_eq!(count("191\n111", &format!("{line} {flags}")).unwrap(), optimum, "{flags}");
     }

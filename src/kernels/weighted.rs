@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 
 use super::aligned::ALIGNMENT;
 use super::skew::skewed;
-use super::stencil::{Diagonal, Flags, Stencil};
+use super::stencil::{Diagonal, Flags, Stencil, Strip};
 use super::vectorised;
 use crate::error::Result;
 use crate::limits::{self, Buffer, tick};
@@ -23,7 +23,7 @@ const TILE: usize = 512;
 pub(crate) struct Weights<W> {
     /// One for each gate, and zero for a closed one.
     pub(crate) of_gates: Buffer<W>,
-    /// One for each entry. It serves all the diagonals of a strip that has only [whole](super::Strip::whole) ones.
+    /// One for each entry. It serves all the diagonals of a strip that has only [whole](Strip::whole) ones.
     pub(crate) of_entries: Buffer<W>,
 }
 
@@ -88,41 +88,58 @@ struct WeightKernel<'s, W> {
 }
 
 impl<W: Zero + One + Clone> WeightKernel<'_, W> {
+    /// Sums the diagonals for as many whole chunks as `output` has, and gives the entry after them.
     #[inline(always)]
-    fn fill(&self, output: &mut [W], first: usize) {
-        let Self { stencil, weights, feed, input, margin } = *self;
-        let (weights, of_entries) = (&*weights.of_gates, &*weights.of_entries);
-        let run = first..first + output.len();
-        for (strip, Range { start, end }) in stencil.strips_in(run.clone()) {
-            let diagonals = &stencil.diagonals[strip.diagonals.clone()];
-            let chunks = output[start - first..end - first].as_chunks_mut::<ALIGNMENT>().0;
-            for (chunk, at) in chunks.iter_mut().zip((start..).step_by(ALIGNMENT)) {
-                let mut sums: [W; ALIGNMENT] = array::from_fn(|_| W::zero());
-                let terms = |diagonal: &Diagonal| {
-                    &input[(margin + at).wrapping_add_signed(diagonal.shift)..][..ALIGNMENT]
-                };
-                if strip.whole > 0 {
-                    for terms in diagonals.iter().map(terms) {
-                        for lane in 0..ALIGNMENT {
-                            sums[lane] = replace(&mut sums[lane], W::zero()) + terms[lane].clone();
-                        }
+    fn fill_chunks<const LANES: usize>(
+        &self,
+        strip: &Strip,
+        output: &mut [W],
+        mut at: usize,
+    ) -> usize {
+        let diagonals = &self.stencil.diagonals[strip.diagonals.clone()];
+        for chunk in output.as_chunks_mut::<LANES>().0 {
+            let mut sums: [W; LANES] = array::from_fn(|_| W::zero());
+            let terms =
+                |shift| &self.input[(self.margin + at).wrapping_add_signed(shift)..][..LANES];
+            if strip.whole > 0 {
+                for terms in diagonals.iter().map(|diagonal| terms(diagonal.shift)) {
+                    for lane in 0..LANES {
+                        sums[lane] = replace(&mut sums[lane], W::zero()) + terms[lane].clone();
                     }
-                    let weights = &of_entries[at..][..ALIGNMENT];
-                    for lane in 0..ALIGNMENT {
-                        chunk[lane] =
-                            times(replace(&mut sums[lane], W::zero()), weights[lane].clone());
-                    }
-                    continue;
                 }
-                for diagonal in diagonals {
-                    let weights = &weights[diagonal.gate + at - strip.entries.start..][..ALIGNMENT];
-                    let terms = terms(diagonal);
-                    for lane in 0..ALIGNMENT {
+                let weights = &self.weights.of_entries[at..][..LANES];
+                for lane in 0..LANES {
+                    chunk[lane] = times(replace(&mut sums[lane], W::zero()), weights[lane].clone());
+                }
+            } else {
+                for &Diagonal { shift, gate } in diagonals {
+                    let weights =
+                        &self.weights.of_gates[gate + at - strip.entries.start..][..LANES];
+                    let terms = terms(shift);
+                    for lane in 0..LANES {
                         add_product(&mut sums[lane], &terms[lane], &weights[lane]);
                     }
                 }
                 *chunk = sums;
             }
+            at += LANES;
+        }
+        at
+    }
+
+    #[inline(always)]
+    fn fill(&self, output: &mut [W], first: usize) {
+        let Self { stencil, weights, feed, input, margin } = *self;
+        let (weights, run) = (&*weights.of_gates, first..first + output.len());
+        for (strip, Range { start, end }) in stencil.strips_in(run.clone()) {
+            // Long chunks share the work of finding each diagonal, if their sums fit the registers.
+            let long = if size_of::<W>() <= 8 { end } else { start };
+            let rest = self.fill_chunks::<{ 4 * ALIGNMENT }>(
+                strip,
+                &mut output[start - first..long - first],
+                start,
+            );
+            self.fill_chunks::<ALIGNMENT>(strip, &mut output[rest - first..end - first], rest);
         }
         for single in stencil.singles_in(run.clone()) {
             let (term, weight) = (margin + single.from as usize, single.gate as usize);

@@ -38,12 +38,12 @@ impl Rule for AnyWord {
 impl Dfa for Arc<AnyWord> {
     #[inline(always)]
     fn step(&mut self, node: u32, step: Step) -> Result<Option<u32>> {
-        Ok(self.trie.child(node, *self.letters.view().at(step.to)))
+        Ok(Some(self.peek(node, step)).filter(|&next| next != DEAD))
     }
 
     #[inline(always)]
     fn peek(&self, node: u32, step: Step) -> u32 {
-        self.trie.child(node, *self.letters.view().at(step.to)).unwrap_or(DEAD)
+        self.trie.child(node, *self.letters.view().at(step.to))
     }
 
     #[inline(always)]

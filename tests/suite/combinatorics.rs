@@ -295,7 +295,10 @@ fn counts_by_width_are_the_counts_on_narrower_grids() {
         let widths = (1..=case.cells[0].len()).rev();
         let expected: Result<Vec<_>, _> = widths.map(|width| count_narrowed(case, width)).collect();
         let found = case.query(&case.grid()).by_width();
-        assert_eq!(found.map(|counts| counts.into_iter().rev().collect()), expected, "{case:?}");
+        // Of several steps with no one direction, either may be met first.
+        let kind = |error: gridpaths::Error| std::mem::discriminant(&error);
+        let found = found.map(|counts| counts.into_iter().rev().collect());
+        assert_eq!(found.map_err(kind), expected.map_err(kind), "{case:?}");
     }
 }
 

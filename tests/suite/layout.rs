@@ -205,8 +205,19 @@ fn the_folders_form_the_layers_that_the_docs_show() {
 #[test]
 fn no_method_imports_another_or_names_a_rule() {
     const METHODS: [&str; 5] = ["formulas", "split", "walks", "frontier", "search"];
-    const SHARED_BY_RULES: [&str; 10] =
-        ["carry", "dfa", "form", "merge", "objective", "product", "rule", "set", "states", "trace"];
+    const SHARED_BY_RULES: &[&str] = &[
+        "carry",
+        "dfa",
+        "form",
+        "merge",
+        "objective",
+        "product",
+        "rule",
+        "set",
+        "states",
+        "trace",
+        "turn_table",
+    ];
     for (user, used) in Imports::of_the_crate().uses(|module| module) {
         let folder = user.split('/').next().unwrap();
         for used in used.iter().filter(|_| METHODS.contains(&folder)) {

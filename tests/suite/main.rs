@@ -5,6 +5,7 @@ mod alone;
 mod both_ways;
 mod closed_form;
 mod combinatorics;
+mod dictionary;
 mod differential;
 mod easy_questions;
 mod enclosures;
@@ -32,6 +33,7 @@ mod shortcuts;
 mod sparse_walls;
 mod stencil;
 mod strip;
+mod sums;
 mod text;
 #[cfg(feature = "threads")]
 mod threads;

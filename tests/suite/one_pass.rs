@@ -21,7 +21,7 @@ const ONE_WAY: &[&[Move]] = &[
     &[(1, -1), (1, 0), (1, 1)],
 ];
 
-/// Offsets that the crate takes to differ from cell to cell, so that it needs a graph for them.
+/// Offsets that the crate takes to differ from cell to cell, so that it has to use another loop.
 struct Opaque(&'static [Move]);
 
 impl Moves<u64> for Opaque {
@@ -76,7 +76,7 @@ fn assert_same(query: &Query<'_, u64>, other: &Query<'_, u64>, seed: u64) -> u64
 }
 
 #[test]
-fn a_sweep_of_steps_or_slides_agrees_with_the_graph() {
+fn a_sweep_of_steps_or_slides_agrees_with_another_loop() {
     let (mut wide_slides, mut by_length) = (0, 0);
     for seed in 0..150 {
         let dice = &mut Dice::new(seed, &[]);
@@ -119,7 +119,7 @@ fn with_rules(mut query: Query<'_, u64>, seed: u64) -> Query<'_, u64> {
 }
 
 #[test]
-fn a_sweep_with_states_agrees_with_the_graph() {
+fn a_sweep_with_states_agrees_with_another_loop() {
     let mut swept = 0;
     for seed in 0..200 {
         let dice = &mut Dice::new(!seed, &[]);
@@ -151,7 +151,7 @@ fn a_sweep_with_states_agrees_with_the_graph() {
 }
 
 #[test]
-fn cells_in_order_agree_with_the_graph() {
+fn cells_in_order_agree_with_another_loop() {
     let (mut ordered, mut infinite) = (0, 0);
     for seed in 0..150 {
         let dice = &mut Dice::new(seed, &[]);
@@ -338,4 +338,32 @@ fn states_and_bounds_take_a_few_rows_of_memory() {
     let board = Grid::open(20, 20);
     let walks = board.paths(King).start((0, 0)).steps(500).limits(limits);
     assert_eq!(walks.highest(|_, to| to.pos().row as u64).optimum(), Ok(Some(190 + 481 * 19)));
+}
+
+#[test]
+fn residues_that_cancel_in_one_cell_still_part_ways() {
+    // Modulo 2, the two walks into (1, 1) cancel. Only one of them is marked.
+    let board = Grid::open(3, 9);
+    let paths = board.paths(RightDown).start((0, 0)).using("layered").tracking(
+        |_| Some(false),
+        |&is_marked, from, to| Some(is_marked || (from.pos(), to.pos().row) == (Pos::new(0, 1), 1)),
+        |&is_marked| is_marked,
+    );
+    let counts = paths.by_end().unwrap();
+    assert_eq!(paths.by_end_mod(2), Ok(counts.map(|count| u64::from(count.bit(0)))));
+    assert_eq!(counts[(1, 1)], 1u32.into());
+}
+
+#[test]
+fn many_steps_with_an_automaton_go_to_the_stencil() {
+    let board = Grid::from_fn(60, 60, |pos| (pos.row * pos.col % 5) as u64).unwrap();
+    let walks = board.paths(Orthogonal).steps(300).tracking(
+        |_| Some(None),
+        |&back, _, to| {
+            (to.direction() != back).then(|| to.direction().map(|it| Offset::new(-it.row, -it.col)))
+        },
+        |_| true,
+    );
+    let plan = walks.explain_for(Answer::Total, Some(1009)).unwrap();
+    assert_eq!(plan.estimate("layered").unwrap().method(), "a vector stencil on a graph");
 }

@@ -1,4 +1,5 @@
-//! Moves that never lead back to an earlier line, and of which at most one runs along it.
+//! Moves that never lead back to an earlier line, and of which at most one runs along it. For a least sum
+//! that no step lessens, there may be one each way, as the best walks never turn back.
 //!
 //! A slide draws on a *running sum* of the values along its direction since the last wall, so it costs two
 //! additions however long it is.
@@ -28,16 +29,24 @@ pub(crate) const BY_LINES: Pass = Pass {
     run,
 };
 
-/// The rows if the moves lead on through those, or else the columns.
-fn lines<'p, 'a>(problem: &'p Problem<'a>) -> Option<Lines<'p, 'a>> {
+/// The rows if the moves lead on through those, or else the columns. With `may_turn_back`, they may go one
+/// cell either way along them.
+fn lines<'p, 'a>(problem: &'p Problem<'a>, may_turn_back: bool) -> Option<Lines<'p, 'a>> {
     let mut lines = Lines::rows(problem)?;
     let leads_on = |lines: &Lines<'_, '_>| {
-        let mut along = lines.shifts().filter(|shift| shift.0 == 0);
+        let mut along = lines.shifts().filter(|shift| shift.0 == 0).map(|shift| shift.1);
         let goes = |sign: isize| lines.shifts().any(|shift| shift.0.signum() == sign);
-        !(goes(1) && goes(-1)) && along.next() != Some((0, 0)) && along.next().is_none()
+        let is_short = may_turn_back && along.clone().all(|cells| cells.abs() == 1);
+        !(goes(1) && goes(-1)) && (is_short || along.next() != Some(0) && along.next().is_none())
     };
     lines.are_columns = !leads_on(&lines);
     leads_on(&lines).then_some(lines)
+}
+
+/// Whether the walks that come back to a cell can be left out, unless they are to be counted.
+fn is_never_worth_a_return(problem: &Problem<'_>) -> bool {
+    let only_worsens = matches!(&*problem.spec().objectives, [only] if only.only_worsens());
+    only_worsens && !problem.has_rules() && problem.offsets().is_some()
 }
 
 /// The lines that a move can span.
@@ -68,7 +77,9 @@ fn is_bare(problem: &Problem<'_>, answer: Answer) -> bool {
 }
 
 fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-    let (lines, answer) = (lines(problem).ok_or(UNSUITED)?, context.answer());
+    let answer = context.answer();
+    let is_uncounted = matches!(answer, Answer::Optimum | Answer::Distances);
+    let lines = lines(problem, is_uncounted && is_never_worth_a_return(problem)).ok_or(UNSUITED)?;
     let (slides, is_bare) = (problem.offsets().is_none(), is_bare(problem, answer));
     let origin = problem.only_start().or(problem.only_end().filter(|_| is_bare));
     let suits = match answer {
@@ -105,7 +116,8 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
 }
 
 fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
-    let mut lines = lines(problem).ok_or(UNSUITED)?.gated(values.looks_at() == Looks::AtStep);
+    let lines = lines(problem, false).or_else(|| lines(problem, true));
+    let mut lines = lines.ok_or(UNSUITED)?.gated(values.looks_at() == Looks::AtStep);
     lines.is_backward = ends.by == By::Passing { is_backward: true }
         || ends.by == By::Steps && problem.only_start().is_none();
     let origin = if lines.is_backward { problem.only_end() } else { problem.only_start() };

@@ -68,13 +68,29 @@ fn cases() -> Vec<(Case, u64)> {
     for &aims in AIMS.iter().cycle().take(6 * AIMS.len()) {
         let with = |more: &[Feature]| [aims, more].concat();
         cases.push((draw(aims, ONE_WAY, dice), 40));
-        cases.push((draw(&with(&[Automaton]), ONE_WAY, dice), 40));
+        for more in [Automaton, Turns] {
+            cases.push((draw(&with(&[more]), ONE_WAY, dice), 40));
+        }
         cases.push((draw(&with(&[MirroredRows]), DOWNWARD, dice), 11));
         let rising = planted(&rising(aims), dice);
         cases.push((Case { rule: Some(|from, to| from < to), ..rising }, 3));
-        for more in [&[][..], &[Starts], &[dice.pick(&[Wrap, MirroredRows, Word, Dictionary])]] {
+        for more in
+            [&[][..], &[Starts], &[Turns], &[dice.pick(&[Wrap, MirroredRows, Word, Dictionary])]]
+        {
             let case = draw(&with(more), ANY_WAY, dice);
             cases.push((Case { steps: Some((dice.pick(&[0, 2, 7]), 7)), ..case }, 7));
+        }
+    }
+    // On tall boards, a few layers are made side by side.
+    for &aims in AIMS {
+        for more in [&[Length][..], &[Word], &[Word, Turns], &[Length, Turns, Automaton]] {
+            let features = [aims, more].concat();
+            let (extras, rows, cols) = (vec![Walls, StepRule], 24..=30, 8..=9);
+            let moves = &[KING, KNIGHT, &[(1, 0), (2, -1), (0, 1)], &[(-1, 1), (-2, 0)]];
+            let recipe =
+                Recipe { extras, moves, rows, cols, steps: 1..=3, ..Recipe::small(&features) };
+            let case = planted(&recipe, dice);
+            cases.push((Case { steps: Some((1, 3)), ..case }, 3));
         }
     }
     for first in [
@@ -84,6 +100,9 @@ fn cases() -> Vec<(Case, u64)> {
     ] {
         for _ in 0..8 {
             let case = draw(&[Starts], &[ORTHOGONAL, KNIGHT], dice);
+            cases.push((Case { objectives: vec![first], ..case }, 70));
+            let case =
+                draw(&[Starts], &[&[(-1, 0), (1, 0), (0, 1)], &[(0, -1), (0, 1), (-1, 1)]], dice);
             cases.push((Case { objectives: vec![first], ..case }, 70));
         }
     }

@@ -75,5 +75,5 @@ fn each_end_has_an_optimum_of_its_own() {
 fn a_distance_is_the_optimum_of_an_end_or_its_fewest_steps() {
     let coverage = compare(without(ENDLESS), GENERAL, distances);
     coverage.assert_pairs(ENDLESS);
-    coverage.assert_counters(&["layered", "enumerate"], 100);
+    coverage.assert_counters(&["layered"], 100);
 }

@@ -45,7 +45,7 @@ fn each_objective_breaks_the_ties_of_each_other() {
     let orders = OBJECTIVES.iter().flat_map(|&one| OBJECTIVES.iter().map(move |&it| [one, it]));
     for order in orders.filter(|order| !order.iter().all(|it| BY_LENGTH.contains(it))) {
         for mistake in mistakes {
-            let draws = (0..10_000).filter_map(|_| exposing(mistake, order, &mut dice));
+            let draws = (0..50_000).filter_map(|_| exposing(mistake, order, &mut dice));
             let samples = Vec::from_iter(draws.take(4));
             assert_eq!(samples.len(), 4, "{order:?}");
             compare(&samples, COUNTERS, totals::count);
