@@ -185,7 +185,10 @@ impl<'p, 'a> Choice<'p, 'a> {
     /// Drops a candidate that lacked memory in a turn that it began with the estimate `before`.
     fn note_shortage(&mut self, index: usize, error: Error, before: Estimate) {
         // Paused jobs may hold what it lacked. They give way, and it has its turn again.
-        if self.candidates.iter_mut().filter_map(|it| it.paused.take()).count() > 0 {
+        let is_hopeless = matches!((&self.candidates[index].estimate, &error),
+            (Ok(estimate), &Error::Memory { limit, .. }) if estimate.memory() > limit as f64);
+        if !is_hopeless && self.candidates.iter_mut().filter_map(|it| it.paused.take()).count() > 0
+        {
             return self.candidates[index].set_estimate(before);
         }
         let candidate = &mut self.candidates[index];

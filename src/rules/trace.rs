@@ -166,7 +166,7 @@ impl<A: Stepping> Tracer for Trace<A> {
         let Self { automaton, is_in_a_turn, pending, branches, len, cells, path } = self;
         let most = field.moves[0].len();
         loop {
-            tick(TURN * (2 + most) / 2)?;
+            tick(TURN * (3 + most))?;
             while branches.len() <= *pending + TURN * most {
                 branches.push(Branch {
                     state: A::State::default(),

@@ -43,7 +43,14 @@ pub(super) fn graph_threshold(problem: &Problem<'_>, has_flat_rival: bool) -> f6
 
 /// About how many moves leave a cell.
 pub(super) fn moves(problem: &Problem<'_>) -> f64 {
-    problem.offsets().map_or(6, <[_]>::len) as f64
+    match (problem.offsets(), problem.units(), problem.walk_graph.value()) {
+        (Some(offsets), ..) => offsets.len() as f64,
+        (.., Some(walks)) => walks.graph().degree() as f64,
+        (_, Some(slides), _) => {
+            slides.len() as f64 * (1.0 + problem.window().area().sqrt() / 4.0).min(8.0)
+        }
+        _ => 6.0,
+    }
 }
 
 /// About the nanoseconds that it takes to carry a value over one step, on walks of so many steps.
@@ -74,4 +81,10 @@ pub(super) fn modulus_for(problem: &Problem<'_>, context: &Context<'_>) -> Optio
             + steps * (problem.offsets()?.len().max(1) as f64).log2();
         (bits < f64::from(BITS - 1)).then_some(1 << BITS)
     })
+}
+
+/// Whether a best-first search can head for the ends, and so may pass by nearly all that a breadth-first one meets.
+pub(super) fn heads_for_ends(problem: &Problem<'_>) -> bool {
+    let has_goal = problem.listed_ends().and(problem.plain_offsets()).is_some();
+    problem.is_shortest_first() && has_goal && !problem.spec().per_end
 }

@@ -1,7 +1,7 @@
 //! To *settle*: the least sums alone, by a [best-first search](crate::analysis::settle_ends) that keeps no
 //! steps. It is for sums that no step lessens.
 
-use super::layered::{NAME, UNSUITED, moves};
+use super::layered::{NAME, UNSUITED, heads_for_ends, moves};
 use crate::analysis::{may_settle, settle_ends};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -36,11 +36,8 @@ impl Counter for Settle {
         let estimate =
             Estimate::new(1900.0 + problem.window().area() * (16.0 + 4.0 * moves(problem)))
                 .with_method("a best-first search");
-        // Heading for the ends may pass by nearly all that a breadth-first search would meet.
-        let has_goal = problem.is_shortest_first()
-            && problem.listed_ends().and(problem.plain_offsets()).is_some();
         let best_case = 1000.0 + 200.0 * problem.fewest_steps() as f64;
-        Ok(if has_goal && !problem.spec().per_end { estimate.guessed(best_case) } else { estimate })
+        Ok(if heads_for_ends(problem) { estimate.guessed(best_case) } else { estimate })
     }
 
     fn start<'p, 'a>(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::layered::{NAME, UNSUITED, graph_threshold};
+use super::layered::{NAME, UNSUITED, graph_threshold, heads_for_ends};
 use super::layers::LIST;
 use super::transfer::WalkTransfer;
 use crate::analysis::{exact_walks, graph_cost, needs_unrolling};
@@ -57,6 +57,14 @@ impl Counter for WholeGraph {
                 3.0 * graph_cost(problem)
             }
             true => 0.0,
+            // The graph of the shortest walks is made by heading for the ends, past most of the states.
+            false
+                if problem.has_rules()
+                    && heads_for_ends(problem)
+                    && context.answer() != Answer::Optimum =>
+            {
+                4000.0 + 200.0 * problem.fewest_steps() as f64
+            }
             false => graph_threshold(problem, context.cap().is_none()),
         }
     }

@@ -51,7 +51,12 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         Some(starts) => steps * (starts.len() as f64 * steps * steps / area).min(0.5),
         None => steps,
     };
-    let finding = if problem.has_rules() && !is_once { 12.0 } else { 2.5 };
+    let asking = match problem.offsets() {
+        Some(_) => 0.0,
+        None if problem.has_any(set_of!(Wrap, Cylinder)) => 30.0,
+        None => 3.0,
+    };
+    let finding = asking + if problem.has_rules() && !is_once { 12.0 } else { 2.5 };
     let each = likely_states(problem)
         * (5.0 + moves * (finding + value_cost(problem, context, steps, moves)));
     // Every start gets a number and a rank.

@@ -16,10 +16,10 @@ pub(super) use list::{BreadthFirst, LIST};
 use super::layered::graph_threshold;
 use crate::problem::Problem;
 
-/// Over many steps, it pays to ask an automaton once for each node and then run the stencil. Only the graph
-/// tells how many nodes there are, so the layers make their estimate after that.
+/// Over many steps, it pays to find each step once and then run the stencil. Only the graph tells how many
+/// nodes there are, so the layers make their estimate after that.
 fn after_the_graph(problem: &Problem<'_>) -> f64 {
-    let (spec, is_long) = (problem.spec(), problem.lengths().max() >= Some(32));
-    let is_stencil = problem.has_rules() && !spec.rules.has_word() && spec.objectives.is_empty();
-    if is_long && is_stencil { graph_threshold(problem, false) } else { 0.0 }
+    let (spec, is_long) = (problem.spec(), problem.lengths().max() >= Some(10));
+    let suits_stencil = !spec.rules.has_word() && spec.objectives.is_empty();
+    if is_long && suits_stencil { graph_threshold(problem, true) } else { 0.0 }
 }
