@@ -15,10 +15,6 @@ pub(crate) const LARGE: f64 = (1 << 24) as f64;
 /// A window of no more cells than this is not worth such a try.
 const SMALL: f64 = 4096.0;
 
-/// On a window of more cells than this, it is worth asking whether walks [reach
-/// little](reaches_little).
-const WIDE: f64 = 16.0 * SMALL;
-
 /// The most bytes that [`bounded_with_paths`] may take.
 const TRIAL_MEMORY: usize = 512 << 20;
 
@@ -76,14 +72,13 @@ pub(crate) fn has_nearby_cycle(problem: &Problem<'_>) -> Result<bool> {
     })
 }
 
-/// Whether walks use so little of the window that their graph is made in a fraction of the time
-/// that a pass over all its cells would take. If so, the problem then has that graph.
-pub(crate) fn reaches_little(problem: &Problem<'_>) -> Result<bool> {
-    let area = problem.window().area();
-    if area <= WIDE || problem.listed_starts().is_none() {
+/// Whether walks use so little of the window that their graph is made in a small part of the `nanoseconds`
+/// that a pass would take. If so, the problem then has that graph.
+pub(crate) fn reaches_little(problem: &Problem<'_>, nanoseconds: f64) -> Result<bool> {
+    if nanoseconds < 1e5 || problem.listed_starts().is_none() {
         return Ok(false);
     }
-    briefly(area / 32.0, || walks(problem).map(|_| true))
+    briefly((nanoseconds / 16.0).min(5e4 + nanoseconds / 200.0), || walks(problem).map(|_| true))
 }
 
 /// The problem of `spec` under the first of some rising bounds on the length that a path fits,

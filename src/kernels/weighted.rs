@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 
 use super::aligned::ALIGNMENT;
 use super::skew::skewed;
-use super::stencil::{Diagonal, Flags, Stencil, Strip};
+use super::stencil::{Diagonal, Flags, Stencil};
 use super::vectorised;
 use crate::error::Result;
 use crate::limits::{self, Buffer, tick};
@@ -17,13 +17,13 @@ use crate::numbers::times;
 /// The weights that a round of steps goes over again and again should fit in so many bytes.
 const CACHE: usize = 1 << 18;
 const LONGEST_ROUND: usize = 32;
-const TILE: usize = 512;
+const TILE: usize = 1024;
 
 /// What the terms of a stencil are multiplied by.
 pub(crate) struct Weights<W> {
     /// One for each gate, and zero for a closed one.
     pub(crate) of_gates: Buffer<W>,
-    /// One for each entry. It serves all the diagonals of a strip that has only [whole](Strip::whole) ones.
+    /// One for each entry. It serves all the diagonals of a strip that has only [whole](super::Strip::whole) ones.
     pub(crate) of_entries: Buffer<W>,
 }
 
@@ -37,8 +37,11 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
     fed: u64,
 ) -> Result<Buffer<W>> {
     let (len, margin) = (starts.len(), stencil.reach.max(1).next_multiple_of(ALIGNMENT));
-    let blank = || Buffer::filled(len + 2 * margin, W::zero());
-    let mut layers = [blank()?, blank()?];
+    let blank = || Buffer::filled(len + 2 * margin + ALIGNMENT, W::zero());
+    let mut buffers = [blank()?, blank()?];
+    let skips = buffers.each_ref().map(|buffer| buffer.as_ptr().align_offset(64) % ALIGNMENT);
+    let [even, odd] = &mut buffers;
+    let mut layers = [&mut even[skips[0]..], &mut odd[skips[1]..]];
     let mut flagged = (0..len).filter(|&entry| starts[entry] != 0);
     flagged.clone().for_each(|entry| layers[0][margin + entry] = W::one());
     let first = flagged.next().unwrap_or(0);
@@ -73,9 +76,7 @@ pub(crate) fn weigh<W: Zero + One + Clone>(
         (span, done) = (run(round - 1), done + round as u64);
         limits::progress(done as f64 / steps as f64)?;
     }
-    let [mut last, _] = layers;
-    last.remove_first(margin);
-    Ok(last)
+    Buffer::collect(layers[0][margin..][..len].iter().cloned())
 }
 
 struct WeightKernel<'s, W> {
@@ -88,43 +89,38 @@ struct WeightKernel<'s, W> {
 }
 
 impl<W: Zero + One + Clone> WeightKernel<'_, W> {
-    /// Sums the diagonals for as many whole chunks as `output` has, and gives the entry after them.
+    /// The terms that a diagonal has for so many entries, from the one `at`.
     #[inline(always)]
-    fn fill_chunks<const LANES: usize>(
-        &self,
-        strip: &Strip,
-        output: &mut [W],
-        mut at: usize,
-    ) -> usize {
-        let diagonals = &self.stencil.diagonals[strip.diagonals.clone()];
-        for chunk in output.as_chunks_mut::<LANES>().0 {
-            let mut sums: [W; LANES] = array::from_fn(|_| W::zero());
-            let terms =
-                |shift| &self.input[(self.margin + at).wrapping_add_signed(shift)..][..LANES];
-            if strip.whole > 0 {
-                for terms in diagonals.iter().map(|diagonal| terms(diagonal.shift)) {
-                    for lane in 0..LANES {
-                        sums[lane] = replace(&mut sums[lane], W::zero()) + terms[lane].clone();
-                    }
-                }
-                let weights = &self.weights.of_entries[at..][..LANES];
-                for lane in 0..LANES {
-                    chunk[lane] = times(replace(&mut sums[lane], W::zero()), weights[lane].clone());
-                }
-            } else {
-                for &Diagonal { shift, gate } in diagonals {
-                    let weights =
-                        &self.weights.of_gates[gate + at - strip.entries.start..][..LANES];
-                    let terms = terms(shift);
-                    for lane in 0..LANES {
-                        add_product(&mut sums[lane], &terms[lane], &weights[lane]);
-                    }
-                }
-                *chunk = sums;
-            }
-            at += LANES;
+    fn terms(&self, diagonal: &Diagonal, at: usize, len: usize) -> &[W] {
+        &self.input[(self.margin + at).wrapping_add_signed(diagonal.shift)..][..len]
+    }
+
+    /// Sums whole diagonals, four at a time, and multiplies with the last of those.
+    #[inline(always)]
+    fn fill_whole(&self, diagonals: &[Diagonal], output: &mut [W], first: usize) {
+        let ((rest, fours), len) = (diagonals.as_rchunks::<4>(), output.len());
+        let weights = &self.weights.of_entries[first..][..len];
+        output.fill(W::zero());
+        for terms in rest.iter().map(|diagonal| self.terms(diagonal, first, len)) {
+            output.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.clone() + term.clone());
         }
-        at
+        for (index, [a, b, c, d]) in fours.iter().enumerate() {
+            let terms = |diagonal| self.terms(diagonal, first, len);
+            let (a, b, c, d, is_last) =
+                (terms(a), terms(b), terms(c), terms(d), index + 1 == fours.len());
+            for at in 0..len {
+                let sum = (a[at].clone() + b[at].clone())
+                    + (c[at].clone() + d[at].clone())
+                    + output[at].clone();
+                output[at] = if is_last { times(sum, weights[at].clone()) } else { sum };
+            }
+        }
+        if fours.is_empty() {
+            output
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(sum, it)| *sum = times(sum.clone(), it.clone()));
+        }
     }
 
     #[inline(always)]
@@ -132,14 +128,24 @@ impl<W: Zero + One + Clone> WeightKernel<'_, W> {
         let Self { stencil, weights, feed, input, margin } = *self;
         let (weights, run) = (&*weights.of_gates, first..first + output.len());
         for (strip, Range { start, end }) in stencil.strips_in(run.clone()) {
-            // Long chunks share the work of finding each diagonal, if their sums fit the registers.
-            let long = if size_of::<W>() <= 8 { end } else { start };
-            let rest = self.fill_chunks::<{ 4 * ALIGNMENT }>(
-                strip,
-                &mut output[start - first..long - first],
-                start,
-            );
-            self.fill_chunks::<ALIGNMENT>(strip, &mut output[rest - first..end - first], rest);
+            let diagonals = &stencil.diagonals[strip.diagonals.clone()];
+            let output = &mut output[start - first..end - first];
+            if strip.whole > 0 {
+                self.fill_whole(diagonals, output, start);
+                continue;
+            }
+            let chunks = output.as_chunks_mut::<ALIGNMENT>().0;
+            for (chunk, at) in chunks.iter_mut().zip((start..).step_by(ALIGNMENT)) {
+                let mut sums: [W; ALIGNMENT] = array::from_fn(|_| W::zero());
+                for diagonal in diagonals {
+                    let terms = self.terms(diagonal, at, ALIGNMENT);
+                    let weights = &weights[diagonal.gate + at - strip.entries.start..][..ALIGNMENT];
+                    for lane in 0..ALIGNMENT {
+                        add_product(&mut sums[lane], &terms[lane], &weights[lane]);
+                    }
+                }
+                *chunk = sums;
+            }
         }
         for single in stencil.singles_in(run.clone()) {
             let (term, weight) = (margin + single.from as usize, single.gate as usize);

@@ -108,7 +108,7 @@ impl<'p, 'a> Dense<'p, 'a> {
             let planes =
                 self.is_live[here / self.width..].iter_mut().step_by(self.cells / self.width);
             planes.for_each(|is_live| *is_live = false);
-            if self.turns.next.len() == 1 || is_any_set(line.origins) {
+            if is_any_set(line.origins) {
                 self.revive(here);
             }
             let fits = self.start(line, here)? && enter(self)?;
@@ -119,6 +119,7 @@ impl<'p, 'a> Dense<'p, 'a> {
             if self.states > SPARSE && seen / SPARSE > seen - unused + slack {
                 return Err(UNSUITED.into());
             } else if fits {
+                self.drop_if_empty(here);
                 return Ok(());
             }
             let (old, new) = (self.states, self.states + self.states / 4 + 1);
@@ -129,10 +130,27 @@ impl<'p, 'a> Dense<'p, 'a> {
         }
     }
 
-    /// Empties the line whose cells begin `here`, unless it is in use.
-    fn revive(&mut self, here: usize) {
-        if !std::mem::replace(&mut self.is_live[here / self.width], true) {
-            self.clear(here, self.width);
+    /// Where the rules have ended all walks, the lines that follow then cost little.
+    fn drop_if_empty(&mut self, here: usize) {
+        let marks = self.marks.as_deref_mut().map(|marks| (marks, Merge::Add(0)));
+        if self.automata.is_some()
+            && let Some((words, merge)) = marks.or_else(|| self.values.words())
+        {
+            for first in (0..self.turns.next.len()).map(|plane| plane * self.cells + here) {
+                let (is_live, words) = (
+                    &mut self.is_live[first / self.width],
+                    &words[first * self.states..][..self.width * self.states],
+                );
+                *is_live = *is_live && words.iter().any(|&word| merge.is_used(word));
+            }
+        }
+    }
+
+    /// Empties the line of a cell, unless it is in use.
+    pub(super) fn revive(&mut self, cell: usize) {
+        let line = cell / self.width;
+        if !std::mem::replace(&mut self.is_live[line], true) {
+            self.clear(line * self.width, self.width);
         }
     }
 
@@ -204,8 +222,10 @@ impl<'p, 'a> Dense<'p, 'a> {
                     let next =
                         self.turns.next[plane][entry.number].filter(|&it| (it == plane) == stays);
                     let [from, to] = [plane, next.unwrap_or(0)].map(|plane| plane * self.cells);
-                    if next.is_some() && self.is_live[(from + way.from) / self.width] {
-                        self.revive(to + here);
+                    let sources = [from + way.from, twin.map_or(from + way.from, |twin| twin.from)];
+                    if next.is_some() && sources.iter().any(|cell| self.is_live[cell / self.width])
+                    {
+                        sources.into_iter().chain([to + here]).for_each(|cell| self.revive(cell));
                         if !self.carry(
                             Way { from: from + way.from, to: to + way.to, ..way },
                             twin,

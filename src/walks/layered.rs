@@ -4,7 +4,7 @@ use crate::analysis::graph_cost;
 use crate::answer::Answer;
 use crate::counter::Context;
 use crate::error::Decline;
-use crate::feature::{Features, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::problem::Problem;
 use crate::rules::Form;
 
@@ -21,14 +21,18 @@ pub(super) fn require_words(problem: &Problem<'_>) -> Result<(), Decline> {
     problem.read_forms(|form| matches!(form, Form::Letters(_)))
 }
 
-/// About how many states a cell has: by the graph if that is there, and else at least.
+/// About how many states a cell has: by the graph if that is there, and else at a low guess.
 pub(super) fn likely_states(problem: &Problem<'_>) -> f64 {
     let more = problem.spec().rules.forms().map(|form| match form {
         Form::InOrder(cells) => cells.len(),
         other => usize::from(matches!(other, Form::TurnCount(_))),
     });
-    let nodes = problem.walk_graph.value().map_or(0, |walks| walks.graph().len());
-    (1.0 + more.sum::<usize>() as f64).max(nodes as f64 / problem.window().area())
+    let known = 1.0 + more.sum::<usize>() as f64;
+    match problem.walk_graph.value() {
+        Some(walks) => known.max(walks.graph().len() as f64 / problem.window().area()),
+        None if problem.has(Feature::Automaton) => 4.0 * known,
+        None => known,
+    }
 }
 
 /// The threshold of a form that needs the graph of the walks. `has_flat_rival` says whether flat
@@ -47,7 +51,8 @@ pub(super) fn moves(problem: &Problem<'_>) -> f64 {
         (Some(offsets), ..) => offsets.len() as f64,
         (.., Some(walks)) => walks.graph().degree() as f64,
         (_, Some(slides), _) => {
-            slides.len() as f64 * (1.0 + problem.window().area().sqrt() / 4.0).min(8.0)
+            let length = 1.0 + problem.window().area().sqrt() / 2.0;
+            slides.len() as f64 * if problem.has(Feature::Walls) { length.min(8.0) } else { length }
         }
         _ => 6.0,
     }
@@ -66,6 +71,7 @@ pub(super) fn value_cost(
     };
     match context.answer() {
         Answer::Optimum | Answer::Distances | Answer::AnyPath => 0.7,
+        _ if context.cap() == Some(1) => 0.7,
         Answer::Weights | Answer::WeightsByEnd => 4.0,
         _ if problem.has_any(Features::OBJECTIVES) => 4.0,
         _ => counting,

@@ -12,7 +12,7 @@ use crate::geometry::{Pos, Step};
 use crate::limits::{self, Buffer, Scratch, tick};
 use crate::numbers::{Counts, Numbers};
 use crate::problem::{Problem, Window};
-use crate::rules::{Automata, Objective};
+use crate::rules::{Automata, Measure, Objective};
 use crate::values::{Counted, Least, Table, Values};
 
 /// A loop that sums up the walks in any [`Values`].
@@ -22,8 +22,6 @@ pub(super) struct Pass {
     pub(super) estimate: fn(&Problem<'_>, &Context<'_>) -> Result<Estimate>,
     /// See [`Counter::threshold`].
     pub(super) threshold: fn(&Problem<'_>) -> f64,
-    /// Whether it pays for the whole window, however little of that the walks reach.
-    pub(super) covers_window: bool,
     /// Whether it keeps only the shortest walks by itself, if that is the first objective.
     pub(super) finds_shortest: bool,
     /// Whether it can key its totals [by every cell](By::Passing).
@@ -126,7 +124,7 @@ impl Counter for Pass {
             return Err(Decline::Answer(context.answer()).into());
         }
         let estimate = (self.estimate)(problem, context)?;
-        if self.covers_window && reaches_little(problem)? {
+        if reaches_little(problem, estimate.nanoseconds())? {
             return Err(Decline::Board("walks that reach more of the board").into());
         }
         Ok(estimate)
@@ -209,6 +207,12 @@ impl<'a> PassJob<'_, 'a> {
 
 impl Job<'_> for PassJob<'_, '_> {
     fn count(&mut self) -> Result<BigUint> {
+        // Whether there is a walk takes one word for each slot, whatever the count. Slides need counts.
+        if self.context.cap() == Some(1) && self.problem.offsets().is_some() {
+            let steps = Objective { measure: Measure::Steps, maximises: false };
+            let mut reached = Least::new(&steps);
+            return self.run(&mut reached, By::Nothing).map(|()| reached.rank(0).is_some().into());
+        }
         let totals = self.totals(By::Nothing)?.counts;
         Ok(if totals.len() == 0 { BigUint::ZERO } else { totals.get(0) })
     }

@@ -177,7 +177,7 @@ fn each_form_of_the_dp_takes_what_it_should() {
     assert_eq!(method(thin.paths([(0, 1), (1, 0), (-1, 5)]).steps(..)), "a sweep by rows");
     assert_eq!(method(board.paths([(-1, 1), (1, 1)])), "a sweep by columns");
     assert_eq!(
-        method(board.paths(King).start((0, 0)).end((5, 9)).shortest().self_avoiding()),
+        method(board.paths(King).start((0, 0)).end((45, 89)).shortest().self_avoiding()),
         "a breadth-first search"
     );
     assert_eq!(method(board.paths(King).steps(50).step_if(|_, _| true)), "a vector stencil");

@@ -195,6 +195,18 @@ fn the_last_steps_are_counted_rightly_without_being_taken() {
     assert!(reached > 30, "{reached}");
 }
 
+/// OEIS A001668. With so few moves, many last steps are counted at once.
+#[test]
+fn walks_on_the_honeycomb() {
+    let plane = Grid::open(41, 41);
+    let bricks = plane.paths_by(|from| {
+        [(0, -1), (0, 1), (if (from.pos().row + from.pos().col) % 2 == 0 { 1 } else { -1 }, 0)]
+    });
+    let walks = bricks.self_avoiding().start((20, 20)).steps(14..=20).using("enumerate");
+    let counts = [15_780u32, 29_892, 56_268, 106_200, 199_350, 375_504, 704_304];
+    assert_eq!(walks.by_length(), Ok((14..).zip(counts.map(BigUint::from)).collect()));
+}
+
 #[test]
 fn pruning_loses_no_path() {
     let mut methods = BTreeMap::<_, usize>::new();

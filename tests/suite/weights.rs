@@ -5,12 +5,14 @@ use std::num::Wrapping;
 use std::ops::{Add, Mul};
 
 use gridpaths::{
-    BigInt, BigUint, Cell, Decline, Error, ErrorKind, Grid, King, Orthogonal, Pos, Query, RightDown,
+    Answer, BigInt, BigUint, Cell, Decline, Error, ErrorKind, Grid, King, Orthogonal, Pos, Query,
+    RightDown,
 };
 use num_rational::BigRational;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use crate::oracle::dice::Dice;
+use crate::oracle::{KING, ORTHOGONAL};
 
 /// A 2×2 matrix of wrapping integers, row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -244,4 +246,27 @@ fn floats_keep_their_range_and_their_small_terms() {
     let across = board.paths(RightDown).corner_to_corner().using("enumerate");
     let sum = across.weighted_sum(|_, to| if to.pos() == (0, 4) { 16_777_217f32 } else { 1.0 });
     assert_eq!(sum, Ok((16_777_216.0 + 69.0f64) as f32));
+}
+
+/// The stencil multiplies once for a whole row if the weights into each of its cells are equal.
+#[test]
+fn weights_of_the_cell_entered_have_the_same_sum_as_any() {
+    for seed in 0..12 {
+        let dice = &mut Dice::new(seed, &[]);
+        let grid = Grid::from_fn(20, 45, |_| dice.below(12) as i64 - 2).unwrap();
+        let moves = dice.pick(&[KING, ORTHOGONAL, &[(0, 1), (1, 0), (-1, -1)], &KING[..6]]);
+        let mut walks = grid.paths(moves).passable(|&value| value != 9).steps(24..=30);
+        if dice.one_in(2) {
+            walks = walks.wrapping_cols();
+        }
+        // In some rows the weights depend on the cell left too.
+        let weight = |from: Cell<'_, i64>, to: Cell<'_, i64>| {
+            to.value() + if to.pos().row % 7 == 3 { from.value() % 2 } else { 0 }
+        };
+        let exact = walks.weighted_sum(|from, to| BigInt::from(weight(from, to))).unwrap();
+        let float = walks.weighted_sum(|from, to| weight(from, to) as f64).unwrap();
+        assert!((float / exact.to_f64().unwrap() - 1.0).abs() < 1e-9, "seed {seed}");
+        let plan = walks.explain_for(Answer::Weights, None).unwrap();
+        assert_eq!(plan.estimate("layered").unwrap().method(), "a vector stencil on a graph");
+    }
 }

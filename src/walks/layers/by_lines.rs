@@ -17,7 +17,6 @@ pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(Length, StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES),
     estimate,
     threshold: |problem| problem.window().area().max(after_the_graph(problem)),
-    covers_window: true,
     finds_shortest: false,
     notes_passing: false,
     run,
@@ -55,7 +54,9 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     };
     let adding = value_cost(problem, context, steps, moves);
     let each = match problem.read_forms(is_plain) {
-        Ok(()) => adding / 2.0,
+        // Only the cheapest values are added on vectors.
+        Ok(()) if adding < 1.0 => adding / 2.0,
+        Ok(()) => adding,
         Err(_) => states * (adding + 1.5),
     };
     let layer = window.area() * (0.5 + runs * each) + window.height() as f64 * (60.0 + 50.0 * runs);

@@ -24,7 +24,6 @@ pub(crate) const LIST: Pass = Pass {
     takes: set_of!(Length; Features::STEPS, Features::RULES, Features::OBJECTIVES),
     estimate,
     threshold: after_the_graph,
-    covers_window: false,
     finds_shortest: true,
     notes_passing: false,
     run,
@@ -48,7 +47,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     let layers = match problem.listed_starts() {
         _ if is_once => 1.0,
         _ if problem.spec().rules.has_word() => steps.min(2.0 + steps / 4.0),
-        Some(starts) => steps * (starts.len() as f64 * steps * steps / area).min(0.5),
+        Some(starts) => steps * (starts.len() as f64 * steps * steps / area).min(0.35),
         None => steps,
     };
     let asking = match problem.offsets() {

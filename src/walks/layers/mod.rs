@@ -16,10 +16,13 @@ pub(super) use list::{BreadthFirst, LIST};
 use super::layered::graph_threshold;
 use crate::problem::Problem;
 
-/// Over many steps, it pays to find each step once and then run the stencil. Only the graph tells how many
-/// nodes there are, so the layers make their estimate after that.
+/// Over many steps, it pays to find each step once and then run the stencil, and the cheapest walks of all may
+/// well be short enough. The graph tells both, so the layers make their estimate after that.
 fn after_the_graph(problem: &Problem<'_>) -> f64 {
     let (spec, is_long) = (problem.spec(), problem.lengths().max() >= Some(10));
-    let suits_stencil = !spec.rules.has_word() && spec.objectives.is_empty();
-    if is_long && suits_stencil { graph_threshold(problem, true) } else { 0.0 }
+    let may_do_without = match spec.objectives.first() {
+        Some(first) => first.only_worsens() && !problem.is_shortest_first() && !spec.per_end,
+        None => !spec.rules.has_word(),
+    };
+    if is_long && may_do_without { graph_threshold(problem, true) } else { 0.0 }
 }

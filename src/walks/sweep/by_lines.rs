@@ -23,7 +23,6 @@ pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(StepRule, VariableMoves; Features::CELLS, Features::RULES, Features::OBJECTIVES),
     estimate,
     threshold: |problem| problem.window().area(),
-    covers_window: true,
     finds_shortest: false,
     notes_passing: true,
     run,
@@ -157,6 +156,7 @@ fn slide(
 ) -> Result<()> {
     let (here, width) = (place(0, line.index), line.open.len());
     let sums = |number: usize| place(1 + number, line.index);
+    table.revive(here);
     let along = line.moves.last().filter(|entry| entry.line == line.index);
     let across = (0..slides).filter(|&number| along.is_none_or(|along| along.number != number));
     across.clone().for_each(|number| table.clear(sums(number), width));

@@ -18,7 +18,6 @@ pub(crate) const IN_READING_ORDER: Pass = Pass {
     takes: set_of!(; Features::STEPS, Features::OBJECTIVES),
     estimate,
     threshold: |problem| 5.0 * problem.window().area(),
-    covers_window: true,
     finds_shortest: false,
     notes_passing: false,
     run,

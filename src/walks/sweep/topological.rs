@@ -22,7 +22,6 @@ pub(crate) const TOPOLOGICAL: Pass = Pass {
     takes: set_of!(; Features::STEPS, Features::RULES, Features::OBJECTIVES),
     estimate,
     threshold: |problem| 20.0 * problem.window().area(),
-    covers_window: false,
     finds_shortest: false,
     notes_passing: false,
     run,
@@ -31,9 +30,10 @@ pub(crate) const TOPOLOGICAL: Pass = Pass {
 fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     // Best first needs no look at what lies beyond the ends.
     let is_settled = problem.spec().objectives.first().is_some_and(Objective::only_worsens);
-    let may_be_acyclic = problem.is_acyclic()
-        || !is_settled && (problem.has_rules() || !problem.has_two_way_steps());
-    if !may_be_acyclic
+    let may_be_acyclic =
+        problem.is_acyclic() || problem.has_rules() || !problem.has_two_way_steps();
+    if is_settled
+        || !may_be_acyclic
         || context.answer() == Answer::ByLength
         || problem.walk_graph.value().is_some()
         || !problem.is_acyclic() && has_nearby_cycle(problem)?

@@ -10,13 +10,7 @@ pub struct Dice<'a> {
 
 impl<'a> Dice<'a> {
     pub fn new(seed: u64, script: &'a [u8]) -> Self {
-        Self {
-            script,
-            state: seed.wrapping_add(
-                std::env::var("SEED")
-                    .map_or(0, |it| it.parse::<u64>().unwrap().wrapping_mul(0x9e3779b97f4a7c15)),
-            ),
-        } // TEMP
+        Self { script, state: seed }
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
