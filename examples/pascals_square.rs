@@ -7,7 +7,7 @@ const WORD: &str = "COMBINATORICS";
 
 fn main() -> Result<()> {
     let letters: Grid<char> = format!("{WORD}\n").repeat(WORD.len()).parse()?;
-    let traces = letters.paths(King).spelling(WORD.chars()).self_avoiding();
+    let traces = letters.paths(King).spelling(WORD).self_avoiding();
     eprintln!("{}", traces.explain()?);
     println!("{}", traces.count()?);
     Ok(())

@@ -12,7 +12,7 @@
 //!
 //! // Boggle. The planner sees that no cell can repeat, so it needs no search.
 //! let letters: Grid<char> = "COMBINATORICS\n".repeat(13).parse()?;
-//! let traces = letters.paths(King).spelling("COMBINATORICS".chars()).self_avoiding();
+//! let traces = letters.paths(King).spelling("COMBINATORICS").self_avoiding();
 //! assert_eq!(traces.count_as::<u64>()?, 4_979_777);
 //! println!("{}", traces.explain()?);
 //!

@@ -64,7 +64,7 @@ pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char
     query = flags.band.iter().copied().fold(query, Query::band);
     query = flags.via.iter().fold(query, Query::via);
     query = flags.steps.iter().copied().fold(query, Query::steps);
-    query = flags.word.iter().map(|word| word.chars()).fold(query, Query::spelling);
+    query = flags.word.iter().fold(query, Query::spelling);
     query = flags.regex.iter().map(String::as_str).try_fold(query, matching)?;
     query = flags.counter.iter().map(String::as_str).fold(query, Query::using);
     query = flags.objectives.iter().fold(query, |query, objective| match objective {

@@ -78,7 +78,8 @@ pub(crate) fn reaches_little(problem: &Problem<'_>, nanoseconds: f64) -> Result<
     if nanoseconds < 1e5 || problem.listed_starts().is_none() {
         return Ok(false);
     }
-    briefly((nanoseconds / 16.0).min(5e4 + nanoseconds / 200.0), || walks(problem).map(|_| true))
+    let allowance = (nanoseconds / 16.0).min(5e4 + problem.window().area() / 32.0);
+    briefly(allowance, || walks(problem).map(|_| true))
 }
 
 /// The problem of `spec` under the first of some rising bounds on the length that a path fits,

@@ -349,7 +349,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// use gridpaths::{Decline, Grid, King};
     ///
     /// let letters: Grid<char> = "COMBINATORICS\n".repeat(13).parse()?;
-    /// let plan = letters.paths(King).spelling("COMBINATORICS".chars()).self_avoiding().explain()?;
+    /// let plan = letters.paths(King).spelling("COMBINATORICS").self_avoiding().explain()?;
     /// println!("{plan}");
     /// assert_eq!(plan.chosen(), Some("layered"));
     /// assert!(matches!(plan.decline("closed-form"), Some(Decline::Feature(_))));

@@ -28,7 +28,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// use gridpaths::{Grid, King};
     ///
     /// let letters: Grid<char> = "ca\nat".parse()?;
-    /// assert_eq!(letters.paths(King).spelling("cat".chars()).count_as::<u32>()?, 2);
+    /// assert_eq!(letters.paths(King).spelling("cat").count_as::<u32>()?, 2);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn spelling<K>(mut self, word: impl Word<T, K>) -> Self

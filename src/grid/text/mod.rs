@@ -144,7 +144,7 @@ impl Grid<char> {
     /// use gridpaths::{Grid, Orthogonal};
     ///
     /// let (letters, gaps) = Grid::parse_spaced("    C\n  C A C\nC A T A C")?;
-    /// let cats = letters.paths(Orthogonal).avoid(gaps).spelling("CAT".chars());
+    /// let cats = letters.paths(Orthogonal).avoid(gaps).spelling("CAT");
     /// assert_eq!(cats.count_as::<u32>()?, 7);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```

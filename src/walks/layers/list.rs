@@ -23,7 +23,7 @@ use crate::values::{Steps, Values};
 pub(crate) const LIST: Pass = Pass {
     takes: set_of!(Length; Features::STEPS, Features::RULES, Features::OBJECTIVES),
     estimate,
-    threshold: after_the_graph,
+    threshold,
     finds_shortest: true,
     notes_passing: false,
     run,
@@ -32,6 +32,13 @@ pub(crate) const LIST: Pass = Pass {
 /// Whether only the walks that are the first to reach a node can be among the best.
 fn is_breadth_first(problem: &Problem<'_>) -> bool {
     problem.is_shortest_first() && problem.lengths().min() == 0
+}
+
+fn threshold(problem: &Problem<'_>) -> f64 {
+    match problem.lengths().max() {
+        None if !is_breadth_first(problem) => 5.0 * problem.window().area(),
+        _ => after_the_graph(problem),
+    }
 }
 
 fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

@@ -65,8 +65,12 @@ pub(crate) fn steps_from(
     let [(a, b), (c, d)] = offsets.first_chunk()?.map(wide);
     let (form, scale) = (move |(rows, cols)| rows * (d - b) + cols * (a - c), a * d - b * c);
     let is_small = problem.window().area() < (1u64 << 62) as f64;
-    (is_small && scale != 0 && offsets.iter().all(|&offset| form(wide(offset)) == scale))
-        .then_some(move |pos: Pos| (form(wide(pos - origin)) / scale).unsigned_abs() as u64)
+    (is_small && scale != 0 && offsets.iter().all(|&offset| form(wide(offset)) == scale)).then_some(
+        move |pos: Pos| match (form(wide(pos - origin)).unsigned_abs(), scale.unsigned_abs()) {
+            (steps, 1) => steps as u64,
+            (scaled, scale) => (scaled / scale) as u64,
+        },
+    )
 }
 
 /// Whether nothing tells a walk from its reverse, or a slide from its parts.
