@@ -7,7 +7,7 @@ use crate::batch::DEAD;
 pub(crate) struct Trie {
     /// Breadth first, so that the children of a node stand together, in the order of their bits.
     nodes: Vec<Node>,
-    /// Whether the alphabet is so large that a [bit](bit) may stand for several letters.
+    /// Whether the alphabet is so large that a [`bit`] may stand for several letters.
     shares_bits: bool,
     /// The letters in the longest word.
     pub(crate) longest: u64,

@@ -33,7 +33,7 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths with the most steps. If there are ever longer ones, every answer fails with
-    /// [`Error::Infinite`](crate::Error::Infinite).
+    /// [`Error::Infinite`].
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -66,7 +66,7 @@ impl<'a, T: Sync> Query<'a, T> {
     }
 
     /// Keeps the paths with the greatest sum of `score` over their steps. If that grows without end,
-    /// every answer fails with [`Error::Infinite`](crate::Error::Infinite).
+    /// every answer fails with [`Error::Infinite`].
     ///
     /// ```
     /// use gridpaths::{Grid, RightDown};

@@ -99,7 +99,8 @@ impl<A: Stepping> Trace<A> {
     fn turn(
         automaton: &mut A,
         (pending, len): (&mut usize, &mut usize),
-        (branches, cells, path): (&mut [Branch<A::State>], &mut [u32], &mut [Pos]),
+        branches: &mut [Branch<A::State>],
+        (cells, path): (&mut [u32], &mut [Pos]),
         field: &mut Field,
         starts: &mut &[(Pos, u32)],
         counts: &mut [u64],
@@ -184,7 +185,8 @@ impl<A: Stepping> Tracer for Trace<A> {
             let outcome = Self::turn(
                 automaton,
                 (pending, len),
-                (branches, cells, path),
+                branches,
+                (cells, path),
                 field,
                 starts,
                 counts,

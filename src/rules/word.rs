@@ -10,12 +10,14 @@ use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
 use crate::limits::Buffer;
 
+type LetterTest<'a> = dyn Fn(usize, Pos, &mut [bool]) + Send + Sync + 'a;
+
 pub(crate) struct Spelling<'a, F> {
     pub(crate) len: usize,
     /// Whether a cell has the letter with an index.
     pub(crate) has: F,
     /// The same for many cells. See [`Form::Letters`].
-    pub(crate) test: Box<dyn Fn(usize, Pos, &mut [bool]) + Send + Sync + 'a>,
+    pub(crate) test: Box<LetterTest<'a>>,
 }
 
 impl<F: Fn(usize, Pos) -> bool + Send + Sync> Rule for Spelling<'_, F> {

@@ -107,7 +107,7 @@ struct Worker<'a> {
 /// A count by steps runs on a bitboard if it can, or else leaves its last steps to a tail.
 enum Search<'a> {
     Bitboard(Box<Bitboard>),
-    Walker(Box<Walker<'a>>, Option<Tail>),
+    Walker(Box<Walker<'a>>, Option<Box<Tail>>),
 }
 
 impl<'a> Worker<'a> {
@@ -116,7 +116,7 @@ impl<'a> Worker<'a> {
             Search::Bitboard(Bitboard::new(&model.space, masks))
         } else {
             let has_tail = by == By::Steps && enough > FEW && Tail::suits(model);
-            let tail = has_tail.then(|| Tail::new(&model.space)).transpose()?;
+            let tail = has_tail.then(|| Tail::new(&model.space).map(Box::new)).transpose()?;
             Search::Walker(Box::new(Walker::new(model)?), tail)
         };
         let tally = Tally::new(by);

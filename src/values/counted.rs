@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::interface::{Keys, Looks, Steps, Values};
+use super::interface::{Keys, Reads, Steps, Values};
 use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
@@ -93,8 +93,8 @@ impl<'p, 'a> Counted<'p, 'a> {
 }
 
 impl Values for Counted<'_, '_> {
-    fn looks_at(&self) -> Looks {
-        self.objectives.iter().map(Looks::of).max().unwrap_or(Looks::AtTarget)
+    fn reads(&self) -> Reads {
+        self.objectives.iter().map(Reads::of).max().unwrap_or(Reads::Target)
     }
 
     fn resize(&mut self, len: usize) -> Result<()> {

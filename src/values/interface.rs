@@ -19,21 +19,21 @@ pub(crate) enum Steps<'s, 'a> {
 
 /// What decides what a step does to a walk.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Looks {
+pub(crate) enum Reads {
     /// At most the cell entered, so that one [load](Values::load) serves all the steps into some cells.
-    AtTarget,
+    Target,
     /// The automata's state too.
-    AtState,
+    State,
     /// The whole step, which is shown to a closure.
-    AtStep,
+    Step,
 }
 
-impl Looks {
+impl Reads {
     pub(crate) fn of(objective: &Objective<'_>) -> Self {
         match objective.measure {
-            Measure::Steps | Measure::Cells { .. } => Self::AtTarget,
-            Measure::StateCost(_) => Self::AtState,
-            Measure::Cost(_) => Self::AtStep,
+            Measure::Steps | Measure::Cells { .. } => Self::Target,
+            Measure::StateCost(_) => Self::State,
+            Measure::Cost(_) => Self::Step,
         }
     }
 }
@@ -59,7 +59,7 @@ impl Keys {
 /// A table of *slots*, each of which sums up some walks: by their number, their best cost or their
 /// weights. A second table has the totals, under keys that are counted from 0.
 pub(crate) trait Values {
-    fn looks_at(&self) -> Looks;
+    fn reads(&self) -> Reads;
 
     /// Keeps the first `len` slots, or adds some that have no walks.
     fn resize(&mut self, len: usize) -> Result<()>;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::interface::{Keys, Looks, Steps, Values};
+use super::interface::{Keys, Reads, Steps, Values};
 use super::run::merge_run;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
@@ -61,8 +61,8 @@ impl<'p, 'a> Least<'p, 'a> {
 }
 
 impl Values for Least<'_, '_> {
-    fn looks_at(&self) -> Looks {
-        Looks::of(self.objective)
+    fn reads(&self) -> Reads {
+        Reads::of(self.objective)
     }
 
     fn resize(&mut self, len: usize) -> Result<()> {

@@ -12,6 +12,6 @@ mod least;
 mod run;
 
 pub(crate) use counted::{Counted, Table};
-pub(crate) use interface::{Keys, Looks, Steps, Values};
+pub(crate) use interface::{Keys, Reads, Steps, Values};
 pub(crate) use least::Least;
 pub(crate) use run::merge_run;

@@ -16,7 +16,7 @@ use crate::limits::{Buffer, Scratch, tick};
 use crate::problem::{Problem, Window};
 use crate::rules::{Automata, Carry, Findings, Form, Merge, RuleSet, TurnTable, Way};
 use crate::transfer::Link;
-use crate::values::{Keys, Looks, Steps, Values};
+use crate::values::{Keys, Reads, Steps, Values};
 
 /// On shorter lines, planes cost more than they save.
 const LONG_LINE: usize = 8;
@@ -196,7 +196,7 @@ impl<'p, 'a> Dense<'p, 'a> {
         let way = |entry: &Entry| line.way(entry, place(entry.line), here);
         let is_loaded_once = self.automata.is_none()
             && !self.problem.has(Feature::StepRule)
-            && self.values.looks_at() == Looks::AtTarget;
+            && self.values.reads() == Reads::Target;
         if is_loaded_once {
             self.values.load(Steps::Run(line.cells, line.open))?;
         }

@@ -277,7 +277,11 @@ impl Job<'_> for PassJob<'_, '_> {
 
     fn optimum(&mut self) -> Result<Option<i128>> {
         let mut optimum = None;
-        self.optima(By::Nothing, |_, sum| Ok(optimum = Some(sum))).map(|()| optimum)
+        self.optima(By::Nothing, |_, sum| {
+            optimum = Some(sum);
+            Ok(())
+        })?;
+        Ok(optimum)
     }
 
     fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {

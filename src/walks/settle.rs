@@ -54,7 +54,11 @@ struct Settling<'p, 'a>(&'p Problem<'a>);
 impl Job<'_> for Settling<'_, '_> {
     fn optimum(&mut self) -> Result<Option<i128>> {
         let mut optimum = None;
-        self.distances(&mut |_, sum| Ok(optimum = Some(sum))).map(|()| optimum)
+        self.distances(&mut |_, sum| {
+            optimum = Some(sum);
+            Ok(())
+        })?;
+        Ok(optimum)
     }
 
     fn distances(&mut self, note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::limits::{Buffer, tick};
 use crate::numbers::times;
 use crate::rules::Way;
 use crate::transfer::{Link, Weighted};
-use crate::values::{Looks, Steps, Values, merge_run};
+use crate::values::{Reads, Steps, Values, merge_run};
 
 /// For each slot, the sum over its walks of the product of their weights.
 pub(super) struct Products<'w, W> {
@@ -46,8 +46,8 @@ pub(super) fn add<W: Zero>(sum: &mut W, term: W) {
 }
 
 impl<W: Zero + One + Clone> Values for Products<'_, W> {
-    fn looks_at(&self) -> Looks {
-        Looks::AtStep
+    fn reads(&self) -> Reads {
+        Reads::Step
     }
 
     fn resize(&mut self, len: usize) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::feature::{Features, set_of};
 use crate::limits;
 use crate::problem::Problem;
 use crate::rules::Form;
-use crate::values::{Looks, Values};
+use crate::values::{Reads, Values};
 
 pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(Length, StepRule; Features::CELLS, Features::RULES, Features::OBJECTIVES),
@@ -67,7 +67,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
 }
 
 fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
-    let mut lines = Lines::rows(problem).ok_or(UNSUITED)?.gated(values.looks_at() == Looks::AtStep);
+    let mut lines = Lines::rows(problem).ok_or(UNSUITED)?.gated(values.reads() == Reads::Step);
     let ((height, width), lengths) = (lines.size(), problem.lengths());
     let (Schedule { rows, layers, lag }, mut rules) =
         (Schedule::of(&lines), problem.spec().rules.clone());

@@ -17,7 +17,7 @@ use crate::limits;
 use crate::problem::Problem;
 use crate::rules::Way;
 use crate::transfer::Link;
-use crate::values::{Looks, Values};
+use crate::values::{Reads, Values};
 
 pub(crate) const BY_LINES: Pass = Pass {
     takes: set_of!(StepRule, VariableMoves; Features::CELLS, Features::RULES, Features::OBJECTIVES),
@@ -120,7 +120,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
 
 fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
     let lines = lines(problem, false).or_else(|| lines(problem, true));
-    let mut lines = lines.ok_or(UNSUITED)?.gated(values.looks_at() == Looks::AtStep);
+    let mut lines = lines.ok_or(UNSUITED)?.gated(values.reads() == Reads::Step);
     lines.is_backward = ends.by == By::Passing { is_backward: true }
         || ends.by == By::Steps && problem.only_start().is_none();
     let origin = if lines.is_backward { problem.only_end() } else { problem.only_start() };
