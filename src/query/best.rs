@@ -86,8 +86,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// Keeps the paths with the least sum of `value` over their cells: the first too, and each visit. A
     /// cycle has each cell once.
     ///
-    /// A value is an integer of up to 64 bits, and may be negative. `value` may be called on any cell. If the sum falls without end, every
-    /// answer fails with [`Error::Infinite`].
+    /// A value is an integer of up to 64 bits, and may be negative. `value` may be called on any cell. If the sum
+    /// falls without end, every answer fails with [`Error::Infinite`].
     ///
     /// ```
     /// use gridpaths::{Grid, RightDown};

@@ -130,17 +130,15 @@ impl<'p, 'a> Dense<'p, 'a> {
         }
     }
 
-    /// Where the rules have ended all walks, the lines that follow then cost little.
+    /// Takes a line out of use if the rules have ended all its walks, so that the next ones cost little.
     fn drop_if_empty(&mut self, here: usize) {
         let marks = self.marks.as_deref_mut().map(|marks| (marks, Merge::Add(0)));
         if self.automata.is_some()
             && let Some((words, merge)) = marks.or_else(|| self.values.words())
         {
             for first in (0..self.turns.next.len()).map(|plane| plane * self.cells + here) {
-                let (is_live, words) = (
-                    &mut self.is_live[first / self.width],
-                    &words[first * self.states..][..self.width * self.states],
-                );
+                let words = &words[first * self.states..][..self.width * self.states];
+                let is_live = &mut self.is_live[first / self.width];
                 *is_live = *is_live && words.iter().any(|&word| merge.is_used(word));
             }
         }
@@ -216,27 +214,36 @@ impl<'p, 'a> Dense<'p, 'a> {
             if !is_loaded_once {
                 self.load(way, twin)?;
             }
-            // Along a line, walks go on within a plane once all the others have entered it.
-            for stays in [false, true] {
-                for plane in 0..self.turns.next.len() {
-                    let next =
-                        self.turns.next[plane][entry.number].filter(|&it| (it == plane) == stays);
-                    let [from, to] = [plane, next.unwrap_or(0)].map(|plane| plane * self.cells);
-                    let sources = [from + way.from, twin.map_or(from + way.from, |twin| twin.from)];
-                    if next.is_some() && sources.iter().any(|cell| self.is_live[cell / self.width])
-                    {
-                        sources.into_iter().chain([to + here]).for_each(|cell| self.revive(cell));
-                        if !self.carry(
-                            Way { from: from + way.from, to: to + way.to, ..way },
-                            twin,
-                            first,
-                        )? {
-                            return Ok(false);
-                        }
+            if !self.carry_planes(entry.number, way, twin, first)? {
+                return Ok(false);
+            }
+            moves = rest;
+        }
+        Ok(true)
+    }
+
+    /// Makes the move with some `number` from each plane that has walks.
+    fn carry_planes(
+        &mut self,
+        number: usize,
+        way: Way<'_>,
+        twin: Option<Way<'_>>,
+        first: usize,
+    ) -> Result<bool> {
+        // Along a line, walks go on within a plane once all the others have entered it.
+        for stays in [false, true] {
+            for plane in 0..self.turns.next.len() {
+                let next = self.turns.next[plane][number].filter(|&it| (it == plane) == stays);
+                let Some(next) = next else { continue };
+                let (from, to) = (plane * self.cells + way.from, next * self.cells + way.to);
+                let sources = [from, twin.map_or(from, |twin| twin.from)];
+                if sources.iter().any(|cell| self.is_live[cell / self.width]) {
+                    sources.into_iter().chain([to]).for_each(|cell| self.revive(cell));
+                    if !self.carry(Way { from, to, ..way }, twin, first)? {
+                        return Ok(false);
                     }
                 }
             }
-            moves = rest;
         }
         Ok(true)
     }

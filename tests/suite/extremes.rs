@@ -209,7 +209,7 @@ fn a_limit_may_be_as_large_as_its_type() {
     assert_eq!(Grid::open(2, 2).paths(King).steps(3).limits(limits.clone()).count_as(), Ok(108));
     let vast = Grid::open(1 << (usize::BITS / 2 - 4), 1 << (usize::BITS / 2 - 4));
     assert_eq!(
-        vast.paths(King).steps(1).using("layered").limits(limits).count().unwrap_err().kind(),
+        vast.paths(King).steps(8).using("layered").limits(limits).count().unwrap_err().kind(),
         ErrorKind::Memory
     );
 }

@@ -69,9 +69,9 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
 fn run(problem: &Problem<'_>, values: &mut dyn Values, ends: &mut Ends) -> Result<()> {
     let mut lines = Lines::rows(problem).ok_or(UNSUITED)?.gated(values.reads() == Reads::Step);
     let ((height, width), lengths) = (lines.size(), problem.lengths());
-    let (Schedule { rows, layers, lag }, mut rules) =
-        (Schedule::of(&lines), problem.spec().rules.clone());
+    let Schedule { rows, layers, lag } = Schedule::of(&lines);
     // A word's state is the number of steps, so its letters are tested with the walls.
+    let mut rules = problem.spec().rules.clone();
     rules.retain(|rule| !matches!(rule.form(), Some(Form::Letters(_))));
     let mut table = Dense::new(&lines, rules, values, rows.saturating_mul(layers))?;
     let place =
