@@ -136,6 +136,12 @@ impl<'p, 'a> CellIndex<'p, 'a> {
         self.has(cell, OPEN)
     }
 
+    /// Whether it is passable, even if it has been closed.
+    #[inline(always)]
+    pub(super) fn may_be_passed(&self, cell: u32) -> bool {
+        self.has(cell, PASSABLE)
+    }
+
     #[inline(always)]
     pub(crate) fn is_end(&self, cell: u32) -> bool {
         self.has(cell, END)
@@ -161,7 +167,7 @@ impl<'p, 'a> CellIndex<'p, 'a> {
     #[inline]
     pub(super) fn is_passable(&self, pos: Pos) -> bool {
         match self.find(pos) {
-            Ok(cell) if cell != OUTSIDE => self.has(cell, PASSABLE),
+            Ok(cell) if cell != OUTSIDE => self.may_be_passed(cell),
             _ => self.problem.is_passable(pos),
         }
     }

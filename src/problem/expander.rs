@@ -30,6 +30,8 @@ pub(crate) struct Expander<'p, 'a> {
     pub(crate) exits: Exits,
     /// How many nodes to [expand](Self::expand) next.
     pub(crate) batch_len: usize,
+    /// Whether the search is breadth first, and any one step into a node will do.
+    pub(crate) seeks_first_arrivals: bool,
     /// If the moves are the same everywhere: each, with what it adds to the number of an inner cell.
     moves: Buffer<(Offset, u32)>,
     /// For each cell, a bit for each of those that it may make, if the rules on steps were applied to all at once.
@@ -65,6 +67,7 @@ impl<'p, 'a> Expander<'p, 'a> {
             cells,
             exits: Exits::default(),
             batch_len: EXITS_IN_A_BATCH.checked_div(offsets.len()).unwrap_or(0).max(1),
+            seeks_first_arrivals: false,
             is_plain: terrain.wraps == [false; 2] && (terrain.rows | terrain.cols) as isize >= 0,
             repeats: problem.may_land_twice().then(Repeats::new),
             stepper: Stepper::new(problem.shared_spec()),
@@ -163,7 +166,14 @@ impl<'p, 'a> Expander<'p, 'a> {
         match &spec.moves {
             MoveSet::Uniform(_) => self.shift(sources)?,
             MoveSet::Varying(_) if !spec.may_cut_corners => self.one_by_one(sources)?,
-            MoveSet::Varying(_) => self.ask_for_moves(sources)?,
+            MoveSet::Varying(_) => {
+                match self.problem.units() {
+                    Some(units) => self.slide(sources, units)?,
+                    None => self.ask_for_moves(sources)?,
+                }
+                let fitting = EXITS_IN_A_BATCH * sources.len() / self.exits.len().max(1);
+                self.batch_len = fitting.clamp(1, EXITS_IN_A_BATCH);
+            }
         }
         if self.repeats.as_mut().is_some_and(|repeats| !repeats.drop_from(&mut self.exits)) {
             self.one_by_one(sources)?;
@@ -206,11 +216,34 @@ impl<'p, 'a> Expander<'p, 'a> {
         Ok(())
     }
 
+    /// Goes from each source along each unit, as far as the cells are passable.
+    fn slide(&mut self, sources: &[Node], units: &[Offset]) -> Result<()> {
+        // A closed cell has been reached no later, and its own slide goes on from there.
+        let stops_at_closed = self.seeks_first_arrivals && !self.problem.has(Feature::StepRule);
+        let Self { cells, exits, .. } = self;
+        for (origin, source) in (0..).zip(sources) {
+            for &direction in units {
+                let mut from = source.pos;
+                while let Some(to) = from + direction {
+                    let cell = cells.number(to)?;
+                    if cells.is_open(cell) {
+                        exits.push(Exit { to, cell, state: 0, number: cell, origin, direction })?;
+                    } else if stops_at_closed || !cells.may_be_passed(cell) {
+                        break;
+                    }
+                    if std::mem::replace(&mut from, to) == to {
+                        break;
+                    }
+                    tick(1)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn ask_for_moves(&mut self, sources: &[Node]) -> Result<()> {
         let Self { problem, cells, exits, offsets, .. } = self;
         list_moves(problem.spec(), sources, |pos| cells.is_passable(pos), offsets, exits)?;
-        let fitting = EXITS_IN_A_BATCH * sources.len() / exits.len().max(1);
-        self.batch_len = fitting.clamp(1, EXITS_IN_A_BATCH);
         if !self.is_plain {
             let land = |exit: &Exit| {
                 let from = sources[exit.source()].pos;

@@ -30,6 +30,7 @@ impl Tracing {
         (problem.has(Feature::SelfAvoiding) || is_spelt)
             && problem.has_only(Self.takes())
             && Self.answers().contains(&answer)
+            && !(problem.has(Feature::Longest) && matches!(answer, Answer::Paths | Answer::AnyPath))
             && problem
                 .spec()
                 .rules
@@ -48,11 +49,11 @@ impl Counter for Tracing {
     }
 
     fn takes(&self) -> Features {
-        set_of!(Length, SelfAvoiding, DistinctWords; Features::CELLS, Features::RULES)
+        set_of!(Length, SelfAvoiding, DistinctWords, Longest; Features::CELLS, Features::RULES)
     }
 
     fn answers(&self) -> &[Answer] {
-        &[Answer::Total, Answer::ByLength, Answer::Paths, Answer::AnyPath]
+        &[Answer::Total, Answer::ByLength, Answer::Optimum, Answer::Paths, Answer::AnyPath]
     }
 
     /// Where the graph of the walks is sure to be small, it is built first.
@@ -77,9 +78,11 @@ impl Counter for Tracing {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        let is_listed = context.cap().is_some() || problem.has(Feature::DistinctWords);
-        let is_counted = matches!(context.answer(), Answer::Total | Answer::ByLength) && !is_listed;
-        let (cap, next) = (context.cap().unwrap_or(u64::MAX), AtomicUsize::new(0));
+        // The longest paths are known only once all have been seen.
+        let cap = context.cap().filter(|_| !problem.has(Feature::Longest));
+        let is_listed = matches!(context.answer(), Answer::Paths | Answer::AnyPath);
+        let is_counted = !is_listed && cap.is_none() && !problem.has(Feature::DistinctWords);
+        let (cap, next) = (cap.unwrap_or(u64::MAX), AtomicUsize::new(0));
         Ok(Box::new(Traces { problem, is_counted, cap, workers: Vec::new(), next }))
     }
 }
@@ -210,8 +213,18 @@ struct Traces<'p, 'a> {
 }
 
 impl Traces<'_, '_> {
-    /// The counts by steps.
+    /// The counts by steps, of only the longest paths if those are wanted. The last is not 0.
     fn counts(&mut self) -> Result<Buffer<u128>> {
+        let mut counts = self.all_counts()?;
+        let last = counts.iter().rposition(|&count| count > 0);
+        counts.truncate(last.map_or(0, |last| last + 1));
+        if self.problem.has(Feature::Longest) {
+            counts[..last.unwrap_or(0)].fill(0);
+        }
+        Ok(counts)
+    }
+
+    fn all_counts(&mut self) -> Result<Buffer<u128>> {
         /// The nanoseconds after which it is worth starting threads.
         const ALONE: f64 = 1e6;
         let mut counts = Buffer::new();
@@ -261,6 +274,10 @@ impl<'a> Job<'a> for Traces<'_, 'a> {
 
     fn by_length(&mut self) -> Result<Numbers<u64>> {
         Numbers::collect((0..).zip(self.counts()?.iter().map(|&count| count.into())))
+    }
+
+    fn optimum(&mut self) -> Result<Option<i128>> {
+        Ok(self.counts()?.len().checked_sub(1).map(|steps| steps as i128))
     }
 
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {

@@ -2,13 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gridpaths::{Answer, BigUint, Dictionary, Grid, King, Limits, Orthogonal};
+use gridpaths::{Answer, BigUint, Dictionary, Grid, King, Limits, Orthogonal, Plan};
 
 use crate::oracle::dice::Dice;
 
 #[test]
 fn a_dictionary_is_the_sum_of_its_words() {
-    let (mut traced, mut in_large_alphabets) = (0, 0);
+    let (mut traced, mut traced_for_longest, mut in_large_alphabets) = (0, 0, 0);
+    let is_traced = |plan: &Plan| {
+        plan.estimate("enumerate")
+            .is_some_and(|it| it.method() == "a depth-first search with no graph")
+    };
     for seed in 0..40 {
         let dice = &mut Dice::new(seed, &[]);
         // Past 63 letters, some share a bit in the trie.
@@ -33,17 +37,22 @@ fn a_dictionary_is_the_sum_of_its_words() {
             }
         }
         let any = paths.spelling_any(Dictionary::from_iter(words));
+        let (longest, last) = (any.clone().longest(), by_length.last_key_value());
+        assert_eq!(longest.optimum(), Ok(last.map(|(&steps, _)| steps.into())), "seed {seed}");
+        let ties = last.map_or(0, |(_, count)| count.try_into().unwrap());
+        assert_eq!((longest.count_as(), longest.count_up_to(3)), (Ok(ties), Ok(ties.min(3))));
+        let plan = longest.explain_for(Answer::Optimum, None).unwrap();
+        traced_for_longest += usize::from(is_traced(&plan));
         assert_eq!(any.by_length(), Ok(by_length), "seed {seed}");
         let listed = any.words().unwrap().map(|word| word.unwrap().into_iter().copied().collect());
         let mut listed: Vec<Vec<usize>> = listed.collect();
         listed.sort();
         assert_eq!(listed, Vec::from_iter(found), "seed {seed}");
-        let plan = any.explain_for(Answer::Total, None).unwrap();
-        let method = plan.estimate("enumerate").map(|estimate| estimate.method());
-        traced += usize::from(method == Some("a depth-first search with no graph"));
+        traced += usize::from(is_traced(&any.explain_for(Answer::Total, None).unwrap()));
         in_large_alphabets += usize::from(letters >= 64 && listed.len() > 20);
     }
-    assert!(traced > 10 && in_large_alphabets > 5, "{traced}, {in_large_alphabets}");
+    assert!(traced > 10 && traced_for_longest > 10, "{traced}, {traced_for_longest}");
+    assert!(in_large_alphabets > 5, "{in_large_alphabets}");
 }
 
 #[test]

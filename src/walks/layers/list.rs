@@ -301,6 +301,7 @@ impl Flood<'_, '_> {
     fn spread(&self, mut note: impl FnMut(Pos, u64) -> Result<()>) -> Result<Option<u64>> {
         let (mut automata, mut least) = (Automata::new(&self.0.spec().rules)?, None);
         let mut layers = Layers::new(self.0, &mut automata, true)?;
+        layers.expander.seeks_first_arrivals = true;
         layers.start(self.0.window(), None)?;
         loop {
             layers.each_end(|_, (pos, steps, _)| {
