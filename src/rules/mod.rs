@@ -34,5 +34,5 @@ pub(crate) use product::Automata;
 pub(crate) use rule::{Board, Rule};
 pub(crate) use set::RuleSet;
 pub(crate) use states::StateTable;
-pub(crate) use trace::{Field, Move, Stepping, Trace, Tracer};
+pub(crate) use trace::{Field, Move, Stepping, Sums, Trace, Tracer};
 pub(crate) use turn_table::TurnTable;

@@ -3,6 +3,7 @@
 //! Paths that share no future gain nothing from numbered states, so it keeps the states themselves on its
 //! stack. Which steps go on is as good as random, so it pushes each and then decides whether that counts.
 
+use super::{Measure, Objective};
 use crate::error::Result;
 use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
@@ -21,7 +22,7 @@ pub(crate) trait Stepping: Send {
 }
 
 /// Cells in one line, with walls around them so that each move is a fixed distance along it.
-pub(crate) struct Field {
+pub(crate) struct Field<'a> {
     /// For each cell, [`Self::WALL`] or the place on the path that it last had.
     pub(crate) places: Buffer<u32>,
     /// The cells on which paths may end. It is empty if all may.
@@ -30,6 +31,46 @@ pub(crate) struct Field {
     pub(crate) moves: Vec<Vec<Move>>,
     pub(crate) lengths: Lengths,
     pub(crate) may_revisit: bool,
+    pub(crate) sums: Option<Sums<'a>>,
+}
+
+/// What it takes to count only the best paths, by an objective that reads no state.
+pub(crate) struct Sums<'a> {
+    objective: Objective<'a>,
+    /// The rank of the path up to each of its cells.
+    ranks: Buffer<i128>,
+    /// The rank of the paths that have been counted.
+    pub(crate) best: i128,
+}
+
+impl<'a> Sums<'a> {
+    pub(crate) fn new(objective: Objective<'a>) -> Self {
+        Self { objective, ranks: Buffer::new(), best: i128::MAX }
+    }
+
+    /// Takes in the last cell of a path, and says whether the path is to be counted. If it `is_whole` and
+    /// beats those that have been, their `counts` are dropped.
+    #[inline(always)]
+    fn admits(&mut self, path: &[Pos], is_whole: bool, counts: &mut [u64]) -> bool {
+        let Self { objective, ranks, best } = self;
+        let rank = if let [.., from, to] = *path {
+            let word = match &objective.measure {
+                Measure::Cost(words) | Measure::Cells { values: words, .. } => {
+                    words.of(Step::new(from, to, Some(to - from)))
+                }
+                _ => 1,
+            };
+            ranks[path.len() - 2] + objective.rank_of(word)
+        } else {
+            objective.first_rank(path[0])
+        };
+        ranks[path.len() - 1] = rank;
+        if is_whole && rank < *best {
+            *best = rank;
+            counts.fill(0);
+        }
+        is_whole && rank == *best
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +81,7 @@ pub(crate) struct Move {
     pub(crate) next: u32,
 }
 
-impl Field {
+impl Field<'_> {
     pub(crate) const WALL: u32 = u32::MAX;
 }
 
@@ -50,7 +91,7 @@ pub(crate) trait Tracer: Send {
     /// field. It adds them to `counts` by their steps, or with none stops at each, and then says `true`.
     fn run(
         &mut self,
-        field: &mut Field,
+        field: &mut Field<'_>,
         starts: &mut &[(Pos, u32)],
         counts: Option<&mut Buffer<u64>>,
     ) -> Result<bool>;
@@ -101,7 +142,7 @@ impl<A: Stepping> Trace<A> {
         (pending, len): (&mut usize, &mut usize),
         branches: &mut [Branch<A::State>],
         (cells, path): (&mut [u32], &mut [Pos]),
-        field: &mut Field,
+        field: &mut Field<'_>,
         starts: &mut &[(Pos, u32)],
         counts: &mut [u64],
     ) -> Result<Option<bool>> {
@@ -142,7 +183,10 @@ impl<A: Stepping> Trace<A> {
             }
             let may_end =
                 u64::from(steps) >= lengths.min() && ends.get(cell as usize) != Some(&false);
-            let is_whole = may_end && automaton.accepts(&state)?;
+            let mut is_whole = may_end && automaton.accepts(&state)?;
+            if let Some(sums) = &mut field.sums {
+                is_whole = sums.admits(&path[..=last], is_whole, counts);
+            }
             match counts.get_mut(last) {
                 Some(count) => *count += u64::from(is_whole),
                 None if is_whole => {
@@ -160,7 +204,7 @@ impl<A: Stepping> Trace<A> {
 impl<A: Stepping> Tracer for Trace<A> {
     fn run(
         &mut self,
-        field: &mut Field,
+        field: &mut Field<'_>,
         starts: &mut &[(Pos, u32)],
         mut counts: Option<&mut Buffer<u64>>,
     ) -> Result<bool> {
@@ -180,6 +224,7 @@ impl<A: Stepping> Tracer for Trace<A> {
             cells.extend_to(Buffer::<Pos>::number(*len + TURN)? as usize, 0)?;
             path.extend_to(*len + TURN, Pos::default())?;
             counts.iter_mut().try_for_each(|counts| counts.extend_to(*len + TURN, 0))?;
+            field.sums.iter_mut().try_for_each(|sums| sums.ranks.extend_to(*len + TURN, 0))?;
             let counts = counts.as_deref_mut().map_or(&mut [][..], |counts| counts);
             *is_in_a_turn = true;
             let outcome = Self::turn(

@@ -1,4 +1,5 @@
-//! Paths that their rules cut short, such as the traces of words, by a search with no graph.
+//! Paths that their rules cut short, such as the traces of words, by a search with no graph. It also finds
+//! the greatest sums of self-avoiding paths that may end anywhere.
 //!
 //! It looks no further ahead than the automata do, and is about five times as fast for each step as the
 //! [walker](super::walker), which prunes by the ends and the cells to visit.
@@ -17,25 +18,38 @@ use crate::geometry::{Offset, Pos};
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Numbers;
 use crate::problem::{CellSet, Problem, RUN};
-use crate::rules::{Automata, Field, Form, Move, Tracer, TurnTable};
+use crate::rules::{Automata, Field, Form, Measure, Move, Rule, Sums, Tracer, TurnTable};
 
 pub(super) struct Tracing;
 
 impl Tracing {
     pub(super) fn suits(problem: &Problem<'_>, answer: Answer) -> bool {
+        /// Paths that must be longer than this often wall themselves in, which the walker sees.
+        const SHORT: u64 = 16;
         let is_local =
             |form| matches!(form, Form::Letters(_) | Form::TurnCount(_) | Form::Passing(_));
         let is_spelt =
             problem.has_any(set_of!(Word, Dictionary)) && problem.listed_starts().is_none();
+        let (spec, is_listed) = (problem.spec(), matches!(answer, Answer::Paths | Answer::AnyPath));
+        let cuts_short =
+            |rule: &dyn Rule| rule.form().is_none_or(|it| matches!(it, Form::Letters(_)));
+        let has_nothing_to_prune = match &*spec.objectives {
+            [] => false,
+            // The walker's bound on a sum prunes only if no step improves that.
+            [only]
+                if !only.only_worsens()
+                    && !matches!(only.measure, Measure::StateCost(_))
+                    && !is_listed
+                    && !problem.has(Feature::DistinctWords) =>
+            {
+                spec.ends.is_all() && problem.lengths().min() <= SHORT
+            }
+            _ => return false,
+        };
         (problem.has(Feature::SelfAvoiding) || is_spelt)
             && problem.has_only(Self.takes())
             && Self.answers().contains(&answer)
-            && !(problem.has(Feature::Longest) && matches!(answer, Answer::Paths | Answer::AnyPath))
-            && problem
-                .spec()
-                .rules
-                .iter()
-                .any(|rule| rule.form().is_none_or(|it| matches!(it, Form::Letters(_))))
+            && (has_nothing_to_prune || spec.rules.iter().any(cuts_short))
             && problem.spec().rules.forms().all(is_local)
             && problem.listed_ends().is_none()
             && problem.window().area() < f64::from(1 << 28)
@@ -49,7 +63,7 @@ impl Counter for Tracing {
     }
 
     fn takes(&self) -> Features {
-        set_of!(Length, SelfAvoiding, DistinctWords, Longest; Features::CELLS, Features::RULES)
+        set_of!(Length, SelfAvoiding, DistinctWords; Features::CELLS, Features::RULES, Features::OBJECTIVES)
     }
 
     fn answers(&self) -> &[Answer] {
@@ -78,8 +92,8 @@ impl Counter for Tracing {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        // The longest paths are known only once all have been seen.
-        let cap = context.cap().filter(|_| !problem.has(Feature::Longest));
+        // The best paths are known only once all have been seen.
+        let cap = context.cap().filter(|_| problem.spec().objectives.is_empty());
         let is_listed = matches!(context.answer(), Answer::Paths | Answer::AnyPath);
         let is_counted = !is_listed && cap.is_none() && !problem.has(Feature::DistinctWords);
         let (cap, next) = (cap.unwrap_or(u64::MAX), AtomicUsize::new(0));
@@ -90,7 +104,7 @@ impl Counter for Tracing {
 /// One thread's search, which takes the starts a run of cells at a time.
 struct Worker<'a> {
     tracer: Box<dyn Tracer + 'a>,
-    field: Field,
+    field: Field<'a>,
     is_start: Buffer<bool>,
     /// The window's first cell, its place in the field, and the distance between rows.
     corner: Pos,
@@ -151,9 +165,10 @@ impl<'a> Worker<'a> {
             allowed.collect()
         };
         let moves = turns.next.iter().map(list).collect();
+        let sums = spec.objectives.first().cloned().map(Sums::new);
         Ok(Self {
             tracer: Automata::new(&rules)?.into_tracer(),
-            field: Field { places, ends, moves, lengths: problem.lengths(), may_revisit },
+            field: Field { places, ends, moves, lengths: problem.lengths(), may_revisit, sums },
             is_start,
             corner: window.pos(0, 0),
             margin,
@@ -162,6 +177,11 @@ impl<'a> Worker<'a> {
             left: 0,
             counts: Buffer::new(),
         })
+    }
+
+    /// The rank of the paths that it has counted, if there is an objective and a path.
+    fn best(&self) -> Option<i128> {
+        Some(self.field.sums.as_ref()?.best).filter(|&rank| rank < i128::MAX)
     }
 
     /// Goes on until it has stopped at a path, or no run of starts is left after `next`.
@@ -213,18 +233,13 @@ struct Traces<'p, 'a> {
 }
 
 impl Traces<'_, '_> {
-    /// The counts by steps, of only the longest paths if those are wanted. The last is not 0.
-    fn counts(&mut self) -> Result<Buffer<u128>> {
-        let mut counts = self.all_counts()?;
-        let last = counts.iter().rposition(|&count| count > 0);
-        counts.truncate(last.map_or(0, |last| last + 1));
-        if self.problem.has(Feature::Longest) {
-            counts[..last.unwrap_or(0)].fill(0);
-        }
-        Ok(counts)
+    /// The rank of the best paths that have been counted.
+    fn best(&self) -> Option<i128> {
+        self.workers.iter().filter_map(Worker::best).min()
     }
 
-    fn all_counts(&mut self) -> Result<Buffer<u128>> {
+    /// The counts by steps.
+    fn counts(&mut self) -> Result<Buffer<u128>> {
         /// The nanoseconds after which it is worth starting threads.
         const ALONE: f64 = 1e6;
         let mut counts = Buffer::new();
@@ -255,7 +270,7 @@ impl Traces<'_, '_> {
                 }
             }
         }
-        for part in self.workers.iter().map(|worker| &worker.counts) {
+        for part in self.workers.iter().filter(|it| it.best() == self.best()).map(|it| &it.counts) {
             counts.extend_to(part.len(), 0)?;
             counts.iter_mut().zip(part.iter()).for_each(|(sum, &count)| *sum += u128::from(count));
         }
@@ -277,7 +292,8 @@ impl<'a> Job<'a> for Traces<'_, 'a> {
     }
 
     fn optimum(&mut self) -> Result<Option<i128>> {
-        Ok(self.counts()?.len().checked_sub(1).map(|steps| steps as i128))
+        self.counts()?;
+        Ok(self.best().map(|rank| self.problem.spec().objectives[0].ranked(rank)))
     }
 
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {

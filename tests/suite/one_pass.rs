@@ -92,6 +92,28 @@ fn a_sweep_of_steps_or_slides_agrees_with_another_loop() {
     assert!(wide_slides >= 2 && by_length >= 5, "{wide_slides}, {by_length}");
 }
 
+#[test]
+fn the_fewest_slides_are_those_of_slides_that_are_asked_for() {
+    let mut far = 0;
+    for seed in 0..150 {
+        let dice = &mut Dice::new(seed, &[]);
+        let board = Board::new(dice, if seed % 10 == 0 { 90 } else { 14 });
+        let moves = dice.pick(&[ORTHOGONAL, KING, KNIGHT, &[(0, 0), (0, -2), (0, -1), (1, 1)]]);
+        let has_rule = dice.one_in(2);
+        let [slides, asked] = [board.paths(Sliding(moves)), board.paths(Sliding(Opaque(moves)))]
+            .map(|query| match has_rule {
+                true => query.step_if(|from, to| from.value() != to.value()).shortest(),
+                false => query.shortest(),
+            });
+        let distances = slides.distances::<u32>().unwrap();
+        assert_eq!(asked.distances().as_ref(), Ok(&distances), "seed {seed}");
+        assert_eq!(slides.optima_by_end(), asked.optima_by_end(), "seed {seed}");
+        let is_breadth_first = method(&slides, Answer::Distances) == "a breadth-first search";
+        far += usize::from(is_breadth_first && distances.position(|&it| it > Some(2)).is_some());
+    }
+    assert!(far > 10, "{far}");
+}
+
 /// Some rules along a path, and perhaps an objective.
 fn with_rules(mut query: Query<'_, u64>, seed: u64) -> Query<'_, u64> {
     let dice = &mut Dice::new(seed, &[]);

@@ -1,6 +1,8 @@
 //! The best sums of cells, on boards too large for the oracle, and where they have no bound.
 
-use gridpaths::{Error, ErrorKind, Grid, King, Limits, Orthogonal, Pos, RightDown};
+use gridpaths::{
+    Answer, Error, ErrorKind, Grid, King, Limits, Offset, Orthogonal, Pos, Query, RightDown,
+};
 
 use crate::oracle::dice::Dice;
 use crate::oracle::{KING, KNIGHT, Move, ORTHOGONAL};
@@ -66,6 +68,39 @@ fn the_least_sums_are_those_of_bellman_and_ford() {
         unbounded > 10 && with_negatives > 5 && wide > 0,
         "{unbounded}, {with_negatives}, {wide}"
     );
+}
+
+#[test]
+fn the_best_of_many_short_self_avoiding_paths_are_those_of_their_list() {
+    let mut traced = 0;
+    for seed in 0..12 {
+        let dice = &mut Dice::new(seed, &[]);
+        let (range, moves) = (dice.pick(&[3, 1000]), dice.pick(&[ORTHOGONAL, KNIGHT]));
+        let grid = Grid::from_fn(22, 25, |_| dice.below(range) as i64 - 1).unwrap();
+        let steps = dice.within(0..=3) as u64..=if moves == KNIGHT { 3 } else { 4 };
+        let paths = grid.paths(moves).passable_at(|pos| pos.row * pos.col % 11 != 5);
+        let paths = paths.self_avoiding().steps(steps).limits(Limits::new().threads(3));
+        let listed = Vec::from_iter(paths.iter().unwrap().map(Result::unwrap));
+        let mut check = |best: Query<'_, i64>, sign: i64, sum: &dyn Fn(&[Pos]) -> i64| {
+            let ranks = Vec::from_iter(listed.iter().map(|path| sign * sum(path)));
+            let least = *ranks.iter().min().unwrap();
+            let ties = ranks.iter().filter(|&&rank| rank == least).count();
+            assert_eq!(best.optimum_as(), Ok(Some(sign * least)), "seed {seed}");
+            assert_eq!(best.count_as(), Ok(ties), "seed {seed}");
+            assert_eq!(best.count_up_to(2), Ok(ties.min(2) as u64), "seed {seed}");
+            let plan = best.explain_for(Answer::Optimum, None).unwrap();
+            let method = plan.estimate("enumerate").map(|estimate| estimate.method());
+            traced += usize::from(method == Some("a depth-first search with no graph"));
+        };
+        let cells = |path: &[Pos]| path.iter().map(|&pos| grid[pos]).sum();
+        check(paths.clone().least_sum(|&value| value), 1, &cells);
+        check(paths.clone().greatest_sum(|&value| value), -1, &cells);
+        let score = |from: Pos, step: Offset| (grid[from] + 2 + step.row as i64).unsigned_abs();
+        check(paths.highest(|from, to| score(from.pos(), to.direction().unwrap())), -1, &|path| {
+            path.windows(2).map(|pair| score(pair[0], pair[1] - pair[0]) as i64).sum()
+        });
+    }
+    assert!(traced >= 24, "{traced}");
 }
 
 #[test]

@@ -83,9 +83,11 @@ impl Counter for HashedFrontier {
             return 0.0;
         }
         // Planning a sweep takes many times as long as making the graph. If a few paths will do,
-        // a search mostly has them before a sweep is even planned.
+        // or all are short beside the board, a search mostly has them before a sweep is even planned.
         let wants_few = context.cap().is_some() || context.answer() == Answer::Paths;
-        graph_cost(problem) * if wants_few { 500.0 } else { 20.0 }
+        let side = problem.window().height().min(problem.window().width());
+        let are_short = problem.lengths().limit() < side as u64 / 4;
+        graph_cost(problem) * if wants_few || are_short { 500.0 } else { 20.0 }
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
