@@ -3,6 +3,8 @@
 //! Paths that share no future gain nothing from numbered states, so it keeps the states themselves on its
 //! stack. Which steps go on is as good as random, so it pushes each and then decides whether that counts.
 
+use std::ops::Range;
+
 use super::{Measure, Objective};
 use crate::error::Result;
 use crate::geometry::{Offset, Pos, Step};
@@ -39,20 +41,21 @@ pub(crate) struct Sums<'a> {
     objective: Objective<'a>,
     /// The rank of the path up to each of its cells.
     ranks: Buffer<i128>,
-    /// The rank of the paths that have been counted.
+    /// The rank of the paths that have been counted, and a range that holds their steps.
     pub(crate) best: i128,
+    steps: Range<usize>,
 }
 
 impl<'a> Sums<'a> {
     pub(crate) fn new(objective: Objective<'a>) -> Self {
-        Self { objective, ranks: Buffer::new(), best: i128::MAX }
+        Self { objective, ranks: Buffer::new(), best: i128::MAX, steps: 0..0 }
     }
 
     /// Takes in the last cell of a path, and says whether the path is to be counted. If it `is_whole` and
     /// beats those that have been, their `counts` are dropped.
     #[inline(always)]
     fn admits(&mut self, path: &[Pos], is_whole: bool, counts: &mut [u64]) -> bool {
-        let Self { objective, ranks, best } = self;
+        let (Self { objective, ranks, best, steps }, last) = (self, path.len() - 1);
         let rank = if let [.., from, to] = *path {
             let word = match &objective.measure {
                 Measure::Cost(words) | Measure::Cells { values: words, .. } => {
@@ -60,16 +63,19 @@ impl<'a> Sums<'a> {
                 }
                 _ => 1,
             };
-            ranks[path.len() - 2] + objective.rank_of(word)
+            ranks[last - 1] + objective.rank_of(word)
         } else {
             objective.first_rank(path[0])
         };
-        ranks[path.len() - 1] = rank;
-        if is_whole && rank < *best {
-            *best = rank;
-            counts.fill(0);
+        ranks[last] = rank;
+        if !is_whole || rank > *best {
+            return false;
         }
-        is_whole && rank == *best
+        if rank < std::mem::replace(best, rank) {
+            counts[std::mem::replace(steps, last..last)].fill(0);
+        }
+        *steps = steps.start.min(last)..steps.end.max(last + 1);
+        true
     }
 }
 

@@ -1,5 +1,5 @@
 //! Paths that their rules cut short, such as the traces of words, by a search with no graph. It also finds
-//! the greatest sums of self-avoiding paths that may end anywhere.
+//! the greatest sums of short self-avoiding paths that may end anywhere.
 //!
 //! It looks no further ahead than the automata do, and is about five times as fast for each step as the
 //! [walker](super::walker), which prunes by the ends and the cells to visit.
@@ -24,7 +24,7 @@ pub(super) struct Tracing;
 
 impl Tracing {
     pub(super) fn suits(problem: &Problem<'_>, answer: Answer) -> bool {
-        /// Paths that must be longer than this often wall themselves in, which the walker sees.
+        /// Longer paths are too many to go through without pruning, unless a rule cuts them short.
         const SHORT: u64 = 16;
         let is_local =
             |form| matches!(form, Form::Letters(_) | Form::TurnCount(_) | Form::Passing(_));
@@ -42,7 +42,7 @@ impl Tracing {
                     && !is_listed
                     && !problem.has(Feature::DistinctWords) =>
             {
-                spec.ends.is_all() && problem.lengths().min() <= SHORT
+                spec.ends.is_all() && problem.lengths().limit() <= SHORT
             }
             _ => return false,
         };
