@@ -4,7 +4,7 @@ use super::radix_heap::RadixHeap;
 use super::{Components, FAR, Graph};
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
-use crate::limits::{Buffer, tick};
+use crate::limits::{Buffer, Interner, tick};
 
 /// The cells on which the best walks end, sorted, each with the sum of such a walk's costs.
 pub(crate) type Optima = Buffer<(Pos, i128)>;
@@ -102,7 +102,7 @@ impl Graph {
 
 /// Whether the steps that last lowered the `members` of a component form a cycle, which is then negative.
 fn has_cycle(parents: &[u32], members: &[u32]) -> Result<bool> {
-    let mut seen = crate::limits::Interner::new();
+    let mut seen = Interner::new();
     for &member in members {
         let (first, mut node) = (seen.keys().len() as u32, member);
         while node != FAR {

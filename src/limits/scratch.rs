@@ -19,9 +19,7 @@ impl<T: Copy + Default> Scratch<T> {
     #[inline(always)]
     pub(crate) fn room(&mut self, more: usize) -> Result<&mut [T]> {
         let end = self.len.saturating_add(more);
-        if end > self.items.len() {
-            self.items.fill_up(end, T::default())?;
-        }
+        self.items.extend_to(end, T::default())?;
         Ok(&mut self.items[self.len..end])
     }
 

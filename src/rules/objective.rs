@@ -62,6 +62,18 @@ impl Objective<'_> {
         self.ranked(if self.is_signed() { (word as i64).into() } else { word.into() })
     }
 
+    /// What a step adds to the rank. `charge` gives its cost by the automaton of the rule with some index.
+    #[inline(always)]
+    pub(super) fn step_rank(&self, step: Step, charge: impl FnOnce(usize) -> u64) -> i128 {
+        self.rank_of(match &self.measure {
+            Measure::Cells { values, .. } => values.of(step),
+            _ if step.direction.is_none() => 0,
+            Measure::Steps => 1,
+            Measure::Cost(costs) => costs.of(step),
+            &Measure::StateCost(rule) => charge(rule),
+        })
+    }
+
     /// The word that a path adds by being on its first cell. A cycle adds it by its last step instead.
     #[inline]
     pub(crate) fn first_word(&self, pos: Pos) -> u64 {

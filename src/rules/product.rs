@@ -67,13 +67,7 @@ impl<'a> Automata<'a> {
     /// What a step adds to the rank of an objective, in the state before it.
     #[inline]
     pub(crate) fn rank(&self, objective: &Objective<'_>, state: u32, step: Step) -> i128 {
-        objective.rank_of(match &objective.measure {
-            Measure::Cells { values, .. } => values.of(step),
-            _ if step.direction.is_none() => 0,
-            Measure::Steps => 1,
-            Measure::Cost(costs) => costs.of(step),
-            &Measure::StateCost(rule) => self.cost(rule, state, step),
-        })
+        objective.step_rank(step, |rule| self.cost(rule, state, step))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Measure, Objective};
+use super::Objective;
 use crate::error::Result;
 use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
@@ -57,13 +57,7 @@ impl<'a> Sums<'a> {
     fn admits(&mut self, path: &[Pos], is_whole: bool, counts: &mut [u64]) -> bool {
         let (Self { objective, ranks, best, steps }, last) = (self, path.len() - 1);
         let rank = if let [.., from, to] = *path {
-            let word = match &objective.measure {
-                Measure::Cost(words) | Measure::Cells { values: words, .. } => {
-                    words.of(Step::new(from, to, Some(to - from)))
-                }
-                _ => 1,
-            };
-            ranks[last - 1] + objective.rank_of(word)
+            ranks[last - 1] + objective.step_rank(Step::new(from, to, Some(to - from)), |_| 0)
         } else {
             objective.first_rank(path[0])
         };
