@@ -47,6 +47,8 @@ pub enum Answer {
     GeneratingFunction,
     /// For each cell, the optimum of the paths that end there.
     Distances,
+    /// Which edges every path uses, and which some do.
+    Edges,
 }
 
 impl fmt::Display for Answer {
@@ -76,6 +78,7 @@ impl Answer {
             Self::ByWidth => "counts by width",
             Self::GeneratingFunction => "generating functions",
             Self::Distances => "distances",
+            Self::Edges => "edges",
         }
     }
 
@@ -86,8 +89,13 @@ impl Answer {
             UpTo => Total,
             Total | ByLength | ByEnd | Visits | Paths | Numbered | Samples | Weights
             | WeightsByEnd | AnyPath | Optimum | OptimaByEnd | ByState | StepUses | ByWidth
-            | GeneratingFunction | Distances => self,
+            | GeneratingFunction | Distances | Edges => self,
         }
+    }
+
+    /// Whether it has a meaning even if infinitely many paths fit.
+    pub(crate) fn allows_infinite(self) -> bool {
+        matches!(self, Self::Optimum | Self::Distances | Self::Edges | Self::GeneratingFunction)
     }
 
     /// The features beside which it has no meaning.
@@ -98,7 +106,7 @@ impl Answer {
             ByEnd | OptimaByEnd | Distances | WeightsByEnd | ByState => {
                 set_of!(DistinctWords, Cycles, Family)
             }
-            Visits | StepUses | Numbered | AnyPath | Samples | Weights => set_of!(DistinctWords),
+            Visits | StepUses | Numbered | AnyPath | Samples | Weights | Edges => set_of!(DistinctWords),
         }
     }
 }

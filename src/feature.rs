@@ -91,8 +91,8 @@ features! {
     Directions: "given directions",
     /// The path is on given cells after given steps: [`Rules::judge`](crate::Rules::judge).
     AtStep: "a cell at a given step",
-    /// The steps along some edges are limited in number: [`Rules::judge`](crate::Rules::judge).
-    Quota: "a quota on edges",
+    /// The total of some [`Mark`](crate::Mark)s is bounded: [`Rules::judge`](crate::Rules::judge).
+    Quota: "a quota",
     /// A test says how a path may pass through a cell: [`Rules::judge`](crate::Rules::judge).
     PassTest: "a test on passing through a cell",
     /// Families of paths in place of paths: [`Problem::pairs`](crate::Problem::pairs). Always comes
@@ -104,6 +104,16 @@ features! {
     GreatestSum: "greatest sums",
     /// The path spells any word of a list: [`Rules::judge`](crate::Rules::judge).
     Dictionary: "a dictionary",
+    /// Cells that are one move apart are joined by a step. Always comes with
+    /// [`SelfAvoiding`](Self::SelfAvoiding).
+    Induced: "induced paths",
+    /// No edge twice. Never comes with [`SelfAvoiding`](Self::SelfAvoiding), which says more.
+    Trail: "trails",
+    /// Each way round a cycle counts. Always comes with [`Cycles`](Self::Cycles).
+    Directed: "directed cycles",
+    /// Sets of cycles in place of one: [`Problem::loops`](crate::Problem::loops). Always comes with
+    /// [`Cycles`](Self::Cycles).
+    Loops: "sets of loops",
 }
 
 /// A set of features.
@@ -141,8 +151,11 @@ impl Features {
     pub(crate) const WALKS: Self =
         set_of!(Length, DistinctWords; Self::STEPS, Self::RULES, Self::OBJECTIVES);
 
-    /// What keeps a path, or a family, from visiting a cell twice.
-    pub(crate) const DISJOINT: Self = set_of!(SelfAvoiding, Hamiltonian, Cycles, Family);
+    /// The kinds of path, cycle and family that visit no cell twice.
+    pub(crate) const DISJOINT: Self = set_of!(SelfAvoiding, Hamiltonian, Cycles, Family, Induced, Directed);
+
+    /// What makes the next step depend on the whole path so far, so that the paths are not those of walks.
+    pub(crate) const HISTORY: Self = set_of!(SelfAvoiding, Trail, PathTest);
 
     pub(crate) const fn of(mut features: &[Feature]) -> Self {
         let mut set = Self(0);

@@ -52,7 +52,8 @@ pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char
     });
     query = flags.close.iter().fold(query, |query, &edge| query.quota([edge], 0));
     query =
-        flags.uses.iter().fold(query, |query, quota| query.quota(quota.edges.clone(), quota.uses));
+        flags.uses.iter().fold(query, |query, quota| query.quota(&quota.marks, quota.total));
+    query = flags.loops.iter().copied().fold(query, Query::loops);
     query = flags.at.iter().fold(query, |query, &(steps, pos)| query.at_step(steps, pos));
     query = flags.visit.iter().fold(query, |query, &pos| query.visiting([pos]));
     query = flags.pair.iter().fold(query, |query, &pair| query.joining([pair]));
@@ -76,14 +77,17 @@ pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char
         Objective::GreatestSum => query.greatest_sum(signed_digit),
     });
     type Call<'a> = fn(Query<'a, char>) -> Query<'a, char>;
-    let switches: [(bool, Call<'a>); 8] = [
+    let switches: [(bool, Call<'a>); 11] = [
         (flags.no_corner_cutting, Query::no_corner_cutting),
         (flags.wrap_rows, Query::wrapping_rows),
         (flags.wrap_cols, Query::wrapping_cols),
         (flags.wrap, Query::wrapping),
         (flags.self_avoiding, Query::self_avoiding),
         (flags.hamiltonian, Query::hamiltonian),
+        (flags.induced, Query::induced),
+        (flags.trail, Query::trails),
         (flags.cycles, Query::cycles),
+        (flags.directed, Query::directed_cycles),
         (flags.distinct, Query::distinct_words),
     ];
     Ok(switches.into_iter().filter(|(on, _)| *on).fold(query, |query, (_, apply)| apply(query)))

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
-use gridpaths::{Lengths, Offset, Pos};
+use gridpaths::{Lengths, Mark, Offset, Pos};
 
 use crate::input::Format;
 
@@ -70,8 +70,9 @@ pub struct Flags {
     /// No step between these two cells, either way
     #[arg(long, value_name = "ROW,COL:ROW,COL", value_parser = two_cells)]
     pub close: Vec<(Pos, Pos)>,
-    /// How many steps use some edges, such as "1..=2@0,0:0,1;0,0:1,0"
-    #[arg(long, value_name = "N@EDGES", value_parser = quota)]
+    /// The total of some marks, such as "1..=2@0,0:0,1;!2,2;^1,1". A mark is an edge `P:P`, a cell `P` or a
+    /// turn `^P`. With `!` before it, it counts if it never happens
+    #[arg(long, value_name = "N@MARKS", value_parser = quota)]
     pub uses: Vec<Quota>,
     /// A start and an end that one path of a family joins
     #[arg(long, value_name = "ROW,COL:ROW,COL", value_parser = two_cells)]
@@ -100,12 +101,24 @@ pub struct Flags {
     /// No cell twice
     #[arg(long)]
     pub self_avoiding: bool,
+    /// No cell twice, and no two cells one move apart unless a step joins them
+    #[arg(long)]
+    pub induced: bool,
+    /// No edge twice
+    #[arg(long)]
+    pub trail: bool,
     /// Every passable cell once
     #[arg(long)]
     pub hamiltonian: bool,
     /// Closed tours in place of paths
     #[arg(long)]
     pub cycles: bool,
+    /// Each way round a cycle counts
+    #[arg(long, requires = "cycles")]
+    pub directed: bool,
+    /// Sets of so many cycles that share no cell, written as for --steps
+    #[arg(long, value_name = "N", value_parser = lengths, requires = "cycles")]
+    pub loops: Vec<Lengths>,
     /// Only the paths with the fewest steps. Of this flag and the next three, a later one on the
     /// command line breaks the ties of an earlier one
     #[arg(long)]
@@ -162,6 +175,9 @@ pub struct Flags {
     /// Print the lesser of the count and N
     #[arg(long, value_name = "N", group = "output", conflicts_with = "modulus")]
     pub up_to: Option<u64>,
+    /// Print lines of `P P always` or `P P sometimes`, for the edges that some path uses
+    #[arg(long, group = "output", conflicts_with = "modulus")]
+    pub edges: bool,
     /// Print the first N paths, one on a line, or N words with --distinct
     #[arg(long, value_name = "N", group = "output")]
     pub list: Option<usize>,
@@ -244,8 +260,8 @@ pub enum Rule {
 
 #[derive(Clone)]
 pub struct Quota {
-    pub uses: Lengths,
-    pub edges: Vec<(Pos, Pos)>,
+    pub total: Lengths,
+    pub marks: Vec<Mark>,
 }
 
 #[derive(Clone)]
@@ -266,12 +282,22 @@ fn directions(text: &str) -> Result<Directions, String> {
 }
 
 fn quota(text: &str) -> Result<Quota, String> {
-    let (uses, edges) =
-        text.split_once('@').ok_or("expected a number or a range, `@` and edges")?;
+    let (total, marks) =
+        text.split_once('@').ok_or("expected a number or a range, `@` and marks")?;
     Ok(Quota {
-        uses: lengths(uses)?,
-        edges: edges.split_terminator(';').map(two_cells).collect::<Result<_, _>>()?,
+        total: lengths(total)?,
+        marks: marks.split_terminator(';').map(mark).collect::<Result<_, _>>()?,
     })
+}
+
+fn mark(text: &str) -> Result<Mark, String> {
+    let (is_negated, text) = text.trim().strip_prefix('!').map_or((false, text), |rest| (true, rest));
+    let mark = match text.trim().strip_prefix('^') {
+        Some(cell) => Mark::turn(pair::<usize, Pos>(cell)?),
+        None if text.contains(':') => two_cells(text)?.into(),
+        None => Mark::cell(pair::<usize, Pos>(text)?),
+    };
+    Ok(if is_negated { mark.never() } else { mark })
 }
 
 fn two_cells(text: &str) -> Result<(Pos, Pos), String> {

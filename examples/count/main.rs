@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use describe::describe;
 use flags::Flags;
-use gridpaths::{Answer, ErrorKind, Grid, Limits, Pos, Query};
+use gridpaths::{Answer, ErrorKind, Grid, Limits, Pos, Query, Usage};
 use input::Input;
 
 /// Why the program stops early.
@@ -123,6 +123,7 @@ fn kind_of_answer(flags: &Flags) -> Answer {
         (flags.list.is_some(), Answer::Paths),
         (flags.up_to.is_some(), Answer::UpTo),
         (flags.optimum, Answer::Optimum),
+        (flags.edges, Answer::Edges),
         (flags.by_length, Answer::ByLength),
         (flags.by_width, Answer::ByWidth),
         (flags.generating_function, Answer::GeneratingFunction),
@@ -143,6 +144,11 @@ fn answer(query: &Query<'_, char>, flags: &Flags, out: &mut impl Write) -> Resul
         }
     } else if let Some(bound) = flags.up_to {
         writeln!(out, "{}", query.count_up_to(bound)?)?;
+    } else if flags.edges {
+        for ((one, other), usage) in query.edges()?.iter() {
+            let usage = if usage == Usage::Always { "always" } else { "sometimes" };
+            writeln!(out, "{},{} {},{} {usage}", one.row, one.col, other.row, other.col)?;
+        }
     } else if flags.optimum {
         writeln!(
             out,

@@ -32,10 +32,10 @@ pub(crate) fn check_steps(problem: &Problem<'_>) -> Result<()> {
     })
 }
 
-/// Fails if the problem is about cycles, and a turn, a test on passing or a cost differs by the way
+/// Fails if the problem is about undirected cycles, and a turn, a test on passing or a cost differs by the way
 /// round.
 pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
-    if !problem.has(Feature::Cycles) {
+    if !problem.has_undirected_cycles() {
         return Ok(());
     }
     check_passing(problem)?;
@@ -54,7 +54,7 @@ fn check_passing(problem: &Problem<'_>) -> Result<()> {
     // Going back by uniform moves reverses every direction, and so keeps the turns.
     let forms = || problem.spec().rules.forms();
     let checks_turns =
-        problem.has(Feature::VariableMoves) && forms().any(|it| matches!(it, Form::TurnCount(_)));
+        problem.has(Feature::VariableMoves) && forms().any(Form::counts_turns);
     if !checks_turns && !forms().any(|form| matches!(form, Form::Passing(_))) {
         return Ok(());
     }

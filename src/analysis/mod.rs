@@ -7,6 +7,7 @@ mod cell_graph;
 mod cheapest;
 mod revisits;
 mod size;
+mod touching;
 mod trial;
 mod walks;
 
@@ -16,6 +17,7 @@ pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};
 pub(crate) use cheapest::{may_settle, settle_ends};
 pub(crate) use size::most_bits;
+pub(crate) use touching::touching_pairs;
 pub(crate) use trial::{
     LARGE, bounded_with_paths, has_nearby_cycle, reaches_little, search_in_parts,
 };

@@ -2,7 +2,7 @@
 
 use super::{cell_graph, walks};
 use crate::error::{Error, Result};
-use crate::feature::Feature;
+use crate::feature::{Feature, set_of};
 use crate::problem::Problem;
 
 /// A number of bits that is sure to hold the count, which must be finite.
@@ -15,8 +15,8 @@ pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
     let once_each = problem.has(Feature::SelfAvoiding) || problem.is_acyclic();
     let mut longest =
         problem.most_steps().min(problem.lengths().max().map_or(u128::MAX, u128::from));
-    // A test on the path may fail the best walks, and then longer ones count.
-    let walks_hold_all = !problem.has(Feature::PathTest) || problem.spec().objectives.is_empty();
+    // The best walks may be no trails, or fail a test on the path, and then longer ones count.
+    let walks_hold_all = !problem.has_any(set_of!(PathTest, Trail)) || problem.spec().objectives.is_empty();
     if walks_hold_all && (longest == u128::MAX || problem.has(Feature::Shortest) && !once_each) {
         longest = walks(problem)?.lengths().max().map_or(u128::MAX, u128::from);
     }
@@ -29,7 +29,11 @@ pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
         None => cell_graph(problem)?.degree(),
     };
     // Each path is a start, a length, and a choice at each step.
-    let by_steps = starts + (longest + 1.0).log2() + longest * (degree.max(1) as f64).log2();
+    let mut by_steps = starts + (longest + 1.0).log2() + longest * (degree.max(1) as f64).log2();
+    if problem.has(Feature::Loops) {
+        // Each cell is left by one of its steps, or by none.
+        by_steps = window.area() * (degree as f64 + 1.0).log2();
+    }
     // Two paths between the same ends differ by a set of cycles, and on a planar board such a
     // set is a choice of squares to enclose.
     let is_planar = problem.plain_offsets().is_some_and(|offsets| {
@@ -38,7 +42,7 @@ pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
         })
     });
     let squares = (window.height() as f64 - 1.0) * (window.width() as f64 - 1.0);
-    let by_squares = if once_each && is_planar { starts + ends + squares } else { f64::INFINITY };
+    let by_squares = if once_each && is_planar && !problem.has(Feature::Directed) { starts + ends + squares } else { f64::INFINITY };
     // The margin covers rounding.
     Ok(by_steps.min(by_squares) * (1.0 + 1e-9) + 1.0)
 }

@@ -19,7 +19,7 @@ impl Problem<'_> {
     /// words folded in. It is built on the first call.
     ///
     /// # Errors
-    /// If a limit is reached. It declines families, cycles with turns or tests on passing, and a
+    /// If a limit is reached. It declines families, sets of loops, cycles with turns or tests on passing, and a
     /// self-avoiding query whose graph grows very large. It also declines the best paths, and distinct
     /// words, if some walks may not be paths, since those depend on which are.
     pub fn walks(&self, context: &Context<'_>) -> Result<&Walks> {
@@ -27,7 +27,7 @@ impl Problem<'_> {
             Err(Error::Declined(Decline::TOO_MANY_NODES)) => return Err(Decline::Revisits.into()),
             walks => walks?,
         };
-        let may_fail = self.has(Feature::PathTest)
+        let may_fail = self.has_any(set_of!(PathTest, Trail, Induced))
             || self.has(Feature::SelfAvoiding) && !walks.never_revisit();
         match self.spec().features().first_among(set_of!(DistinctWords; Features::OBJECTIVES)) {
             Some(feature) if may_fail => Err(Decline::Feature(feature).into()),
@@ -38,18 +38,18 @@ impl Problem<'_> {
 
 /// See [`Problem::walks`].
 pub(crate) fn walks<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Walks>> {
-    if problem.has(Feature::Cycles) {
+    if let Some(feature) = [Feature::Family, Feature::Loops].into_iter().find(|&it| problem.has(it)) {
+        return Err(Decline::Feature(feature).into());
+    } else if problem.has(Feature::Cycles) {
         // Other rules may look at how the last step meets the first, which a walk does not remember.
-        problem.read_forms(|form| !matches!(form, Form::TurnCount(_) | Form::Passing(_)))?;
-    } else if problem.has(Feature::Family) {
-        return Err(Decline::Feature(Feature::Family).into());
+        problem.read_forms(|form| !form.counts_turns() && !matches!(form, Form::Passing(_)))?;
     }
     problem.walk_graph.get_or_make(|| build(problem, true))
 }
 
 /// The walks, if they are the query's paths.
 pub(crate) fn exact_walks<'p>(problem: &'p Problem<'_>) -> Result<Option<&'p Arc<Walks>>> {
-    if problem.has_any(set_of!(PathTest, Cycles, Family)) {
+    if problem.has_any(set_of!(PathTest, Cycles, Family, Trail, Induced)) {
         return Ok(None);
     }
     if !problem.has(Feature::SelfAvoiding) {

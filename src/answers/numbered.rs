@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::answer::Answer;
 use crate::counter::{Context, Numbering};
 use crate::error::{Error, Result};
-use crate::feature::set_of;
+use crate::feature::Features;
 use crate::geometry::Pos;
 use crate::limits::Budget;
 use crate::planner::Planner;
@@ -45,7 +45,7 @@ impl<'a> Numbered<'a> {
         context: &Context<'_>,
     ) -> Result<Self> {
         // Where a search competes, the best way depends on the number.
-        let numbering = if problem.has_any(set_of!(SelfAvoiding, PathTest)) {
+        let numbering = if problem.has_any(Features::HISTORY) {
             planner.explain(&problem, context)?.check_supported().map(|()| None)?
         } else {
             planner.answer(&problem, context, |job| job.numbering())?

@@ -9,7 +9,8 @@ use crate::error::{Decline, Result};
 use crate::generating_function::GeneratingFunction;
 use crate::geometry::Pos;
 use crate::graph::Walks;
-use crate::limits;
+use crate::limits::{self, Buffer};
+use crate::mark::Edge;
 use crate::numbers::{Counts, Numbers};
 use crate::problem::Window;
 use crate::transfer::{Diagram, System};
@@ -59,6 +60,10 @@ pub(crate) trait Job<'a> {
 
     fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
         Err(Decline::Answer(Answer::StepUses).into())
+    }
+
+    fn edges(&mut self) -> Result<EdgeList> {
+        Err(Decline::Answer(Answer::Edges).into())
     }
 
     fn optimum(&mut self) -> Result<Option<i128>> {
@@ -111,6 +116,9 @@ pub(crate) trait Job<'a> {
         self.list().map(Weighable::Paths)
     }
 }
+
+/// The edges that some path uses, in order, each with whether every path does.
+pub(crate) type EdgeList = Buffer<(Edge, bool)>;
 
 /// The paths of a problem, in a form over which any number type can be summed.
 pub(crate) enum Weighable<'a> {
@@ -192,6 +200,10 @@ pub(crate) trait Transfer {
         Err(Decline::Answer(Answer::Visits).into())
     }
 
+    fn edges(&self) -> Result<EdgeList> {
+        Err(Decline::Answer(Answer::Edges).into())
+    }
+
     fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {
         Err(Decline::Answer(Answer::Numbered).into())
     }
@@ -250,6 +262,10 @@ impl<'a> Job<'a> for NoPaths {
 
     fn step_uses(&mut self) -> Result<Numbers<(Pos, Pos)>> {
         Ok(Numbers::new())
+    }
+
+    fn edges(&mut self) -> Result<EdgeList> {
+        Ok(EdgeList::new())
     }
 
     fn optimum(&mut self) -> Result<Option<i128>> {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::{Pos, Step};
 use crate::limits::Budget;
 use crate::problem::{Alphabet, Problem, Spec, Stepper};
-use crate::rules::{Automata, Objective};
+use crate::rules::Automata;
 
 /// Judges single steps and paths by a problem's rules. See [`Problem::rules`].
 ///
@@ -102,7 +102,7 @@ impl Rules<'_> {
     ///
     /// Those rules are waypoints, cells to visit, words, patterns, automata, turns, directions,
     /// cells at steps, quotas and tests on passing. A path with a step that is not among the
-    /// [`steps_from`](Self::steps_from) its cell fails too. Give a cycle or a family as it is
+    /// [`steps_from`](Self::steps_from) its cell fails too. Give a cycle, a family or a set of loops as it is
     /// [listed](crate::Query::iter).
     ///
     /// The result has a sum for each objective in order, negated if it is to be made great. So the
@@ -126,31 +126,46 @@ impl Rules<'_> {
     }
 }
 
-fn judge(
+pub(crate) fn judge(
     spec: &Spec<'_>,
     stepper: &mut Stepper<'_>,
     automata: &mut Automata<'_>,
     path: &[Pos],
 ) -> Result<Option<Vec<i128>>> {
-    let objectives = &spec.objectives;
-    let is_open = path.iter().all(|&pos| spec.terrain.is_passable(pos));
-    let Some(&first) = path.first().filter(|_| is_open) else { return Ok(None) };
-    let (mut state, is_closed) = (automata.start(first)?, spec.is_closed && path.len() > 1);
-    let first_rank = |it: &Objective<'_>| if is_closed { 0 } else { it.first_rank(first) };
-    let mut sums = Vec::from_iter(objectives.iter().map(first_rank));
-    for (&from, &to) in path.iter().zip(path[1..].iter().chain(is_closed.then_some(&first))) {
-        let Some(before) = state else { break };
-        let jump = spec.ends_a_pair(from).then(|| Step::new(from, to, None));
-        let Some(step) = jump.or(stepper.allowed_step(from, to)?) else { return Ok(None) };
-        for (sum, objective) in sums.iter_mut().zip(objectives) {
-            *sum += automata.rank(objective, before, step);
+    let (objectives, mut state) = (&spec.objectives, None);
+    let mut sums = vec![0; objectives.len()];
+    if !path.iter().all(|&pos| spec.terrain.is_passable(pos)) {
+        return Ok(None);
+    }
+    for part in spec.parts_of(path) {
+        let (first, is_closed) = (part[0], spec.is_closed && part.len() > 1);
+        state = match state {
+            Some(before) => automata.step(before, Step::new(first, first, None))?,
+            None => automata.start(first)?,
+        };
+        for (sum, objective) in sums.iter_mut().zip(objectives).filter(|_| !is_closed) {
+            *sum += objective.first_rank(first);
         }
-        state = automata.step(before, step)?;
+        for (from, to) in spec.steps_of(part) {
+            let Some((before, step)) = state.zip(stepper.allowed_step(from, to)?) else {
+                return Ok(None);
+            };
+            for (sum, objective) in sums.iter_mut().zip(objectives) {
+                *sum += automata.rank(objective, before, step);
+            }
+            state = automata.step(before, step)?;
+        }
+        state = match state {
+            Some(state) if is_closed => automata.close(state, stepper.step(first, part[1])?)?,
+            open => open,
+        };
+        if state.is_none() {
+            return Ok(None);
+        }
     }
     let is_accepted = match state {
-        Some(state) if is_closed => automata.closes(state, stepper.step(first, path[1])?)?,
         Some(state) => automata.accepts(state)?,
-        None => false,
+        None => spec.loops.is_some() && spec.rules.allow_nothing(),
     };
     Ok(is_accepted.then_some(sums))
 }

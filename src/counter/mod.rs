@@ -4,6 +4,7 @@
 //! [`Job`], from which the answer is read.
 
 mod context;
+mod edge_tally;
 mod estimate;
 mod interface;
 mod job;
@@ -12,8 +13,10 @@ mod transfer;
 
 pub use context::Context;
 pub(crate) use context::{Reader, Solver};
+pub(crate) use edge_tally::EdgeTally;
 pub use estimate::Estimate;
 pub use interface::Counter;
-pub(crate) use job::{Job, Listing, NoPaths, Numbering, Transfer, Weighable};
+pub(crate) use job::{EdgeList, Job, Listing, NoPaths, Numbering, Transfer, Weighable};
 pub use judge::Rules;
+pub(crate) use judge::judge;
 pub(crate) use transfer::TransferJob;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::Context;
-use super::job::{Job, Numbering, Transfer, Weighable};
+use super::job::{EdgeList, Job, Numbering, Transfer, Weighable};
 use crate::answer::Answer;
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
@@ -73,6 +73,10 @@ impl<'a> Job<'a> for TransferJob<'a> {
             cells.windows(2).try_for_each(|it| table.push((it[0], it[1]), uses.words(arc - 1)))
         })?;
         Ok(table)
+    }
+
+    fn edges(&mut self) -> Result<EdgeList> {
+        self.take(Answer::Edges)?.edges()
     }
 
     fn optimum(&mut self) -> Result<Option<i128>> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::csr::Csr;
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits::Buffer;
+use crate::limits::{Buffer, Interner, tick};
 
 /// A directed graph with starts and ends, whose nodes stand on cells.
 ///
@@ -101,6 +101,14 @@ impl Graph {
     pub(crate) fn only_end(&self) -> Option<u32> {
         let mut ends = self.end_nodes();
         ends.next().filter(|_| ends.next().is_none())
+    }
+
+    /// The cells. If each has just one node, its number is that node.
+    pub(crate) fn cells(&self) -> Result<Interner<Pos>> {
+        let mut cells = Interner::new();
+        tick(6 * self.len())?;
+        self.positions.iter().try_for_each(|&pos| cells.intern(pos).map(drop))?;
+        Ok(cells)
     }
 
     pub(crate) fn has_step(&self, from: u32, to: u32) -> bool {

@@ -17,6 +17,7 @@ mod optimal;
 mod product;
 mod radix_heap;
 mod trim;
+mod unavoidable;
 mod walks;
 mod words;
 

@@ -10,12 +10,12 @@ use crate::problem::{Problem, Window};
 /// A rectangle that holds every path and the walls around them, if a brief search finds one that is
 /// smaller than the window. The search starts from cells that no path can miss.
 pub(crate) fn enclosure(problem: &Problem<'_>) -> Result<Option<Window>> {
-    let seeds = problem.spec().rules.landmarks().next().or(problem.listed_ends());
+    let seeds = problem.spec().rules.landmarks().next().or(problem.listed_ends().map(Into::into));
     let (Some(seeds), Some(units), Some(allowance)) = (seeds, problem.units(), allowance(problem))
     else {
         return Ok(None);
     };
-    let found = briefly(allowance, || flood(problem, seeds, units))?;
+    let found = briefly(allowance, || flood(problem, &seeds, units))?;
     let window = problem.window();
     Ok(found.filter(|found| found.height() < window.height() || found.width() < window.width()))
 }

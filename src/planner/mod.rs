@@ -22,11 +22,11 @@ pub(crate) use verdict::{Verdict, has_endless_walks, verdict};
 use crate::counter::{Context, Counter, Estimate, Job, Reader, Solver};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
-use crate::{formulas, frontier, limits, search, split, walks};
+use crate::{clauses, formulas, frontier, limits, search, split, walks};
 
 /// Of two counters with the same estimate, the earlier is chosen.
 const BUILT_IN: &[&[&dyn Counter]] =
-    &[formulas::COUNTERS, split::COUNTERS, walks::COUNTERS, frontier::COUNTERS, search::COUNTERS];
+    &[formulas::COUNTERS, split::COUNTERS, walks::COUNTERS, frontier::COUNTERS, search::COUNTERS, clauses::COUNTERS];
 
 /// The counters that a query may use.
 #[derive(Clone, Default)]

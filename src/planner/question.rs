@@ -85,8 +85,8 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             (Verdict::Open, Answer::GeneratingFunction, _) => {
                 question.context = context.asking(Answer::ByLength)
             }
-            (Verdict::Open, ..)
-            | (_, Answer::Optimum | Answer::Distances | Answer::GeneratingFunction, _) => {}
+            (Verdict::Open, ..) => {}
+            (Verdict::Infinite, answer, _) if answer.allows_infinite() => {}
             (Verdict::Infinite, Answer::Total, Some(cap)) => {
                 question.settled = Some(Settled::Enough(cap))
             }
@@ -122,8 +122,7 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
     /// Fails if infinitely many paths fit, unless the answer has a meaning even so.
     pub(super) fn check_finite(&self) -> Result<()> {
         let is_endless = self.is_unchecked.replace(false) && has_endless_walks(self.problem())?;
-        let is_an_optimum = matches!(self.context.answer(), Answer::Optimum | Answer::Distances);
-        if is_endless && !is_an_optimum { Err(Error::Infinite) } else { Ok(()) }
+        if is_endless && !self.context.answer().allows_infinite() { Err(Error::Infinite) } else { Ok(()) }
     }
 
     /// What `choose` gives, unless no counter is needed. That may turn out only as it chooses.

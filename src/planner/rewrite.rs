@@ -11,9 +11,9 @@ use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
 use crate::limits::{attempt, tick};
 use crate::problem::only_length;
-use crate::problem::{MoveSet, Problem, RUN, Revisits};
+use crate::problem::{MoveSet, Problem, RUN, Revisits, Spec};
 use crate::rules::legs::Waypoints;
-use crate::rules::quota::{EdgeQuotas, Visiting};
+use crate::rules::quota::{Quotas, Visiting};
 use crate::rules::{Measure, Objective, Rule};
 use crate::search;
 
@@ -29,7 +29,7 @@ const REWRITES: &[(Features, Rewrite)] = &[
     (set_of!(Walls, Avoid, StepRule), within_the_enclosure),
     (set_of!(Length), without_idle_lengths),
     (set_of!(Avoid, Band), without_far_walls),
-    (set_of!(SelfAvoiding), a_shortest_will_do),
+    (set_of!(SelfAvoiding, Trail), a_shortest_will_do),
     (set_of!(Shortest), without_idle_self_avoidance),
     (set_of!(Shortest), straight_on),
     (set_of!(Shortest), near_the_starts),
@@ -88,7 +88,7 @@ fn without_idle_objectives<'a>(
     let is_finite = |rule: &dyn Rule| rule.form().is_some() || rule.feature() == Feature::Pattern;
     let is_idle = context.answer() == Answer::Total
         && context.cap() == Some(1)
-        && !problem.has_any(set_of!(SelfAvoiding, PathTest))
+        && !problem.has_any(Features::HISTORY)
         && (problem.lengths().max().is_some()
             || problem.spec().objectives.iter().all(Objective::only_worsens)
                 && problem.spec().rules.iter().all(is_finite));
@@ -97,13 +97,10 @@ fn without_idle_objectives<'a>(
 
 /// A quota of no uses is a rule on steps, which needs no memory of the path.
 fn without_closed_edges<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Option<Problem<'a>>> {
-    let Some(mut quotas) = problem.spec().rules.get::<EdgeQuotas>().cloned() else {
-        return Ok(None);
-    };
-    Ok(quotas.take_closed().map(|closed| {
+    Ok(problem.spec().rules.get().and_then(Quotas::split_closed).map(|(closed, others)| {
         problem.with(|spec| {
             spec.closed_edges.extend(closed);
-            spec.rules.edit(|rule| *rule = quotas);
+            spec.rules.replace(others);
         })
     }))
 }
@@ -128,8 +125,8 @@ fn without_sure_visits<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Opt
     let is_simpler = waypoints != problem.waypoints() || visiting != problem.visiting();
     Ok(is_simpler.then(|| {
         problem.with(|spec| {
-            spec.rules.edit(|rule| *rule = Waypoints(waypoints.to_vec()));
-            spec.rules.edit(|rule| *rule = Visiting(visiting.into_iter().collect()));
+            spec.rules.replace(Waypoints(waypoints.to_vec()));
+            spec.rules.replace(Visiting(visiting.into_iter().collect()));
         })
     }))
 }
@@ -137,7 +134,7 @@ fn without_sure_visits<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Opt
 /// Walls may shut the paths into a part of the board. Counters that spread from listed starts stay
 /// there by themselves. Without those, it takes a flood fill to find that part.
 fn within_the_enclosure<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Option<Problem<'a>>> {
-    if problem.listed_starts().is_some() || problem.has_any(set_of!(Hamiltonian, Family)) {
+    if problem.listed_starts().is_some() || problem.has_any(set_of!(Hamiltonian, Family, Loops)) {
         return Ok(None);
     }
     let enclosure = enclosure(problem)?;
@@ -167,7 +164,7 @@ fn without_far_walls<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Optio
     let (window, band) = (problem.window(), problem.band());
     // What is passable out of reach still matters to a path that must cover it, and to the check
     // that cycles have no one-way step.
-    let is_checked = problem.has(Feature::Cycles) && !problem.has_two_way_steps();
+    let is_checked = problem.has_undirected_cycles() && !problem.has_two_way_steps();
     // It also ends a slide, which would otherwise be followed to the edge of the board.
     let matters = is_checked || problem.has_any(set_of!(Hamiltonian, VariableMoves));
     if matters || window.area() == 0.0 {
@@ -188,11 +185,14 @@ fn without_far_walls<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Optio
     }))
 }
 
-/// Whether a shortest walk has nothing to do on its way, and so never comes back to a cell.
+/// Whether a shortest walk has nothing to do on its way, and so never comes back to a cell. If every move
+/// is a step both ways, it does not even come next to one.
 fn shortest_never_revisits(problem: &Problem<'_>) -> bool {
-    problem.has_only(
-        set_of!(Length, SelfAvoiding, DistinctWords; Features::STEPS, Features::OBJECTIVES),
-    ) && problem.lengths().min() == 0
+    let kinds = set_of!(SelfAvoiding, Trail, Induced);
+    let has_shortcuts = problem.has_symmetric_offsets() && !problem.has(Feature::StepRule);
+    problem.has_only(set_of!(Length, DistinctWords; Features::STEPS, Features::OBJECTIVES).union(kinds))
+        && (has_shortcuts || !problem.has(Feature::Induced))
+        && problem.lengths().min() == 0
 }
 
 /// If any one path is enough, a shortest is the easiest to find.
@@ -212,9 +212,10 @@ fn without_idle_self_avoidance<'a>(
     _: &Context<'_>,
 ) -> Result<Option<Problem<'a>>> {
     let is_idle = shortest_never_revisits(problem)
-        && problem.has(Feature::SelfAvoiding)
+        && problem.has_any(Features::HISTORY)
         && problem.is_shortest_first();
-    Ok(is_idle.then(|| problem.with(|spec| spec.revisits = Revisits::Allowed)))
+    let change = |spec: &mut Spec<'a>| (spec.revisits, spec.is_induced) = (Revisits::Allowed, false);
+    Ok(is_idle.then(|| problem.with(change)))
 }
 
 /// On an open board, the shortest orthogonal paths between two cells never step away.
@@ -261,7 +262,8 @@ fn shortest_as_length<'a>(
     const GRAPHS: f64 = 30.0;
     let suits = problem.is_shortest_first()
         && !problem.spec().per_end
-        && problem.has(Feature::SelfAvoiding);
+        && problem.has(Feature::SelfAvoiding)
+        && !problem.has(Feature::Loops);
     if !suits || context.answer() == Answer::Optimum || problem.window().area() > LARGE {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::{check_cycle_rules, check_steps, has_nearby_cycle, walks};
 use crate::error::Result;
-use crate::feature::{Feature, set_of};
+use crate::feature::{Features, set_of};
 use crate::geometry::Pos;
 use crate::limits;
 use crate::problem::parity_allows;
@@ -22,10 +22,10 @@ pub(crate) enum Verdict {
 /// It fails if a rule tells the two ways round a cycle apart.
 pub(crate) fn verdict(problem: &Problem<'_>) -> Result<Verdict> {
     limits::check()?;
-    if problem.has(Feature::Cycles) {
+    if problem.has_undirected_cycles() {
         check_steps(problem)?;
     }
-    if let Some(reason) = obstacle(problem)? {
+    if !problem.allows_no_loop()? && let Some(reason) = obstacle(problem)? {
         return Ok(Verdict::NoPaths(reason));
     }
     check_cycle_rules(problem)?;
@@ -39,6 +39,8 @@ fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
     let is_blocked = |pos: Pos| !problem.is_passable(pos) || !problem.window().contains(pos);
     Ok(Some(if problem.lengths().is_empty() {
         "no length is allowed"
+    } else if spec.loops.is_some_and(|loops| loops.and(1..).is_empty()) {
+        "no loop is allowed"
     } else if let Some(reason) = spec.rules.iter().find_map(|rule| rule.obstacle(most_steps)) {
         reason
     } else if spec.terrain.is_all_walls || problem.band().is_empty() {
@@ -61,7 +63,7 @@ fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
 fn finiteness(problem: &Problem<'_>) -> Verdict {
     // Whether a test on the path lets infinitely many through cannot be decided.
     if problem.lengths().max().is_some()
-        || problem.has_any(set_of!(SelfAvoiding, PathTest))
+        || problem.has_any(Features::HISTORY)
         || problem.is_acyclic()
         || problem.is_shortest_first()
     {

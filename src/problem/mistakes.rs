@@ -6,8 +6,9 @@ use super::{MoveSet, Spec, Stepper, Terrain, Window};
 use crate::error::{Error, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
+use crate::mark::Edge;
 use crate::moves::{Hexagonal, Shape};
-use crate::rules::{Board, Edge};
+use crate::rules::Board;
 
 /// Moves of an unknown shape are asked for cell by cell, but only on a board of at most so many.
 /// On a larger one, a direction that no move has leaves the count right, at 0.
@@ -41,6 +42,9 @@ impl<'a> Spec<'a> {
         if self.is_closed {
             self.forbid("cycles", of_one_path)?;
         }
+        if self.loops.is_some() {
+            self.forbid("sets of loops", set_of!(PathTest))?;
+        }
         self.rules.iter().try_for_each(|rule| rule.check(self))
     }
 
@@ -54,7 +58,7 @@ impl<'a> Spec<'a> {
     }
 
     /// Finds where the moves land on `terrain`, with no rule at all.
-    fn stepper_on(&self, terrain: Terrain<'a>) -> Stepper<'a> {
+    pub(crate) fn stepper_on(&self, terrain: Terrain<'a>) -> Stepper<'a> {
         let spec =
             Spec { terrain, ..Spec::new(self.terrain.rows, self.terrain.cols, self.moves.clone()) };
         Stepper::new(&Arc::new(spec))

@@ -112,11 +112,16 @@ impl<'a> Problem<'a> {
                 lengths = Lengths::ANY;
             }
         }
-        let avoids_itself = self.has(Feature::SelfAvoiding)
-            && (self.has_any(set_of!(Hamiltonian, Cycles, Family)) || !self.is_acyclic());
+        // Right/down paths never come next to an earlier cell, let alone back to it.
+        let is_induced = self.has(Feature::Induced)
+            && (self.has_any(set_of!(Family, Cycles)) || !self.is_right_down());
+        let avoids_itself = self.spec.revisits != Revisits::Allowed
+            && (is_induced
+                || self.has_any(set_of!(Hamiltonian, Cycles, Family))
+                || !self.is_acyclic());
 
         let spec = Arc::make_mut(&mut self.spec);
-        spec.lengths = lengths;
+        (spec.lengths, spec.is_induced) = (lengths, is_induced);
         if has_one_length && !spec.per_end {
             spec.objectives.retain(|objective| !objective.counts_steps());
         }
@@ -225,6 +230,12 @@ impl<'a> Problem<'a> {
         self.spec.family().map_or(&[], Family::pairs)
     }
 
+    /// How many cycles a set of loops may have. It is 1 for a single cycle, and 0 for paths.
+    #[must_use]
+    pub fn loops(&self) -> Lengths {
+        self.spec.loops.unwrap_or(u64::from(self.spec.is_closed).into())
+    }
+
     /// Whether the tests on the path so far pass `path`. They must pass each of its prefixes too.
     #[must_use]
     pub fn allows(&self, path: &[Pos]) -> bool {
@@ -322,6 +333,25 @@ impl<'a> Problem<'a> {
     /// Whether the first objective is the fewest steps.
     pub(crate) fn is_shortest_first(&self) -> bool {
         self.spec.objectives.first().is_some_and(|first| first.feature() == Feature::Shortest)
+    }
+
+    /// Whether it is about cycles whose two ways round count as one.
+    pub(crate) fn has_undirected_cycles(&self) -> bool {
+        self.spec.is_closed && !self.spec.is_directed
+    }
+
+    /// Whether the problem is about sets of loops, and the empty set fits all but the objectives.
+    pub(crate) fn allows_no_loop(&self) -> Result<bool> {
+        let mut fits = self.spec.loops.is_some_and(|loops| loops.contains(0))
+            && self.lengths().contains(0)
+            && self.spec.rules.allow_nothing();
+        if fits && self.has(Feature::Hamiltonian) {
+            self.terrain().scan_all(|_| {
+ fits = false;
+ Ok(false)
+})?;
+        }
+        Ok(fits)
     }
 
     /// The jumps in a family: one fewer than its paths.

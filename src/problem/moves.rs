@@ -2,7 +2,7 @@
 
 use super::Terrain;
 use super::reach::window_of;
-use super::{Problem, RUN};
+use super::{Problem, RUN, Revisits};
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos, Reach, Step};
 use crate::moves::Shape;
@@ -117,7 +117,7 @@ impl Problem<'_> {
         let (Some(offsets), Some(starts), Some(ends)) =
             (self.plain_offsets(), self.listed_starts(), self.listed_ends())
         else {
-            return if self.has(Feature::Cycles) { 3 } else { 0 };
+            return self.loops().min().saturating_mul(3);
         };
         if starts.len().saturating_mul(ends.len()) > MOST_PAIRS {
             return 0;
@@ -138,10 +138,13 @@ impl Problem<'_> {
         let window = window_of(&self.spec, u64::MAX);
         let (height, width) = (window.height() as u128, window.width() as u128);
         if !self.is_acyclic() || self.has(Feature::Family) {
-            return if self.has(Feature::SelfAvoiding) {
-                self.rows() as u128 * self.cols() as u128
-            } else {
-                u128::MAX
+            let cells = self.rows() as u128 * self.cols() as u128;
+            return match self.spec.revisits {
+                Revisits::Allowed => u128::MAX,
+                Revisits::Trail => {
+                    cells.saturating_mul(self.offsets().map_or(cells, |it| it.len() as u128))
+                }
+                Revisits::SelfAvoiding | Revisits::Hamiltonian => cells,
             };
         }
         let offsets = self.units().unwrap_or_default();

@@ -50,9 +50,12 @@ fn extent(
     };
     // A cycle must come back, so it gets only half as far.
     let either_way = back.max(forth) / if spec.is_closed { 2 } else { 1 };
+    // Other loops may lie anywhere.
+    let is_confined = spec.loops.is_none() && either_way < size;
     spec.rules
         .landmarks()
-        .map(|cells| around(Some(cells), either_way, either_way))
+        .take_while(|_| is_confined)
+        .map(|cells| around(Some(&cells), either_way, either_way))
         .chain([around(spec.starts.listed(), back, forth), around(spec.ends.listed(), forth, back)])
         .fold(0..size, overlap)
 }

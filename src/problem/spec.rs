@@ -11,9 +11,10 @@ use crate::error::{Error, Result};
 use crate::feature::{Feature, Features};
 use crate::geometry::{Offset, Pos, Step};
 use crate::lengths::Lengths;
+use crate::mark::{Edge, edge};
 use crate::moves::Shape;
 use crate::rules::legs::Family;
-use crate::rules::{Edge, Objective, RuleSet, edge};
+use crate::rules::{Objective, RuleSet};
 use crate::sorted::SortedList;
 
 /// Where an offset from a cell lands, if that is passable.
@@ -41,6 +42,8 @@ pub(crate) enum MoveSet<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Revisits {
     Allowed,
+    /// Any number of times, but by no edge twice.
+    Trail,
     /// At most once.
     SelfAvoiding,
     /// Once on every passable cell.
@@ -67,8 +70,14 @@ pub(crate) struct Spec<'a> {
     /// Lengths in cells, which become steps once it is known whether paths are closed.
     pub(crate) cells: Lengths,
     pub(crate) revisits: Revisits,
+    /// Whether a step must join any two cells of a path that are one move apart.
+    pub(crate) is_induced: bool,
     /// Whether cycles are counted in place of paths.
     pub(crate) is_closed: bool,
+    /// Whether each way round them counts.
+    pub(crate) is_directed: bool,
+    /// If sets of them are counted, how many a set may have.
+    pub(crate) loops: Option<Lengths>,
     pub(crate) rules: RuleSet<'a>,
     pub(crate) path_tests: Vec<PathTest<'a>>,
     /// In order of precedence.
@@ -99,7 +108,10 @@ impl<'a> Spec<'a> {
             lengths: Lengths::ANY,
             cells: Lengths::ANY,
             revisits: Revisits::Allowed,
+            is_induced: false,
             is_closed: false,
+            is_directed: false,
+            loops: None,
             rules: RuleSet::default(),
             path_tests: Vec::new(),
             objectives: Vec::new(),
@@ -128,7 +140,11 @@ impl<'a> Spec<'a> {
             .with(Feature::Length, self.lengths != Lengths::ANY)
             .with(Feature::SelfAvoiding, self.revisits >= Revisits::SelfAvoiding)
             .with(Feature::Hamiltonian, self.revisits == Revisits::Hamiltonian)
+            .with(Feature::Trail, self.revisits == Revisits::Trail)
+            .with(Feature::Induced, self.is_induced)
             .with(Feature::Cycles, self.is_closed)
+            .with(Feature::Directed, self.is_directed)
+            .with(Feature::Loops, self.loops.is_some())
             .with(Feature::PathTest, !self.path_tests.is_empty())
             .with(Feature::DistinctWords, self.alphabet.is_some())
     }
@@ -166,6 +182,29 @@ impl<'a> Spec<'a> {
     #[inline]
     pub(crate) fn ends_a_pair(&self, pos: Pos) -> bool {
         self.family().is_some_and(|family| family.ending_on(pos).is_some())
+    }
+
+    /// The paths of a family or the loops of a set, given as they are listed, or else the one path. A loop
+    /// comes without its last cell, which repeats its first.
+    pub(crate) fn parts_of<'c>(&self, mut cells: &'c [Pos]) -> impl Iterator<Item = &'c [Pos]> {
+        std::iter::from_fn(move || {
+            let (first, later) = cells.split_first()?;
+            let (len, repeats) = match self.loops {
+                Some(_) => (later.iter().position(|pos| pos == first), 1),
+                None => (cells.iter().position(|&pos| self.ends_a_pair(pos)), 0),
+            };
+            let (part, rest) = cells.split_at(len.map_or(cells.len(), |len| len + 1));
+            cells = rest.get(repeats..).unwrap_or_default();
+            Some(part)
+        })
+    }
+
+    /// The cell left and the cell entered by each step of what is listed as `cells`.
+    pub(crate) fn steps_of(&self, cells: &[Pos]) -> impl Iterator<Item = (Pos, Pos)> {
+        self.parts_of(cells).flat_map(|part| {
+            let closing = part.first().filter(|_| self.is_closed && part.len() > 1);
+            part.iter().copied().zip(part[1..].iter().chain(closing).copied())
+        })
     }
 
     /// If the moves are slides along the same straight lines from every cell, their units.

@@ -176,7 +176,7 @@ impl<'a> Stepper<'a> {
     /// known to depend on its direction. The user's other rules are watched as they run.
     fn merged(&self, from: Pos, landings: &[Exit]) -> Result<Option<Exit>> {
         let (spec, to) = (&self.spec, landings[0].to);
-        if !spec.terrain.is_passable(to) || from == to && spec.revisits != Revisits::Allowed {
+        if !spec.terrain.is_passable(to) || from == to && spec.revisits >= Revisits::SelfAvoiding {
             return Ok(None);
         }
         let mut allowed =

@@ -15,7 +15,8 @@ use crate::geometry::Pos;
 
 /// # The paths themselves
 ///
-/// Paths are listed and numbered in dictionary order of their positions, a prefix first.
+/// Paths are listed and numbered in dictionary order of their positions, a prefix first. Among sets of
+/// loops, a prefix comes last.
 impl<'a, T: Sync> Query<'a, T> {
     /// One of the paths, whichever is quickest to find, or `None` if there is none. There may be
     /// infinitely many.

@@ -31,6 +31,7 @@ use crate::planner::{Plan, Planner};
 use crate::problem::{MoveSet, Problem, Revisits, Spec};
 use crate::rules::Objective;
 use crate::rules::legs::Family;
+use crate::rules::quota::Quotas;
 
 /// A description of paths on a grid. [`Grid::paths`] makes one.
 ///
@@ -44,17 +45,18 @@ use crate::rules::legs::Family;
 /// | what they must pass | [`via`](Self::via), [`through`](Self::through), [`visiting`](Self::visiting), [`at_step`](Self::at_step), [`quota`](Self::quota), [`spelling`](Self::spelling), [`spelling_any`](Self::spelling_any), `matching` |
 /// | how long they are, and how they bend | [`steps`](Self::steps), [`cells`](Self::cells), [`turns`](Self::turns), [`directions`](Self::directions), [`pass_if`](Self::pass_if) |
 /// | that only the best count | [`shortest`](Self::shortest), [`longest`](Self::longest), [`cheapest`](Self::cheapest), [`highest`](Self::highest), [`least_sum`](Self::least_sum), [`greatest_sum`](Self::greatest_sum) |
-/// | that no cell repeats | [`self_avoiding`](Self::self_avoiding), [`hamiltonian`](Self::hamiltonian), [`cycles`](Self::cycles), [`joining`](Self::joining) |
+/// | that no cell repeats, or no edge | [`self_avoiding`](Self::self_avoiding), [`hamiltonian`](Self::hamiltonian), [`induced`](Self::induced), [`trails`](Self::trails) |
+/// | that they are closed, or several | [`cycles`](Self::cycles), [`directed_cycles`](Self::directed_cycles), [`loops`](Self::loops), [`joining`](Self::joining) |
 /// | a rule of your own | [`tracking`](Self::tracking), [`automaton`](Self::automaton), [`path_if`](Self::path_if) |
 /// | how to work | [`limits`](Self::limits), [`using`](Self::using), [`with_counter`](Self::with_counter), [`explain`](Self::explain) |
 ///
 /// | To get | Use |
 /// |---|---|
 /// | a number | [`count`](Self::count), [`count_as`](Self::count_as), [`count_mod`](Self::count_mod), [`count_up_to`](Self::count_up_to), [`exists`](Self::exists), [`optimum`](Self::optimum), [`optimum_as`](Self::optimum_as), [`weighted_sum`](Self::weighted_sum), [`weighted_sum_commutative`](Self::weighted_sum_commutative) |
-/// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`distances`](Self::distances), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
+/// | a table | [`by_length`](Self::by_length), [`by_end`](Self::by_end), [`by_state`](Self::by_state), [`visits`](Self::visits), [`step_uses`](Self::step_uses), [`edges`](Self::edges), [`distances`](Self::distances), [`optima_by_end`](Self::optima_by_end), [`weighted_by_end`](Self::weighted_by_end) |
 /// | a sequence | [`by_width`](Self::by_width), [`generating_function`](Self::generating_function) |
 /// | the paths | [`any_path`](Self::any_path), [`iter`](Self::iter), [`words`](Self::words), [`nth`](Self::nth), [`numbered`](Self::numbered), `sampler` |
-/// | a picture of one | [`path_text`](Self::path_text), [`path_svg`](Self::path_svg) |
+/// | a picture | [`path_text`](Self::path_text), [`path_svg`](Self::path_svg), [`edges_text`](Self::edges_text), [`edges_svg`](Self::edges_svg) |
 ///
 /// Closures must give the same result for the same arguments. They may be called in any order, any
 /// number of times, and from several threads.
@@ -173,6 +175,37 @@ impl<'a, T: Sync> Query<'a, T> {
         self
     }
 
+    /// Keeps the self-avoiding paths that never touch themselves: no two of their cells are one move apart,
+    /// unless one of their steps joins them. That holds across a family or a set of loops too.
+    ///
+    /// Cells are one move apart even if a rule on steps, or a closed edge, forbids that move.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let snakes = Grid::open(5, 5).paths(Orthogonal).corner_to_corner().induced().count()?;
+    /// assert_eq!(snakes, 92u32.into());
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn induced(mut self) -> Self {
+        self.spec.is_induced = true;
+        self.self_avoiding()
+    }
+
+    /// Keeps the paths that use no edge twice, either way. Cells may repeat, and the paths are finitely many
+    /// with no bound on the length.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// assert_eq!(Grid::open(4, 4).paths(Orthogonal).corner_to_corner().trails().count_as::<u32>()?, 800);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn trails(mut self) -> Self {
+        self.spec.revisits = self.spec.revisits.max(Revisits::Trail);
+        self
+    }
+
     /// Keeps the paths that visit every passable cell once.
     ///
     /// ```
@@ -192,8 +225,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// towards the lesser neighbour.
     ///
     /// It is an error if a step is one-way, or if a cost, a weight or a test differs between the two
-    /// ways round a cycle of the board. Cycles are an error too with a start, end, waypoint, word,
-    /// pattern, automaton, given direction, cell at a step, family or distinct words.
+    /// ways round a cycle of the board: those need [`directed_cycles`](Self::directed_cycles). Cycles are an
+    /// error too with a start, end, waypoint, word, pattern, automaton, given direction, cell at a step,
+    /// family or distinct words.
     ///
     /// ```
     /// use gridpaths::{Grid, Orthogonal};
@@ -205,7 +239,46 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn cycles(mut self) -> Self {
         self.spec.is_closed = true;
+        self.spec.rules.edit(|quotas: &mut Quotas| quotas.is_closed = true);
         self.self_avoiding()
+    }
+
+    /// Asks for [`cycles`](Self::cycles), and counts each way round apart. So steps may be one-way, and
+    /// costs, weights and tests may depend on the direction. A cycle is listed from its least cell.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal, RightDown};
+    ///
+    /// assert_eq!(Grid::open(4, 4).paths(Orthogonal).directed_cycles().count_as::<u32>()?, 2 * 213);
+    /// let tours = Grid::open(3, 3).paths(RightDown).wrapping().directed_cycles().hamiltonian().count()?;
+    /// assert_eq!(tours, 6u32.into());
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn directed_cycles(mut self) -> Self {
+        self.spec.is_directed = true;
+        self.cycles()
+    }
+
+    /// Asks for sets of [`cycles`](Self::cycles) that share no cell, whose number is a `u64` or lies in a
+    /// range. If that holds 0, the empty set is one of them.
+    ///
+    /// Lengths, turns, costs and quotas are totals over the set, and [`hamiltonian`](Self::hamiltonian)
+    /// makes it cover the board. A set is listed as its loops in the order of their least cells, each of
+    /// which ends on its first cell again. With [`path_if`](Self::path_if) it is an error.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::open(4, 4);
+    /// let two_factors = board.paths(Orthogonal).loops(1..).hamiltonian();
+    /// assert_eq!(two_factors.count_as::<u32>()?, 18);
+    /// let squares = two_factors.loops(4).any_path()?.unwrap();
+    /// assert_eq!(squares[..6], [(0, 0), (0, 1), (1, 1), (1, 0), (0, 0), (0, 2)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn loops(mut self, loops: impl Into<Lengths>) -> Self {
+        self.spec.loops = Some(self.spec.loops.unwrap_or(Lengths::ANY).and(loops));
+        self.cycles()
     }
 
     /// Joins opposite edges, so that the board is a torus.

@@ -12,7 +12,7 @@ use crate::problem::{Problem, Stepper};
 
 /// # Pictures
 ///
-/// These draw a path as the query lists it. A cycle is closed, the paths of a family are apart, and a
+/// These draw a path as the query lists it. A cycle is closed, the paths of a family or the loops of a set are apart, and a
 /// step over a seam leaves by one edge and comes in by the other.
 impl<T: Sync + Display> Query<'_, T> {
     /// The grid as text, with a path on it in the style of [`Grid::path_text`](crate::Grid::path_text).
@@ -58,7 +58,7 @@ fn strokes<'p>(problem: &Problem<'_>, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>
     let [wraps_rows, wraps_cols] = problem.terrain().wraps;
     let mut stepper = Stepper::new(problem.shared_spec());
     let mut strokes = Vec::new();
-    for cells in path.split_inclusive(|&pos| problem.spec().ends_a_pair(pos)) {
+    for cells in problem.spec().parts_of(path) {
         let mut stroke = Stroke { is_closed: problem.has(Feature::Cycles), ..Stroke::open(cells) };
         for (index, (from, to)) in stroke.steps().enumerate() {
             if (wraps_rows || wraps_cols)

@@ -11,11 +11,11 @@ use crate::automaton::{Automaton, Cell};
 use crate::dictionary::{Dictionary, Word};
 use crate::geometry::{Offset, Pos};
 use crate::lengths::Lengths;
+use crate::mark::Mark;
 use crate::moves::Shape;
 use crate::rules::any_word::AnyWord;
-use crate::rules::edge;
 use crate::rules::passing::Passing;
-use crate::rules::quota::{EdgeQuotas, Turns};
+use crate::rules::quota::{Quotas, Turns};
 use crate::rules::schedule::Schedule;
 use crate::rules::word::Spelling;
 
@@ -146,26 +146,31 @@ impl<'a, T: Sync> Query<'a, T> {
         self.steps(steps)
     }
 
-    /// Keeps the paths in which the number of steps along a set of edges, either way, is a `u64` or
-    /// lies in a range. A cycle's closing step counts.
+    /// Keeps the paths in which the total of a set of [`Mark`]s is a `u64` or lies in a range. A mark that is
+    /// given twice is one mark. For a family or a set of loops, it is the total over all of them.
     ///
-    /// An edge is a pair of cells. It is an error if no move would join them, even with every cell passable.
+    /// A pair of cells stands for their edge. It is an error if no move would join them, even with every
+    /// cell passable.
     ///
     /// ```
-    /// use gridpaths::{Grid, Orthogonal};
+    /// use gridpaths::{Grid, Mark, Orthogonal};
     ///
     /// // A Slitherlink clue: the loop takes three sides of the top left square.
     /// let sides = [((0, 0), (0, 1)), ((0, 1), (1, 1)), ((1, 1), (1, 0)), ((1, 0), (0, 0))];
     /// assert_eq!(Grid::open(2, 3).paths(Orthogonal).cycles().quota(sides, 3).count_as::<u32>()?, 1);
+    ///
+    /// // A Yajilin clue: two cells of the top row stay off the loop.
+    /// let off = (0..4).map(|col| Mark::cell((0, col)).never());
+    /// assert_eq!(Grid::open(2, 4).paths(Orthogonal).cycles().quota(off, 2).count_as::<u32>()?, 3);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn quota(
         mut self,
-        edges: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
-        uses: impl Into<Lengths>,
+        marks: impl IntoIterator<Item: Into<Mark>>,
+        total: impl Into<Lengths>,
     ) -> Self {
-        let edges = edges.into_iter().map(|(one, other)| edge(one.into(), other.into()));
-        self.spec.rules.edit(|quotas: &mut EdgeQuotas| quotas.push(edges, uses.into()));
+        let marks = marks.into_iter().map(Into::into);
+        self.spec.rules.edit(|quotas: &mut Quotas| quotas.push(marks, total.into()));
         self
     }
 

@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::Query;
 use super::automata::{Closures, rule_of};
 use crate::answer::Answer;
-use crate::answers::{CellCounts, Exact, Modulo, Output, grid_of, map_of};
+use crate::answers::{CellCounts, Edges, Exact, Modulo, Output, grid_of, map_of};
 use crate::automaton::Cell;
 use crate::counter::Job;
 use crate::error::Result;
@@ -119,6 +119,26 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn step_uses(&self) -> Result<BTreeMap<(Pos, Pos), BigUint>> {
         self.map_table(Answer::StepUses, Exact, |job| job.step_uses())
+    }
+
+    /// For each edge, either way: whether every path uses it, some do, or none. That gives a player a hint,
+    /// and shows a maker where a puzzle is loose. [`edges_text`](Self::edges_text) and
+    /// [`edges_svg`](Self::edges_svg) draw it.
+    ///
+    /// It needs no count, so the paths may be too many to count, or infinitely many.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal, Usage};
+    ///
+    /// let edges = Grid::open(3, 4).paths(Orthogonal).cycles().hamiltonian().edges()?;
+    /// assert_eq!(edges.usage((0, 0), (0, 1)), Usage::Always);
+    /// assert_eq!(edges.usage((0, 1), (0, 2)), Usage::Sometimes);
+    /// assert_eq!(edges.usage((1, 0), (1, 1)), Usage::Never);
+    /// assert_eq!((edges.always().count(), edges.sometimes().count()), (9, 6));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges(&self) -> Result<Edges> {
+        self.ask(Answer::Edges, None, |job| job.edges()).map(Edges::new)
     }
 
     /// The number of paths by a key of a state that is carried along them, all from one run.

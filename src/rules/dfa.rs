@@ -10,8 +10,8 @@ use crate::limits::Scratch;
 /// A deterministic automaton at work, which numbers its states as it reaches them. `None` is the state
 /// from which nothing is accepted.
 ///
-/// A step with no direction is no move: it is the jump between two paths of a family, or the arrival
-/// on a first cell.
+/// A step with no direction is no move: it is the jump between two paths of a family or two
+/// loops, or the arrival on a first cell.
 ///
 /// The methods from [`start_all`](Self::start_all) on are loops over the others. Each automaton gets its own
 /// copy, in which its steps are inlined.
@@ -43,9 +43,9 @@ pub(crate) trait Dfa: Send {
         Ok(true)
     }
 
-    /// Whether it accepts a cycle that is back on its first cell, which it left by `first`.
-    fn closes(&mut self, state: u32, _first: Step) -> Result<bool> {
-        self.accepts(state)
+    /// The state once a cycle, which is back on its first cell, has met the step by which it left.
+    fn close(&mut self, state: u32, _first: Step) -> Result<Option<u32>> {
+        Ok(Some(state))
     }
 
     /// What a step that it allows costs, in the state before it. Only a product of automata needs the

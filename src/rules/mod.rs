@@ -22,12 +22,13 @@ mod product;
 mod rule;
 mod set;
 mod states;
+mod tallies;
 mod trace;
 mod turn_table;
 
 pub(crate) use carry::{Carry, Findings, Way};
 pub(crate) use dfa::Dfa;
-pub(crate) use form::{Edge, Form, Quota, edge};
+pub(crate) use form::{Form, Quota};
 pub(crate) use merge::{Merge, add_small};
 pub(crate) use objective::{Measure, Objective};
 pub(crate) use product::Automata;

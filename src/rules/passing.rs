@@ -47,12 +47,12 @@ impl Dfa for LastStep<'_> {
     fn step(&mut self, state: u32, step: Step) -> Result<Option<u32>> {
         let next = match step.direction {
             None => Some(None),
-            Some(_) => self.closes(state, step)?.then_some(Some(step)),
+            Some(_) => self.close(state, step)?.map(|_| Some(step)),
         };
         self.states.number(next)
     }
 
-    fn closes(&mut self, state: u32, out: Step) -> Result<bool> {
-        self.states[state].map_or(Ok(true), |into| self.rule.0(into, out))
+    fn close(&mut self, state: u32, out: Step) -> Result<Option<u32>> {
+        Ok(self.states[state].map_or(Ok(true), |into| self.rule.0(into, out))?.then_some(state))
     }
 }

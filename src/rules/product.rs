@@ -168,8 +168,9 @@ impl Dfa for Product<'_> {
         self.all(state, |dfa, part| dfa.accepts(part))
     }
 
-    fn closes(&mut self, state: u32, first: Step) -> Result<bool> {
-        self.all(state, |dfa, part| dfa.closes(part, first))
+    fn close(&mut self, state: u32, first: Step) -> Result<Option<u32>> {
+        self.split(&[Node { state, ..Node::default() }])?;
+        self.join(|product, index| product.dfas[index].close(product.parts[index].state, first))
     }
 
     fn cost(&self, rule: usize, state: u32, step: Step) -> u64 {

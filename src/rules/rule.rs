@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::dfa::Dfa;
-use super::form::{Edge, Form};
+use super::form::Form;
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Offset, Pos};
+use crate::mark::Edge;
 
 /// A condition on a whole path. Only the automaton is required: each default assumes the worst.
 pub(crate) trait Rule: Send + Sync {
@@ -29,14 +30,14 @@ pub(crate) trait Rule: Send + Sync {
     /// Whether it reads one path from its first cell, and so has no meaning for cycles or families.
     ///
     /// If not, it must say the same of a cycle from any first cell and either way round, since a counter
-    /// shows it just one of those. [`Dfa::closes`] sees where the cycle meets itself.
+    /// shows it just one of those. [`Dfa::close`] sees where the cycle meets itself.
     fn needs_first_cell(&self) -> bool {
         true
     }
 
     /// Whether it depends on the directions of steps. If so, it is an error that two moves make one step.
     fn reads_directions(&self) -> bool {
-        matches!(self.form(), None | Some(Form::TurnCount(_) | Form::DirectionsAtSteps(_)))
+        self.form().is_none_or(|it| it.counts_turns() || matches!(it, Form::DirectionsAtSteps(_)))
     }
 
     /// Fails if it names something that the board does not have.

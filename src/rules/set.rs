@@ -1,6 +1,7 @@
 //! The rules of one query.
 
 use std::any::{Any, TypeId};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::form::Form;
@@ -44,6 +45,12 @@ impl<'a> RuleSet<'a> {
         let mut rule: Arc<R> = old.and_then(|old| old.downcast().ok()).unwrap_or_default();
         change(Arc::make_mut(&mut rule));
         self.gathered.push((TypeId::of::<R>(), rule));
+    }
+
+    /// Puts `rule` in the place of the one of its type.
+    pub(crate) fn replace<R: Rule + Any>(&mut self, rule: R) {
+        self.gathered.retain(|(id, _)| *id != TypeId::of::<R>());
+        self.gathered.push((TypeId::of::<R>(), Arc::new(rule)));
     }
 
     /// The rule of type `R`, if it has been [edited](Self::edit).
@@ -97,13 +104,18 @@ impl<'a> RuleSet<'a> {
     }
 
     /// Sets of cells, such that every path has a cell of each.
-    pub(crate) fn landmarks(&self) -> impl Iterator<Item = &[Pos]> {
+    pub(crate) fn landmarks(&self) -> impl Iterator<Item = Cow<'_, [Pos]>> {
         self.forms().flat_map(Form::landmarks)
     }
 
     /// The cells that every path visits.
     pub(crate) fn required_cells(&self) -> impl Iterator<Item = Pos> {
         self.landmarks().filter(|cells| cells.len() == 1).map(|cells| cells[0])
+    }
+
+    /// Whether the empty set of loops keeps them all.
+    pub(crate) fn allow_nothing(&self) -> bool {
+        self.iter().all(|rule| rule.form().is_some_and(Form::allows_nothing))
     }
 
     /// Whether the tests on passing let a path enter a cell by one step and leave it by the next.

@@ -96,22 +96,20 @@ impl<'a> Checker<'a> {
         let (cells, last, closed) = (&*path.cells, path.len() - 1, path.space.closed);
         self.was_interrupted = true;
         let closing = closed.then(|| self.stepper.step(cells[last], cells[0])).transpose()?;
-        let is_accepted = match closing {
-            None => self.automata.accepts(self.states[last])?,
-            Some(step) => match self.automata.step(self.states[last], step)? {
-                Some(state) => {
-                    self.automata.closes(state, self.stepper.step(cells[0], cells[1])?)?
-                }
-                None => false,
-            },
-        };
+        let mut state = Some(self.states[last]);
+        if let Some(step) = closing {
+            let (first, back) = (self.stepper.step(cells[0], cells[1])?, self.automata.step(self.states[last], step)?);
+            state = back.map_or(Ok(None), |state| self.automata.close(state, first))?;
+        }
+        let is_accepted = state.map_or(Ok(false), |state| self.automata.accepts(state))?;
         self.was_interrupted = false;
-        if is_accepted && path.space.both_ways {
+        let is_undirected = closed && !self.spec.is_directed;
+        if is_accepted && is_undirected && path.space.both_ways {
             self.check_way_back(cells)?;
         }
         // A cycle that is met both ways round counts once.
         Ok(is_accepted
-            && (!closed || cells[1] < cells[last])
+            && (!is_undirected || cells[1] < cells[last])
             && (0..self.bounds.len()).all(|index| {
                 self.accepted_value = self.value(index, closing);
                 self.is_within(index, self.accepted_value)

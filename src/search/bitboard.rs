@@ -144,12 +144,14 @@ impl Bitboard {
     fn enter<const RULES: bool>(&mut self, at: &mut Fork, head: usize) {
         let masks = &self.masks;
         (at.free, at.len) = (at.free & !(1 << head), at.len + 1);
-        // A cycle is listed from its least cell, and ends beside it on a later cell than its second.
+        // A cycle is listed from its least cell, and ends beside it. One way round, that is on a later cell
+        // than its second.
         if RULES && at.len <= 2 && self.space.closed {
             if at.len == 1 {
                 (at.free, self.first) = (self.later[head], head);
             }
-            self.ends = masks.successors[self.first] & self.later[head];
+            let ends = if self.space.both_ways { at.free } else { self.later[head] };
+            self.ends = self.predecessors[self.first] & ends;
         }
         let onward = masks.successors[head] & at.free & masks.in_time[at.len as usize];
         at.untried = if at.free & self.ends == 0 { 0 } else { onward };

@@ -75,7 +75,7 @@ impl<'a> Census<'a> {
             }
             // It pays to begin again only for the sake of symmetry or threads.
             let Shared { model, enough, .. } = &self.shared;
-            if model.is_plain() || limits::threads() > 1 {
+            if model.is_symmetric() || limits::threads() > 1 {
                 *self = Self::prepare(model, self.workers[0].tally.by, *enough, false)?;
             }
             self.is_first_try = false;

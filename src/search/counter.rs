@@ -1,6 +1,7 @@
 //! Counting by walking every path.
 //!
-//! **When.** For any query. It is the only counter for a test on the path so far.
+//! **When.** For any query but sets of loops. It is the only counter for trails, and for a test on the path
+//! so far.
 //!
 //! **Why it is right.** It checks each constraint on each path, by a propagator or an automaton, and
 //! leaves a branch only when no path can complete it. Where a rotation or reflection maps the query
@@ -32,7 +33,7 @@ impl Counter for Enumerate {
     }
 
     fn takes(&self) -> Features {
-        set_of!(PathTest; Features::WALKS, Features::DISJOINT)
+        set_of!(; Features::WALKS, Features::DISJOINT, Features::HISTORY)
     }
 
     fn answers(&self) -> &[Answer] {
@@ -51,13 +52,14 @@ impl Counter for Enumerate {
             Optimum,
             ByState,
             StepUses,
+            Edges,
         ]
     }
 
     fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
         let is_traced = Tracing::suits(problem, context.answer()) && context.cap().is_none();
         // Going through every walk hardly ever beats a DP over the same graph.
-        let has_dp = !problem.has_any(set_of!(SelfAvoiding, PathTest)) && context.cap().is_none();
+        let has_dp = !problem.has_any(Features::HISTORY) && context.cap().is_none();
         graph_cost(problem) * if has_dp || is_traced { 1000.0 } else { 6.0 }
     }
 

@@ -12,7 +12,7 @@ use super::optimum::{best_paths, first_optimum};
 use super::tally::{By, Tally};
 use super::walker::Walker;
 use crate::answer::Answer;
-use crate::counter::{Context, Job, Listing, NoPaths, Numbering};
+use crate::counter::{Context, EdgeList, EdgeTally, Job, Listing, NoPaths, Numbering};
 use crate::error::{Decline, Result};
 use crate::geometry::Pos;
 use crate::limits::Buffer;
@@ -102,6 +102,14 @@ impl<'a> Job<'a> for Search<'_, 'a> {
         let (graph, spec) = (Arc::clone(&self.model.space.graph), self.problem.spec());
         let steps = graph.steps().pairs().map(|(from, to)| (graph.pos(from), graph.pos(to)));
         self.numbers(By::EachStep, steps.map(|step| (!spec.ends_a_pair(step.0)).then_some(step)))
+    }
+
+    fn edges(&mut self) -> Result<EdgeList> {
+        let (mut paths, mut tally) = (paths_of(&self.model)?, EdgeTally::new());
+        while paths.advance()? {
+            tally.add(self.problem.spec().steps_of(paths.path()))?;
+        }
+        tally.list()
     }
 
     fn optimum(&mut self) -> Result<Option<i128>> {

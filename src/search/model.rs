@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::propagators::{self, Masks, Propagator};
+use super::propagators::{self, Masks, Propagator, Trail};
 use super::space::Space;
 use crate::analysis::{cell_graph, exact_walks};
 use crate::error::Result;
@@ -38,11 +38,13 @@ impl<'a> Model<'a> {
             space = Space::new(graph, lengths)?;
             (space.jumps, space.self_avoiding) = (jumps, problem.has(Feature::SelfAvoiding));
             if closed {
-                space.close(problem.has(Feature::PathTest));
+                space.close(problem.has_any(set_of!(PathTest, Directed)));
             }
             let mut rules = problem.spec().rules.clone();
             if space.self_avoiding && !space.starts.is_empty() {
                 propagators = propagators::take_from(&mut rules, problem, &mut space)?;
+            } else if problem.has(Feature::Trail) {
+                propagators.push(Box::new(Trail::new(&mut space)?));
             }
             let has_more = problem.has_any(set_of!(PathTest, DistinctWords; Features::OBJECTIVES));
             rest = (has_more || !rules.is_empty()).then(|| (problem.shared_spec().clone(), rules));
@@ -56,6 +58,11 @@ impl<'a> Model<'a> {
     /// Whether the graph, the lengths and self-avoidance say everything.
     pub(super) fn is_plain(&self) -> bool {
         self.rest.is_none() && self.propagators.iter().all(|it| it.is_implied())
+    }
+
+    /// Whether every symmetry of the graph maps the paths onto each other.
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.rest.is_none() && self.propagators.iter().all(|it| it.is_symmetric())
     }
 
     /// The whole model as sets of bits, if it fits them.

@@ -111,15 +111,15 @@ impl Path {
             self.trail.pop();
         }
         if self.space.closed && self.nodes.is_empty() {
-            self.space.graph.successors(node).iter().for_each(|&it| self.ends[it as usize] = false);
+            self.space.predecessors[node].iter().for_each(|&it| self.ends[it as usize] = false);
         }
     }
 
-    /// A cycle ends beside its first cell, on a later cell than its second. So each is found once.
+    /// A cycle ends beside its first cell, and unless it goes both ways, on a later cell than its second.
     fn mark_cycle_ends(&mut self) {
         let (graph, head) = (&self.space.graph, self.head());
         self.ends_left = 0;
-        for &last in graph.successors(self.nodes[0]) {
+        for &last in &self.space.predecessors[self.nodes[0]] {
             let is_end = graph.pos(last) > graph.pos(head) || self.space.both_ways && last != head;
             self.ends[last as usize] = is_end;
             self.ends_left += usize::from(is_end);

@@ -29,7 +29,7 @@ pub(super) struct Space {
     pub(super) closed: bool,
     /// For cycles, the greatest Chebyshev and Manhattan distances that a step covers.
     stride: [usize; 2],
-    /// Whether each cycle is walked in both directions, for a test on the path to see.
+    /// Whether each cycle is walked in both directions: as both count, or for a test on the path to see.
     pub(super) both_ways: bool,
     /// Whether some nodes must be visited.
     pub(super) requires_nodes: bool,

@@ -6,7 +6,7 @@ use super::model::Model;
 use crate::error::Result;
 use crate::geometry::{Pos, bounding_box};
 use crate::graph::Graph;
-use crate::limits::{self, Buffer, Interner};
+use crate::limits::{self, Buffer};
 
 /// Each symmetry but the identity, as the image of every node. With the identity they form a group.
 #[derive(Default)]
@@ -17,14 +17,12 @@ impl Symmetries {
     pub(super) fn of(model: &Model<'_>) -> Result<Self> {
         /// A larger graph can be walked only if it has hardly a fork.
         const MOST_NODES: usize = 1 << 16;
-        let (graph, mut cells, mut found) = (&*model.space.graph, Interner::new(), Self::default());
+        let (graph, mut found) = (&*model.space.graph, Self::default());
         // Rules may tell images apart, and a cycle is listed from a cell that an image need not keep.
-        if !model.is_plain() || model.space.closed || graph.len() > MOST_NODES {
+        if !model.is_symmetric() || model.space.closed || graph.len() > MOST_NODES {
             return Ok(found);
         }
-        for node in graph.nodes() {
-            cells.intern(graph.pos(node))?;
-        }
+        let cells = graph.cells()?;
         let (first, last) = bounding_box(cells.keys().iter().copied()).unwrap_or_default();
         for kind in 1..8 {
             let image = |pos: &Pos| {

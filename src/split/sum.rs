@@ -162,7 +162,7 @@ impl Counter for EachEnd {
     }
 
     fn takes(&self) -> Features {
-        set_of!(PathTest, SelfAvoiding, Hamiltonian; Features::WALKS)
+        set_of!(Hamiltonian, Induced; Features::WALKS, Features::HISTORY)
     }
 
     fn answers(&self) -> &[Answer] {
@@ -205,7 +205,7 @@ impl Counter for EachWidth {
     }
 
     fn takes(&self) -> Features {
-        set_of!(PathTest; Features::WALKS, Features::DISJOINT)
+        set_of!(Loops; Features::WALKS, Features::DISJOINT, Features::HISTORY)
     }
 
     fn answers(&self) -> &[Answer] {

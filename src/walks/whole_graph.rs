@@ -9,7 +9,7 @@ use super::layers::LIST;
 use super::transfer::WalkTransfer;
 use crate::analysis::{exact_walks, graph_cost, needs_unrolling};
 use crate::answer::Answer;
-use crate::counter::{Context, Counter, Estimate, Job, NoPaths, TransferJob};
+use crate::counter::{Context, Counter, EdgeList, Estimate, Job, NoPaths, TransferJob};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::Pos;
@@ -44,6 +44,7 @@ impl Counter for WholeGraph {
             Samples,
             Weights,
             WeightsByEnd,
+            Edges,
         ]
     }
 
@@ -128,7 +129,7 @@ impl Counter for WholeGraph {
     }
 }
 
-/// The answers for which a few walks are enough.
+/// The answers that need no count of all the walks.
 struct Search<'w> {
     walks: &'w Walks,
     cap: u64,
@@ -137,7 +138,7 @@ struct Search<'w> {
 impl<'w> Search<'w> {
     fn of(walks: &'w Walks, context: &Context<'_>) -> Option<Self> {
         let cap = match context.answer() {
-            Answer::Optimum | Answer::Distances | Answer::AnyPath => Some(1),
+            Answer::Optimum | Answer::Distances | Answer::AnyPath | Answer::Edges => Some(1),
             // With no cycle, counting all the walks takes just one pass.
             Answer::Total => context.cap().filter(|&cap| cap <= 1 || walks.order().is_none()),
             _ => None,
@@ -157,6 +158,11 @@ impl Job<'_> for Search<'_> {
 
     fn distances(&mut self, note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
         self.walks.optima.iter().try_for_each(|&(end, optimum)| note(end, optimum))
+    }
+
+    fn edges(&mut self) -> Result<EdgeList> {
+        let (graph, lengths) = (self.walks.graph(), self.walks.lengths());
+        if self.walks.all_fit() { graph.edges() } else { graph.unrolled(lengths, usize::MAX)?.edges() }
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

@@ -25,7 +25,6 @@ pub(crate) use sums::Weighing;
 use crate::analysis::Comparison;
 use crate::batch::StepFn;
 use crate::error::{Error, Result};
-use crate::feature::Feature;
 use crate::limits::Buffer;
 
 /// Whether two weights are equal. Having this stands for knowing that their products commute.
@@ -77,7 +76,7 @@ impl Weighing<'_, '_> {
                     agree: &|a, b| equal(product(a), product(b)),
                 },
             )?,
-            None if self.problem.has(Feature::Cycles) => {
+            None if self.problem.has_undirected_cycles() => {
                 return Err(Error::CycleWeights { weight: std::any::type_name::<W>() });
             }
             None => self.context.weights.keep_order = true,

@@ -54,13 +54,13 @@ impl Weighing<'_, '_> {
         })
     }
 
-    /// If the problem is about cycles, fails unless the factors of each come to the same both ways round.
+    /// If the problem is about undirected cycles, fails unless the factors of each come to the same both ways round.
     pub(super) fn check_cycles<W: Zero + Clone>(
         &self,
         weight: &dyn StepFn<W>,
         comparison: Comparison<'_, W>,
     ) -> Result<()> {
-        if !self.problem.has(Feature::Cycles) {
+        if !self.problem.has_undirected_cycles() {
             return Ok(());
         }
         let simple = simplify(self.problem, &self.context)?;
@@ -94,6 +94,16 @@ impl Weighing<'_, '_> {
             Ok(if step.direction.is_some() { weight.of(step) } else { W::one() })
         };
         match paths {
+            Weighable::Paths(mut sets) if problem.has(Feature::Loops) => {
+                while sets.advance()? {
+                    let mut steps = problem.spec().steps_of(sets.path());
+                    let product = steps.try_fold(W::one(), |product, (from, to)| {
+                        between(from, to).map(|weight| times(product, weight))
+                    });
+                    note(Pos::default(), product?);
+                }
+                Ok(())
+            }
             Weighable::Paths(paths) => {
                 weigh_each(paths, problem.has(Feature::Cycles), between, note)
             }

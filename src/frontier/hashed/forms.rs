@@ -1,9 +1,14 @@
 //! The forms of rule that a sweep can keep.
 
+use std::borrow::Cow;
+
+use crate::analysis::{cell_graph, touching_pairs};
 use crate::error::{Decline, Result};
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
 use crate::lengths::Lengths;
+use crate::limits::{Reservation, reserve};
+use crate::mark::{Event, Mark};
 use crate::problem::Problem;
 use crate::rules::{Form, Quota};
 
@@ -15,7 +20,7 @@ pub(super) struct Forms<'p> {
     /// Sorted lists of cells that may not be left out.
     pub(super) visits: Vec<&'p [Pos]>,
     /// The rest are kept in [registers](super::registers).
-    pub(super) quotas: Vec<&'p Quota>,
+    pub(super) quotas: Vec<Cow<'p, Quota>>,
     pub(super) turns: Option<Lengths>,
     pub(super) pass_tests: Vec<&'p (dyn Fn(Step, Step) -> Result<bool> + Sync)>,
 }
@@ -31,7 +36,7 @@ impl<'p> Forms<'p> {
                     return !is_closed && forms.in_order.replace(cells).is_none();
                 }
                 Form::Visits(cells) => forms.visits.push(cells),
-                Form::EdgeCounts(quotas) => forms.quotas.extend(quotas),
+                Form::Quotas(quotas) => forms.quotas.extend(quotas.iter().map(Cow::Borrowed)),
                 Form::TurnCount(turns) => {
                     forms.turns = Some(turns.and(forms.turns.unwrap_or(turns)))
                 }
@@ -43,8 +48,28 @@ impl<'p> Forms<'p> {
         problem.require(Feature::SelfAvoiding).map(|()| forms)
     }
 
+    /// Says by quotas that paths are induced: of two cells that touch, one is left out or their edge is used.
+    /// It gives the memory that they hold.
+    pub(super) fn add_induced(&mut self, problem: &Problem<'_>) -> Result<Reservation> {
+        let (graph, pairs) = (cell_graph(problem)?, touching_pairs(problem)?);
+        let bytes = size_of::<Cow<'_, Quota>>() + size_of::<[Mark; 3]>();
+        let memory = reserve(pairs.len() as u128 * bytes as u128)?;
+        self.quotas.extend(pairs.iter().map(|pair| {
+            let [one, other] = pair.map(|node| graph.pos(node));
+            let marks = vec![Mark::cell(one), Mark::cell(other), Mark::edge(one, other).never()];
+            Cow::Owned(Quota { marks, total: (..=2).into() })
+        }));
+        Ok(memory)
+    }
+
+    pub(super) fn events(&self) -> impl Iterator<Item = Event> {
+        self.quotas.iter().flat_map(|quota| &quota.marks).map(|mark| mark.event)
+    }
+
     /// Whether a rule looks at the two edges of a cell together.
     pub(super) fn judges_passes(&self) -> bool {
-        self.turns.is_some() || !self.pass_tests.is_empty()
+        self.turns.is_some()
+            || !self.pass_tests.is_empty()
+            || self.events().any(|event| !matches!(event, Event::Edge(_)))
     }
 }

@@ -27,9 +27,11 @@ pub(crate) struct Level {
     pub(super) required_slots: u64,
     /// Whether every required node has been met, so that a tour may close here.
     pub(super) may_close: bool,
-    /// The same at every level: the number of legs, and whether a tour stands for its reverse too.
+    /// The same at every level: the number of legs, whether a tour stands for its reverse too, and whether
+    /// more tours may follow one that has closed.
     pub(super) legs: Option<u8>,
     pub(super) has_hub: bool,
+    pub(super) has_loops: bool,
 }
 
 /// Up to two edges that a cell may take. Its index in the level's list is the label of its links.
@@ -37,8 +39,11 @@ pub(crate) struct Choice {
     /// The slots that the edges lead to.
     pub(super) slots: [Option<u8>; 2],
     pub(super) label: Label,
-    /// A directed cycle is taken only one way round: from its least cell to the lesser neighbour.
+    /// These keep a cycle to one way round, where the network must pick one. A single cycle begins from its
+    /// least cell towards the lesser neighbour. A state cannot tell where the loops of a set begin, so each of
+    /// those closes by an arc into the cell at hand. For orthogonal moves in the plane, both are clockwise.
     pub(super) may_begin: bool,
+    pub(super) may_close: bool,
 }
 
 /// Works out the levels one at a time, and knows which node has which slot between them.
@@ -73,7 +78,7 @@ impl<'a> Levels<'a> {
             occupied: 0,
             required: 0,
             unmet: network.nodes().filter(|&node| network[node].is_required).count(),
-            level: Level { legs, has_hub, ..Level::default() },
+            level: Level { legs, has_hub, has_loops: network.earlier_loops.is_some(), ..Level::default() },
         };
         for terminal in network.nodes().skip(network.cells().len()).filter(|_| legs.is_none()) {
             levels.enter(terminal)?;
@@ -129,27 +134,32 @@ impl<'a> Levels<'a> {
     /// The ways to take no edge, one or two at the last level. In a directed network each comes once
     /// for each open direction: one edge enters the cell and the other leaves it.
     pub(crate) fn choices(&self) -> Vec<Choice> {
-        let (network, Level { targets, has_hub, .. }) = (self.network, &self.level);
+        let (network, Level { targets, has_hub, has_loops, .. }) = (self.network, &self.level);
         let (directed, pos) = (network.is_directed, |arc| network[network.head(arc)].pos);
         let mut choices = Vec::with_capacity((targets.len() + 1).pow(2));
-        let mut offer = |edges: [Option<(u32, u8)>; 2], may_begin| {
+        let either_way = !network.picks_a_way_round();
+        let mut offer = |edges: [Option<(u32, u8)>; 2], is_from_lesser: bool, is_inward: bool| {
             let arcs = edges.map(|edge| edge.map_or(Label::NO_ARC, |(arc, _)| arc));
             let taken = || edges.iter().flatten().map(|&(arc, _)| arc);
             if !directed || taken().all(|arc| network.way(arc) == Way::Open) {
                 let label = Label { arcs, steps: taken().map(|arc| network.length(arc)).sum() };
-                choices.push(Choice { slots: edges.map(|it| Some(it?.1)), label, may_begin });
+                choices.push(Choice {
+                    slots: edges.map(|it| Some(it?.1)),
+                    label,
+                    may_begin: either_way || *has_loops || is_from_lesser,
+                    may_close: either_way || !*has_loops || is_inward,
+                });
             }
         };
-        offer([None; 2], true);
+        offer([None; 2], true, false);
         let inwards = |(arc, slot): (u32, u8)| (arc ^ 1, slot);
-        let either_way = !directed || !network.is_for_cycles();
         for (place, &first) in targets.iter().enumerate() {
             let twice = usize::from(*has_hub && network.is_terminal(network.head(first.0)));
             for second in targets[..place + twice].iter().copied().map(Some).chain([None]) {
                 let is_lesser = second.is_some_and(|(second, _)| pos(first.0) < pos(second));
-                offer([Some(first), second.map(inwards)], either_way || is_lesser);
+                offer([Some(first), second.map(inwards)], is_lesser, false);
                 if directed {
-                    offer([Some(inwards(first)), second], either_way || !is_lesser);
+                    offer([Some(inwards(first)), second], !is_lesser, true);
                 }
             }
         }

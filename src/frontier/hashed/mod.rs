@@ -1,4 +1,4 @@
-//! Self-avoiding paths, cycles and families under any moves, by frontier-based search.
+//! Self-avoiding paths, cycles, families and sets of loops under any moves, by frontier-based search.
 //!
 //! **When.** Each rule has one of the [forms] that a sweep can keep. Weights must commute, since a
 //! sweep meets the steps out of order.
@@ -42,6 +42,7 @@ mod passes;
 mod plan;
 mod pruning;
 mod registers;
+mod rules;
 mod sweep;
 mod transition;
 mod unrank;
@@ -67,14 +68,14 @@ impl Counter for HashedFrontier {
     }
 
     fn takes(&self) -> Features {
-        set_of!(Length; Features::STEPS, Features::DISJOINT, Features::RULES, Features::OBJECTIVES)
+        set_of!(Length, Loops; Features::STEPS, Features::DISJOINT, Features::RULES, Features::OBJECTIVES)
     }
 
     fn answers(&self) -> &[Answer] {
         use Answer::*;
         &[
             Total, ByLength, ByEnd, Visits, StepUses, Optimum, Weights, Paths, Numbered, Samples,
-            AnyPath,
+            AnyPath, Edges,
         ]
     }
 
@@ -137,7 +138,7 @@ impl Counter for HashedFrontier {
 /// Whether paths range over an open board that has a wide frontier in any order.
 fn is_plainly_too_wide(problem: &Problem<'_>) -> bool {
     let is_a_point = problem.only_ends().is_ok_and(|(start, end)| start == end);
-    let open = set_of!(Starts, Ends, Wrap, Cylinder, Waypoints, Visiting; Features::DISJOINT);
+    let open = set_of!(Starts, Ends, Wrap, Cylinder, Waypoints, Visiting, Loops; Features::DISJOINT);
     problem.rows().min(problem.cols()) > MOST_SLOTS
         && problem.has_only(open.union(Features::OBJECTIVES))
         && problem.has_symmetric_offsets()

@@ -9,6 +9,7 @@ use std::ops::{Index, Range};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::Csr;
+use crate::lengths::Lengths;
 use crate::limits::Buffer;
 
 /// The virtual nodes that stand next to the starts and the ends. The discriminant is their number.
@@ -78,6 +79,10 @@ pub(crate) struct Network {
     pub(super) corridors: Buffer<Pos>,
     /// Whether a sweep decides which way each edge is taken, which makes more states.
     pub(super) is_directed: bool,
+    /// Whether the two ways round a cycle are two tours.
+    pub(super) counts_both_ways: bool,
+    /// If a solution is a set of tours, how many it may have before the one that closes last.
+    pub(super) earlier_loops: Option<Lengths>,
 }
 
 impl Network {
@@ -110,7 +115,8 @@ impl Network {
         }
         let arcs = || edges.iter().flat_map(|edge| edge.nodes).zip(0..);
         let (arcs_from, corridors) = (Csr::grouped(nodes.len(), arcs)?, Buffer::new());
-        Ok(Self { nodes, edges, arcs_from, terminals, legs, corridors, is_directed: false })
+        let (is_directed, counts_both_ways, earlier_loops) = Default::default();
+        Ok(Self { nodes, edges, arcs_from, terminals, legs, corridors, is_directed, counts_both_ways, earlier_loops })
     }
 
     /// Whether the steps are straight and few enough that they seldom cross. This and the next are
@@ -149,6 +155,11 @@ impl Network {
 
     pub(super) fn is_for_cycles(&self) -> bool {
         self.legs.is_none() && self.terminals == Terminals::Absent
+    }
+
+    /// Whether it is directed, but must take each cycle only one way round.
+    pub(super) fn picks_a_way_round(&self) -> bool {
+        self.is_directed && self.is_for_cycles() && !self.counts_both_ways
     }
 
     pub(super) fn is_terminal(&self, node: u32) -> bool {

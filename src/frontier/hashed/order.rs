@@ -84,7 +84,7 @@ impl Order {
         most_used: Option<usize>,
     ) -> Result<Self> {
         let mut candidates = CANDIDATES.to_vec();
-        if network.is_directed && network.is_for_cycles() {
+        if network.picks_a_way_round() {
             // Only a sweep by rows meets a cycle's least cell first, and so knows which way it runs.
             candidates.truncate(1);
         } else if is_wide {

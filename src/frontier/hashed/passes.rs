@@ -7,8 +7,11 @@
 use super::forms::Forms;
 use super::network::{Network, Role, Way};
 use crate::error::{Decline, Result};
+use crate::geometry::Pos;
 use crate::limits::tick;
+use crate::mark::Event;
 use crate::problem::Stepper;
+use crate::sorted::SortedList;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pass {
@@ -17,17 +20,22 @@ pub(super) enum Pass {
     Turn,
 }
 
-/// For each cell where not every pass is free, shows `visit` its arcs, each with its code, and the
-/// table of what two codes make. Gives `false` if the network is undirected but a direction matters.
+/// For each cell that has a mark, or where not every pass is free, shows `visit` the cell, its arcs with their
+/// codes, and the table of what two codes make. Gives `false` if the network is undirected but a direction
+/// matters.
 pub(super) fn each_table(
     network: &Network,
     forms: &Forms<'_>,
     stepper: &mut Stepper<'_>,
-    mut visit: impl FnMut(&[(u32, usize)], &[Vec<Pass>]) -> Result<()>,
+    mut visit: impl FnMut(Pos, &[(u32, usize)], &[Vec<Pass>]) -> Result<()>,
 ) -> Result<bool> {
+    let marked = SortedList::from_iter(forms.events().filter(|it| !matches!(it, Event::Edge(_))));
     for cell in network.cells() {
-        let is_waypoint =
-            !network.is_terminal(cell + 1) && network[cell + 1].pos == network[cell].pos;
+        let pos = network[cell].pos;
+        let [has_visit, has_turn] =
+            [Event::Visit(pos), Event::Turn(pos)].map(|event| marked.binary_search(&event).is_ok());
+        let counts_turns = has_turn || forms.turns.is_some();
+        let is_waypoint = !network.is_terminal(cell + 1) && network[cell + 1].pos == pos;
         let nodes = if is_waypoint { 2 } else { (network[cell].role == Role::Inner).into() };
         let leaving = Vec::from_iter((cell..cell + nodes).flat_map(|it| &network.arcs_from[it]));
         let edges = leaving.len();
@@ -37,7 +45,7 @@ pub(super) fn each_table(
         tick(16 * edges * edges)?;
         let pairs =
             leaving.iter().flat_map(|&into| leaving.iter().map(move |&&out| [into ^ 1, out]));
-        let judged = pairs.map(|arcs| judge(network, forms, stepper, arcs));
+        let judged = pairs.map(|arcs| judge(network, forms, counts_turns, stepper, arcs));
         let judged = judged.collect::<Result<Vec<_>>>()?;
 
         // Arc `2e` takes the cell's edge `e` outwards, and `2e + 1` inwards.
@@ -62,9 +70,9 @@ pub(super) fn each_table(
                 examples.push(arc);
             }
         }
-        if rows.iter().flatten().any(|&pass| pass != Pass::Free) {
+        if rows.iter().flatten().any(|&pass| has_visit || pass != Pass::Free) {
             rows.iter_mut().for_each(|row| *row = examples.iter().map(|&arc| row[arc]).collect());
-            visit(&coded, &rows)?;
+            visit(pos, &coded, &rows)?;
         }
     }
     Ok(true)
@@ -74,11 +82,13 @@ pub(super) fn each_table(
 fn judge(
     network: &Network,
     forms: &Forms<'_>,
+    counts_turns: bool,
     stepper: &mut Stepper<'_>,
     arcs: [u32; 2],
 ) -> Result<Option<Pass>> {
     let is_open = arcs.iter().all(|&arc| network.way(arc) == Way::Open);
-    if !is_open || !forms.judges_passes() || arcs.iter().any(|&arc| network.length(arc) == 0) {
+    let is_judged = counts_turns || !forms.pass_tests.is_empty();
+    if !is_open || !is_judged || arcs.iter().any(|&arc| network.length(arc) == 0) {
         return Ok(is_open.then_some(Pass::Free));
     }
     let pos = |node| network[node].pos;
@@ -89,6 +99,6 @@ fn judge(
             return Ok(Some(Pass::Forbidden));
         }
     }
-    let turns = forms.turns.is_some() && into.direction != out.direction;
+    let turns = counts_turns && into.direction != out.direction;
     Ok(Some(if turns { Pass::Turn } else { Pass::Free }))
 }

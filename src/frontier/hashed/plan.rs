@@ -8,12 +8,13 @@ use super::key::with_key;
 use super::network::{Network, Way};
 use super::order::{NANOSECONDS_TO_PLAN_A_CELL, Order};
 use super::pruning::Landmarks;
-use super::registers::Rules;
+use super::rules::Rules;
 use crate::answer::Answer;
 use crate::counter::Estimate;
-use crate::error::Result;
+use crate::error::{Decline, Result};
 use crate::feature::Feature;
 use crate::geometry::Pos;
+use crate::lengths::Lengths;
 use crate::limits::Buffer;
 use crate::problem::{Problem, Stepper};
 use crate::rules::Objective;
@@ -25,8 +26,11 @@ pub(super) struct Plan {
     pub(super) network: Network,
     /// The pairs of a family.
     pub(super) pairs: Vec<(Pos, Pos)>,
+    /// Whether the empty set of loops is a solution.
+    pub(super) allows_no_loop: bool,
     pub(super) order: Order,
     pub(super) rules: Option<Rules>,
+    has_quotas: bool,
     pub(super) grading: Grading,
     /// For each objective, what each arc costs.
     pub(super) costs: Vec<Buffer<i128>>,
@@ -39,23 +43,36 @@ pub(super) struct Plan {
 impl Plan {
     /// `None` if it is plain that no path fits.
     pub(super) fn new(problem: &Problem<'_>, answer: Answer) -> Result<Option<Self>> {
-        let (forms, objectives) = (Forms::of(problem)?, &problem.spec().objectives);
-        let has_rules = forms.judges_passes() || !forms.quotas.is_empty();
+        let (mut forms, objectives) = (Forms::of(problem)?, &problem.spec().objectives);
+        let _memory = problem.has(Feature::Induced).then(|| forms.add_induced(problem)).transpose()?;
+        let earlier_loops = problem.spec().loops.map(|loops| loops.minus(1));
+        let has_rules = forms.judges_passes()
+            || !forms.quotas.is_empty()
+            || earlier_loops.is_some_and(|loops| loops != Lengths::ANY);
         let has_costs = !objectives.iter().all(Objective::counts_steps);
         let is_a_number = matches!(answer, Answer::Total | Answer::ByLength | Answer::Optimum);
         let network = network_of(problem, &forms, is_a_number && !has_rules && !has_costs)?;
-        let Some(mut network) = network else { return Ok(None) };
+        let allows_no_loop = problem.allows_no_loop()?;
+        let Some(mut network) = network else {
+            return if allows_no_loop { Err(Decline::Board("room for a loop").into()) } else { Ok(None) };
+        };
         let (lengths, is_planar) = (problem.lengths(), network.is_planar());
         let is_exact = answer == Answer::ByLength;
         let grading = Grading { lengths, is_exact, alternates: network.alternates_colours() };
         // A cycle is read from its least cell, which must then be a node.
-        let is_read = has_costs || !is_a_number && answer != Answer::Visits;
+        let is_read = has_costs || !is_a_number && !matches!(answer, Answer::Visits | Answer::Edges);
         if !(forms.judges_passes() || problem.has(Feature::Cycles) && is_read) {
             network = contracted(network)?;
         }
 
+        (network.counts_both_ways, network.earlier_loops) = (problem.has(Feature::Directed), earlier_loops);
         network.is_directed = matches!(answer, Answer::Weights | Answer::StepUses)
+            || network.counts_both_ways
             || network.arcs().any(|arc| network.way(arc) == Way::Closed);
+        let is_clockwise = problem.is_orthogonal() && problem.plain_offsets().is_some();
+        if answer == Answer::StepUses && earlier_loops.is_some() && network.picks_a_way_round() && !is_clockwise {
+            return Err(Decline::Moves("orthogonal moves, to take each loop as it is listed").into());
+        }
         let (mut stepper, mut costs) = (Stepper::new(problem.shared_spec()), Vec::new());
         for objective in objectives {
             let directed = costs::directed(&network, objective, &mut stepper)?;
@@ -64,11 +81,12 @@ impl Plan {
             costs.push(even.unwrap_or(directed));
         }
         let needs_registers = has_rules || network.is_directed;
-        let rules = needs_registers.then(|| Rules::new(&mut network, &forms, &mut stepper));
+        let pairs = problem.pairs().to_vec();
+        let rules = needs_registers.then(|| Rules::new(&mut network, &forms, &pairs, &mut stepper));
         let (rules, mut pruning, mut most_used) = (rules.transpose()?, None, None);
 
         let (most, cells) = (lengths.limit(), network.cells().len() + network.corridors.len());
-        if most < cells as u64 && network.legs.is_none() {
+        if most < cells as u64 && network.legs.is_none() && earlier_loops.is_none() {
             let landmarks = Landmarks::new(&network)?;
             let slack = most.saturating_sub(landmarks.shortest(&network).into());
             // A detour of two steps crosses the frontier twice. The steps that an open end stands for
@@ -80,9 +98,9 @@ impl Plan {
         let mut order = Order::best(&network, is_wide, is_planar, most_used)?;
         let (slots, legs) = (order.forecast.width, network.legs.unwrap_or(0));
         order.forecast.key_bytes = with_key!(slots, legs, needs_registers, size_of())?;
-        let pairs = problem.pairs().to_vec();
+        let has_quotas = problem.has(Feature::Quota);
         let fixed_cost = objectives.first().map_or(0, |it| costs::fixed(&network, &pairs, it));
-        Ok(Some(Self { answer, network, pairs, order, rules, grading, costs, fixed_cost, pruning }))
+        Ok(Some(Self { answer, network, pairs, allows_no_loop, order, rules, has_quotas, grading, costs, fixed_cost, pruning }))
     }
 
     pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {
@@ -122,7 +140,7 @@ impl Plan {
         let plain = taking(time).with_memory(cost.bytes / forecast.doubt);
         match &self.rules {
             _ if network.legs.is_some() => taking(time * split * split).guessed(with_luck),
-            Some(rules) if rules.has_quotas() => taking(time * split).guessed(with_luck),
+            Some(_) if self.has_quotas => taking(time * split).guessed(with_luck),
             Some(_) => taking(time * split).guessed(planning + time),
             // How many states a bound on the length rules out is hard to foresee.
             None if pruning.is_some() => plain.guessed(planning + time),

@@ -1,211 +1,246 @@
-//! What a state remembers for the rules, beside its mates.
+//! What a state remembers for the [rules](super::rules), beside its mates.
 //!
-//! A *register* is a small number that some arcs change: a count of turns or of a quota's edges, or
-//! the code of the first edge of a [pass](super::passes). It has some bits of the state's
-//! [`RuleData`] from the first level that decides one of its edges to the last, and leaves them clear.
-//! To keep a new form of rule, add its registers in [`Rules::new`], with an [`Action`] for each arc.
+//! A *register* is a small number that some arcs change: a count, the code of the first edge of a pass, or the
+//! number of loops so far. It has some bits of the state's [`RuleData`] from the first level that could change
+//! it to the last, and leaves them clear.
 
-use super::forms::Forms;
+use std::ops::{Range, RangeInclusive};
+
 use super::key::RuleData;
 use super::level::{Choice, Level};
-use super::network::Network;
-use super::passes::{Pass, each_table};
+use super::passes::Pass;
+use super::rules::{Count, Member, Rules};
 use crate::error::{Decline, Result};
-use crate::graph::Csr;
 use crate::lengths::Lengths;
 use crate::limits::{Buffer, tick};
-use crate::problem::Stepper;
-use crate::rules::edge;
 
-#[derive(Clone, Copy)]
+/// The bits `mask << shift`.
+#[derive(Clone, Copy, Default)]
 struct Register {
-    /// What it may be in the end, and the greatest value that it must hold on the way.
-    allowed: Lengths,
-    most: u32,
-    /// Its edges that are still to be decided.
-    left: u32,
-    /// Its bits are `mask << shift`. It has none before its first edge.
     mask: u32,
     shift: u32,
 }
 
 impl Register {
-    /// A count of up to so many edges. With no upper bound, it stops at the least that is allowed.
-    fn count(allowed: Lengths, left: u32) -> Self {
-        let most = allowed.max().unwrap_or(allowed.min()).min(left.into()) as u32;
-        Self { allowed, most, left, mask: 0, shift: 0 }
+    /// Takes some bits that are not `in_use`, for values up to `most`. It declines if there is no room.
+    fn take(most: u64, in_use: &mut RuleData) -> Result<Self> {
+        let mask = u32::MAX.unbounded_shr(u32::try_from(most).map_or(0, u32::leading_zeros));
+        let mut places = (0..=RuleData::BITS - mask.count_ones().max(1)).map(|shift| Self { mask, shift });
+        let register = places.find(|it| it.bits() & *in_use == 0).ok_or(Decline::TOO_WIDE)?;
+        *in_use |= register.bits();
+        Ok(register)
     }
 
-    /// Takes some bits that are not `in_use`, unless it has them. It declines if there is no room.
-    fn take_bits(&mut self, in_use: &mut RuleData) -> Result<()> {
-        if self.mask == 0 && self.most > 0 {
-            self.mask = u32::MAX >> self.most.leading_zeros();
-            let bits = |shift| RuleData::from(self.mask) << shift;
-            let mut shifts = 0..=RuleData::BITS - self.mask.count_ones();
-            self.shift = shifts.find(|&it| bits(it) & *in_use == 0).ok_or(Decline::TOO_WIDE)?;
-            *in_use |= bits(self.shift);
-        }
-        Ok(())
+    fn bits(self) -> RuleData {
+        RuleData::from(self.mask) << self.shift
     }
 
     #[inline]
-    fn get(&self, data: RuleData) -> u64 {
+    fn get(self, data: RuleData) -> u64 {
         u64::from((data >> self.shift) as u32 & self.mask)
     }
 
     #[inline]
-    fn set(&self, data: &mut RuleData, value: u64) {
+    fn set(self, data: &mut RuleData, value: u64) {
         *data ^= RuleData::from(self.get(*data) ^ value) << self.shift;
     }
 }
 
-/// What taking an arc does to a register.
-#[derive(Clone, Copy, Default)]
+/// A count, part of the way through the sweep.
+#[derive(Clone, Copy)]
+struct Tally {
+    count: Count,
+    register: Option<Register>,
+    /// The marks that are undecided and not negated.
+    rising: u32,
+    /// The negated marks that have yet to add their 1, and those that have but may take it back.
+    waiting: u32,
+    falling: u32,
+}
+
+impl Tally {
+    /// The range by which it is [tallied](Lengths::tally), which leaves room for what may be taken back.
+    fn range(&self) -> Lengths {
+        self.count.allowed.plus(self.count.negated.into())
+    }
+
+    fn is_done(&self) -> bool {
+        self.rising + self.waiting + self.falling == 0
+    }
+
+    fn check(&self) -> Check {
+        let (allowed, rise) = (self.count.allowed, u64::from(self.rising + self.waiting));
+        let least_safe = allowed.min().saturating_add(self.falling.into());
+        Check {
+            register: self.register.unwrap_or_default(),
+            possible: allowed.min().saturating_sub(rise)..=allowed.plus(self.falling.into()).limit(),
+            safe: least_safe..allowed.limit().saturating_add(1).saturating_sub(rise),
+            if_safe: if self.is_done() { 0 } else { least_safe },
+        }
+    }
+}
+
+/// What a count must be after a level.
+struct Check {
+    register: Register,
+    possible: RangeInclusive<u64>,
+    /// From these values it ends in its range whatever comes. They are all replaced by one, so states merge.
+    safe: Range<u64>,
+    if_safe: u64,
+}
+
+/// What happens to a register.
 enum Action {
-    #[default]
-    AddOne,
-    /// Stores one more than `code`. If another is stored, the two make a pass, in the given row.
-    Meet { code: u8, row: u32 },
-}
-
-/// The rules that need registers.
-pub(super) struct Rules {
-    /// The first `counts` are counts, and the very first is that of the turns.
-    registers: Buffer<Register>,
-    counts: usize,
-    /// For each arc, its actions and the indices of their registers.
-    actions: Csr<(u32, Action)>,
-    passes: Buffer<Pass>,
-}
-
-impl Rules {
-    /// Makes the network directed, if a pass depends on which way it is made.
-    pub(super) fn new(
-        net: &mut Network,
-        forms: &Forms<'_>,
-        stepper: &mut Stepper<'_>,
-    ) -> Result<Self> {
-        // Any cell may be a turn, so that count is never done.
-        let turns = Register::count(forms.turns.unwrap_or(Lengths::ANY), net.nodes().end + 1);
-        let (mut registers, mut actions) = (Buffer::filled(1, turns)?, Buffer::new());
-
-        let arcs = net.arcs().take_while(|_| !forms.quotas.is_empty());
-        let steps = arcs.flat_map(|arc| net.steps_of(arc).map(move |(a, b)| (edge(a, b), arc)));
-        let mut steps = Buffer::collect(steps)?;
-        steps.sort_unstable();
-        for (index, quota) in (1..).zip(&forms.quotas) {
-            let before = actions.len();
-            for &edge in &quota.edges {
-                tick(16)?;
-                let from_edge = steps[steps.partition_point(|step| step.0 < edge)..].iter();
-                let mut arcs = from_edge.take_while(|step| step.0 == edge);
-                arcs.try_for_each(|&(_, arc)| actions.push((arc, (index, Action::AddOne))))?;
-            }
-            registers.push(Register::count(quota.uses, ((actions.len() - before) / 2) as u32))?;
-        }
-
-        let (counts, mut passes) = (registers.len(), Buffer::new());
-        let is_tabulated = each_table(net, forms, stepper, |arcs, rows| {
-            for &(arc, code) in arcs {
-                let row = Buffer::<Pass>::number(passes.len() + code * rows.len())?;
-                actions.push((
-                    arc,
-                    (registers.len() as u32, Action::Meet { code: code as u8, row }),
-                ))?;
-            }
-            rows.iter().try_for_each(|row| passes.extend_from_slice(row))?;
-            let edges = Register::count(Lengths::ANY, arcs.len() as u32 / 2);
-            registers.push(Register { most: rows.len() as u32, ..edges })
-        })?;
-        if !is_tabulated {
-            net.is_directed = true;
-            return Self::new(net, forms, stepper);
-        }
-        let actions = Csr::grouped(net.arcs().len(), || actions.iter().copied())?;
-        Ok(Self { registers, counts, actions, passes })
-    }
-
-    pub(super) fn has_quotas(&self) -> bool {
-        self.counts > 1
-    }
+    Raise(Register, Lengths),
+    Lower(Register),
+    /// See [`Meeting`](super::rules::Meeting). A pass has the effects in the first range, and a turn those in
+    /// the second.
+    Meet { register: Register, code: u8, row: u32, effects: [Range<usize>; 2] },
 }
 
 /// Follows a sweep, and knows how the level at hand changes the rule data.
 pub(crate) struct Registers<'r> {
     rules: &'r Rules,
-    all: Buffer<Register>,
+    tallies: Buffer<Tally>,
+    /// For each cell whose pass matters, its register and its edges that are still to be decided.
+    cells: Buffer<(Register, u32)>,
+    loops: Register,
     bits_in_use: RuleData,
+    /// The bits of the passes. In a directed network, they are all clear only if no fragment is open.
+    bits_of_passes: RuleData,
     /// For each choice: whether a solution may begin with it, and its actions.
-    choices: Vec<(bool, Vec<(Register, Action)>)>,
-    /// The counts whose edges the level decides.
-    touched: Vec<Register>,
+    choices: Vec<(bool, Vec<Action>)>,
+    /// The actions of the level's visits and turns.
+    effects: Vec<Action>,
+    checks: Vec<Check>,
 }
 
 impl<'r> Registers<'r> {
     pub(super) fn new(rules: &'r Rules) -> Result<Self> {
-        let (mut all, mut bits_in_use) = (Buffer::collect(rules.registers.iter().copied())?, 0);
-        all[0].take_bits(&mut bits_in_use)?;
-        Ok(Self { rules, all, bits_in_use, choices: Vec::new(), touched: Vec::new() })
+        let tallies = rules.counts.iter().map(|&count| {
+            let (rising, waiting) = (count.marks - count.negated, count.negated);
+            Tally { count, register: None, rising, waiting, falling: 0 }
+        });
+        let (loops, mut bits_in_use) = (rules.earlier_loops, 0);
+        Ok(Self {
+            rules,
+            tallies: Buffer::collect(tallies)?,
+            cells: Buffer::collect(rules.cells.iter().map(|&[_, edges]| (Register::default(), edges)))?,
+            loops: Register::take(loops.max().unwrap_or(loops.min()), &mut bits_in_use)?,
+            bits_in_use,
+            bits_of_passes: 0,
+            choices: Vec::new(),
+            effects: Vec::new(),
+            checks: Vec::new(),
+        })
     }
 
     /// Moves on to the next level.
     pub(super) fn advance(&mut self, level: &Level, choices: &[Choice]) -> Result<()> {
-        let Self { rules, all, bits_in_use, .. } = self;
-        let actions = level.targets.iter().flat_map(|&(arc, _)| &rules.actions[arc]);
-        let mut decided = Vec::from_iter(actions.map(|&(index, _)| index as usize));
-        for &index in &decided {
-            all[index].take_bits(bits_in_use)?;
-            all[index].left -= 1;
-        }
-        let prepare = |choice: &Choice| {
-            let actions = choice.label.arcs().flat_map(|arc| &rules.actions[arc as u32]);
-            (choice.may_begin, actions.map(|&(at, action)| (all[at as usize], action)).collect())
-        };
-        self.choices = choices.iter().map(prepare).collect();
-        decided.sort_unstable();
-        decided.dedup();
-        self.touched = decided.iter().filter(|&&at| at < rules.counts).map(|&at| all[at]).collect();
-        for index in decided {
-            // One that is done is checked for the last time at this level.
-            if let Register { left: 0, mask, shift, allowed, .. } = &mut all[index] {
-                *bits_in_use &= !(RuleData::from(*mask) << *shift);
-                *allowed = Lengths::ANY;
+        let (rules, mut freed) = (self.rules, 0);
+        self.bits_of_passes &= self.bits_in_use;
+        // The marks whose events may happen here, each with whether that is for the first time and the last.
+        let mut members = Vec::new();
+        for &(arc, _) in &level.targets {
+            members.extend(rules.of_arc(arc).iter().map(|&member| (member, true, true)));
+            for cell in rules.meetings[arc].iter().map(|meeting| meeting.cell) {
+                let ([codes, edges], (register, left)) =
+                    (rules.cells[cell as usize], &mut self.cells[cell as usize]);
+                let (is_first, is_last) = (*left == edges, *left == 1);
+                if is_first {
+                    *register = Register::take(codes.into(), &mut self.bits_in_use)?;
+                    self.bits_of_passes |= register.bits();
+                }
+                *left -= 1;
+                freed |= if is_last { register.bits() } else { 0 };
+                let of_cell = rules.of_cell(cell).into_iter().flatten();
+                members.extend(of_cell.map(|&member| (member, is_first, is_last)));
             }
         }
+        tick(16 * members.len() * choices.len())?;
+        for &(Member { count, is_negated }, is_first, is_last) in &members {
+            let tally = &mut self.tallies[count as usize];
+            if tally.register.is_none() {
+                let most = tally.range().max().unwrap_or(tally.range().min());
+                let most = most.min(tally.count.marks.into());
+                tally.register = Some(Register::take(most, &mut self.bits_in_use)?);
+            }
+            if is_negated {
+                tally.waiting -= u32::from(is_first);
+                tally.falling = tally.falling + u32::from(is_first) - u32::from(is_last);
+            } else {
+                tally.rising -= u32::from(is_last);
+            }
+        }
+        let begun = members.iter().filter(|(member, is_first, _)| member.is_negated && *is_first);
+        let begun = Vec::from_iter(begun.map(|it| Member { is_negated: false, ..it.0 }));
+        self.effects.clear();
+        self.choices = choices.iter().map(|it| (it.may_begin, self.actions(it, &begun))).collect();
+
+        members.sort_unstable_by_key(|it| it.0.count);
+        members.dedup_by_key(|it| it.0.count);
+        let touched = members.iter().map(|it| &self.tallies[it.0.count as usize]);
+        self.checks = touched.clone().map(Tally::check).collect();
+        let done = touched.filter(|tally| tally.is_done()).filter_map(|tally| tally.register);
+        self.bits_in_use &= !done.fold(freed, |bits, register| bits | register.bits());
         Ok(())
     }
 
-    /// `data` after the choice with this label, if that keeps the rules.
+    /// What a choice does, after the negated marks that have `begun` have added their 1.
+    fn actions(&mut self, choice: &Choice, begun: &[Member]) -> Vec<Action> {
+        let action = |member: &Member| {
+            let tally = &self.tallies[member.count as usize];
+            let register = tally.register.unwrap_or_default();
+            if member.is_negated { Action::Lower(register) } else { Action::Raise(register, tally.range()) }
+        };
+        let mut actions = Vec::from_iter(begun.iter().map(action));
+        for arc in choice.label.arcs().map(|arc| arc as u32) {
+            actions.extend(self.rules.of_arc(arc).iter().map(action));
+            for meeting in &self.rules.meetings[arc] {
+                let first = self.effects.len();
+                let effects = self.rules.of_cell(meeting.cell).map(|members| {
+                    self.effects.extend(members.iter().map(action));
+                    first..self.effects.len()
+                });
+                let (register, _) = self.cells[meeting.cell as usize];
+                actions.push(Action::Meet { register, code: meeting.code, row: meeting.row, effects });
+            }
+        }
+        actions
+    }
+
+    /// `data` after the choice with this label, if that keeps the rules. With `has_looped`, it has closed a
+    /// loop that is not the last.
     #[inline(always)]
-    pub(super) fn apply(&self, mut data: RuleData, label: u32) -> Option<RuleData> {
+    pub(super) fn apply(&self, mut data: RuleData, label: u32, has_looped: bool) -> Option<RuleData> {
         let (may_begin, actions) = &self.choices[label as usize];
-        if data == 0 && !may_begin {
+        if !may_begin && data & self.bits_of_passes == 0 {
             return None;
         }
-        for &(ref register, action) in actions {
-            let counted = match (action, register.get(data)) {
-                (Action::AddOne, _) => register,
-                (Action::Meet { code, .. }, 0) => {
-                    register.set(&mut data, u64::from(code) + 1);
-                    continue;
-                }
-                (Action::Meet { row, .. }, stored) => {
-                    register.set(&mut data, 0);
-                    match self.rules.passes[row as usize + stored as usize - 1] {
-                        Pass::Forbidden => return None,
-                        Pass::Free => continue,
-                        Pass::Turn => &self.all[0],
-                    }
-                }
-            };
-            let count = counted.allowed.tally(counted.get(data) + 1)?;
-            counted.set(&mut data, count);
+        if has_looped {
+            count(&Action::Raise(self.loops, self.rules.earlier_loops), &mut data)?;
         }
-        for count in &self.touched {
-            if count.get(data) + u64::from(count.left) < count.allowed.min() {
-                return None;
-            } else if count.left == 0 {
-                count.set(&mut data, 0);
+        for action in actions {
+            let &Action::Meet { register, code, row, ref effects } = action else {
+                count(action, &mut data)?;
+                continue;
+            };
+            let Some(stored) = (register.get(data) as usize).checked_sub(1) else {
+                register.set(&mut data, u64::from(code) + 1);
+                continue;
+            };
+            register.set(&mut data, 0);
+            let effects = match self.rules.passes[row as usize + stored] {
+                Pass::Forbidden => return None,
+                Pass::Free => &self.effects[effects[0].clone()],
+                Pass::Turn => &self.effects[effects[1].clone()],
+            };
+            effects.iter().try_for_each(|effect| count(effect, &mut data))?;
+        }
+        for check in &self.checks {
+            let value = Some(check.register.get(data)).filter(|it| check.possible.contains(it))?;
+            if check.safe.contains(&value) {
+                check.register.set(&mut data, check.if_safe);
             }
         }
         Some(data)
@@ -213,6 +248,24 @@ impl<'r> Registers<'r> {
 
     /// Whether a solution that takes no edge after this level may have these data.
     pub(super) fn accepts(&self, data: RuleData) -> bool {
-        self.all[..self.rules.counts].iter().all(|count| count.get(data) >= count.allowed.min())
+        let fits = |tally: &Tally| match tally.register {
+            Some(_) if tally.is_done() => true,
+            register => {
+                let value = register.map_or(0, |register| register.get(data));
+                tally.count.allowed.contains(value + u64::from(tally.waiting))
+            }
+        };
+        self.rules.earlier_loops.contains(self.loops.get(data)) && self.tallies.iter().all(fits)
     }
+}
+
+/// Raises or lowers a count, unless it would be too great.
+#[inline(always)]
+fn count(action: &Action, data: &mut RuleData) -> Option<()> {
+    match *action {
+        Action::Raise(register, range) => register.set(data, range.tally(register.get(*data) + 1)?),
+        Action::Lower(register) => register.set(data, register.get(*data) - 1),
+        Action::Meet { .. } => {}
+    }
+    Some(())
 }

@@ -14,10 +14,11 @@ use super::pruning::Profile;
 use super::registers::Registers;
 use super::transition::CLOSED;
 use super::unrank::{Paths, edge_uses};
-use crate::counter::{Numbering, Transfer};
+use crate::counter::{EdgeList, Numbering, Transfer};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::limits;
+use crate::limits::{self, Buffer};
+use crate::mark::edge;
 use crate::numbers::Numbers;
 use crate::sorted::SortedList;
 use crate::transfer::{End, Stage, StageBuffer, System, only_cheapest};
@@ -49,6 +50,9 @@ impl<K: Key> System for Sweep<'_, K> {
         if made.held == 0 {
             layer.keys.refill(2, levels.first_state())?;
             made.starts.push(1)?;
+            if plan.allows_no_loop {
+                made.starts.push(CLOSED)?;
+            }
         } else if levels.advance()? {
             let (level, choices) = (&levels.level, &levels.choices());
             registers.iter_mut().try_for_each(|registers| registers.advance(level, choices))?;
@@ -143,6 +147,21 @@ impl Transfer for Plan {
         let ends = SortedList::from_iter(ends.chain(self.pairs.iter().map(|pair| pair.0)));
         let ends = ends.iter().map(|&pos| (pos, total.clone()));
         Numbers::collect(inner.chain(in_corridors).chain(ends))
+    }
+
+    fn edges(&self) -> Result<EdgeList> {
+        let (network, mut edges) = (&self.network, Buffer::new());
+        let (uses, total) = self.diagram()?.arc_uses(network.arcs().len(), None)?;
+        for arc in network.arcs().step_by(2) {
+            network.steps_of(arc).try_for_each(|(from, to)| edges.push((edge(from, to), arc)))?;
+        }
+        // An edge at a waypoint is two edges of the network.
+        edges.sort_unstable();
+        let summed = edges.chunk_by(|one, other| one.0 == other.0).filter_map(|same| {
+            let sum: BigUint = same.iter().map(|&(_, arc)| edge_uses(&uses, arc)).sum();
+            (sum != BigUint::ZERO).then(|| (same[0].0, sum == total))
+        });
+        Buffer::collect(summed)
     }
 
     fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {

@@ -18,7 +18,7 @@
 //! | When joining | The state |
 //! |---|---|
 //! | `s` or `t` was full | is dropped |
-//! | `x` is `t`, which closes a loop | becomes [`CLOSED`] if that is a whole tour, else is dropped |
+//! | `x` is `t`, which closes a loop | becomes [`CLOSED`] if that is a whole tour. If more loops may follow, it also goes on |
 //! | `x` and `y` are marks | has a whole leg if they are equal, else is dropped |
 //! | otherwise | has `x` and `y` as mates, and `t` is full unless it is `y` |
 //!
@@ -32,6 +32,9 @@ use crate::transfer::Link;
 
 /// The number, in every layer, of the state in which the tour has closed.
 pub(super) const CLOSED: u32 = 0;
+
+/// Until a link knows its target, this in its place says that it has closed a loop, and that more follow.
+const LOOPED: u32 = 1;
 
 /// A state whose cell has left its slot.
 #[derive(Clone, Copy, Default)]
@@ -82,20 +85,22 @@ impl<K: Key> Successors<K> {
 
         let [bare, open, full] = [0, 1, 2].map(|edges| &sorted[edges][..lens[edges]]);
         for (label, choice) in (0..).zip(choices) {
+            // A path of no steps is its own reverse.
+            let stands_for_two = level.has_hub && choice.slots[0] != choice.slots[1];
+            let closings = usize::from(choice.may_close) + usize::from(stands_for_two);
             match choice.slots {
                 [None, _] => {
                     self.pass(full, label);
                     self.pass(if level.is_required { &[] } else { bare }, label);
                 }
-                [Some(t), None] => self.join(open.iter().copied(), t, label, level, level.has_hub),
+                [Some(t), None] => self.join(open.iter().copied(), t, label, level, closings),
                 [Some(s), Some(t)] => {
                     let started = bare.iter().map(|&Parent { key, state, .. }| Parent {
                         key: key.with(s, K::FULL),
                         state,
                         far_end: key.mate(s),
                     });
-                    // A path of no steps is its own reverse.
-                    self.join(started, t, label, level, level.has_hub && s != t);
+                    self.join(started, t, label, level, closings);
                 }
             }
         }
@@ -112,7 +117,7 @@ impl<K: Key> Successors<K> {
         self.len += parents.len();
     }
 
-    /// Joins each parent's fragment to the node in slot `t`.
+    /// Joins each parent's fragment to the node in slot `t`. If that closes a tour, it counts so many `closings`.
     #[inline]
     fn join(
         &mut self,
@@ -120,7 +125,7 @@ impl<K: Key> Successors<K> {
         t: u8,
         label: u32,
         level: &Level,
-        closes_twice: bool,
+        closings: usize,
     ) {
         let (keys, links, mut len) = (&mut self.keys[..], &mut self.links[..], self.len);
         if let Some(first_mark) = level.legs.map(|legs| K::FULL - legs) {
@@ -137,11 +142,17 @@ impl<K: Key> Successors<K> {
                 len += usize::from(may_join & (x != t) & (x != K::FULL) & (y != K::FULL));
             }
         } else {
+            let closes_loops = level.may_close || level.has_loops;
             for Parent { key, state, far_end: x } in parents {
                 let (y, key) = (key.mate(t), key.with(t, K::FULL));
                 let link = Link { from: state, to: CLOSED, label };
-                if level.may_close && x == t && is_whole(key, level) {
-                    close(link, closes_twice, &mut self.closing);
+                if closes_loops && x == t {
+                    if level.may_close && is_whole(key, level) {
+                        close(link, closings, &mut self.closing);
+                    }
+                    (keys[len], links[len]) = (key, Link { to: LOOPED, ..link });
+                    len += usize::from(level.has_loops && closings > 0);
+                    continue;
                 }
                 (keys[len], links[len]) = (key.with(x, y).with(y, x), link);
                 len += usize::from((x != t) & (x != K::FULL) & (y != K::FULL));
@@ -173,24 +184,24 @@ impl<K: Key> Successors<K> {
 
     /// Brings the rule data up to date, and drops the links that break a rule. `keys` are the parents'.
     pub(super) fn apply(&mut self, registers: &Registers<'_>, keys: &[K]) {
-        self.retain(|key, label| {
-            let data = key.rule_data();
-            data.and_then(|data| registers.apply(*data, label).map(|new| *data = new)).is_some()
+        self.retain(|key, link| {
+            let after = |data| registers.apply(data, link.label, link.to == LOOPED);
+            key.rule_data().and_then(|data| after(*data).map(|new| *data = new)).is_some()
         });
         self.closing.retain(|link| {
             let data = { keys[link.from as usize] }.rule_data().copied();
-            data.and_then(|it| registers.apply(it, link.label))
+            data.and_then(|it| registers.apply(it, link.label, false))
                 .is_some_and(|it| registers.accepts(it))
         });
     }
 
-    /// Lets `keeps` change each key, given its link's label, and say whether it stays.
+    /// Lets `keeps` change each key, given its link, and say whether it stays.
     #[inline(always)]
-    fn retain(&mut self, keeps: impl Fn(&mut K, u32) -> bool) {
+    fn retain(&mut self, keeps: impl Fn(&mut K, Link) -> bool) {
         let (keys, links, mut kept) = (&mut self.keys[..self.len], &mut self.links[..self.len], 0);
         for place in 0..keys.len() {
             let (mut key, link) = (keys[place], links[place]);
-            let stays = keeps(&mut key, link.label);
+            let stays = keeps(&mut key, link);
             (keys[kept], links[kept]) = (key, link);
             kept += usize::from(stays);
         }
@@ -208,6 +219,6 @@ fn is_whole<K: Key>(key: K, level: &Level) -> bool {
 }
 
 #[cold]
-fn close(link: Link, twice: bool, closing: &mut Vec<Link>) {
-    closing.extend(std::iter::repeat_n(link, 1 + usize::from(twice)));
+fn close(link: Link, times: usize, closing: &mut Vec<Link>) {
+    closing.extend(std::iter::repeat_n(link, times));
 }

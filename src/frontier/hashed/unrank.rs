@@ -18,17 +18,25 @@ use crate::geometry::Pos;
 use crate::numbers::Counts;
 use crate::transfer::{Diagram, Unranker};
 
-/// Some of the paths: those with these numbers, which all begin with the same arcs up to `last`.
+/// How far a solution has been followed.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    last: Option<u32>,
+    /// The node from which it last set out.
+    origin: u32,
+}
+
+/// Some of the paths: those with these numbers, which all begin with the same arcs up to the cursor.
 struct Part {
     zdd: Unranker,
     numbers: std::ops::Range<BigUint>,
-    last: Option<u32>,
+    cursor: Cursor,
 }
 
 impl Part {
-    fn new(diagram: Diagram, first: BigUint, last: Option<u32>) -> Result<Self> {
+    fn new(diagram: Diagram, first: BigUint, cursor: Cursor) -> Result<Self> {
         let zdd = Unranker::new(diagram)?;
-        Ok(Self { numbers: first.clone()..first + zdd.total(), zdd, last })
+        Ok(Self { numbers: first.clone()..first + zdd.total(), zdd, cursor })
     }
 }
 
@@ -42,64 +50,81 @@ pub(super) struct Paths {
 
 impl Paths {
     pub(super) fn new(diagram: Diagram, plan: Plan) -> Result<Self> {
-        Ok(Self { plan, all: Part::new(diagram, BigUint::ZERO, None)?, nested: Mutex::default() })
+        let all = Part::new(diagram, BigUint::ZERO, Cursor::default())?;
+        Ok(Self { plan, all, nested: Mutex::default() })
     }
 
     /// The half of `part` that holds `number`. It is split by the first arc that may come next and
     /// that not all its paths take.
     fn half(&self, part: &Part, number: &BigUint) -> Result<Part> {
-        let (network, diagram, mut last) = (&self.plan.network, part.zdd.diagram(), part.last);
-        let (uses, total) = diagram.arc_uses(network.arcs().len(), None)?;
-        let first = &part.numbers.start;
+        let (diagram, mut cursor, first) = (part.zdd.diagram(), part.cursor, &part.numbers.start);
+        let (uses, total) = diagram.arc_uses(self.plan.network.arcs().len(), None)?;
+        let taking = |arc| self.alike(arc).iter().map(|&it| uses.get(it as usize)).sum::<BigUint>();
         loop {
-            let is_used = |&arc: &u32| edge_uses(&uses, arc) != BigUint::ZERO;
-            let order = |&arc: &u32| [0, 1].map(|place| network.cells_of(arc).nth(place));
-            let next = self.arcs_after(last).filter(is_used).min_by_key(order);
+            let next = self.next_arc(cursor, |arc| taking(arc) != BigUint::ZERO);
             let arc = next.expect("paths that differ have an arc after what they share");
-            let taking = edge_uses(&uses, arc);
+            let (taking, arcs) = (taking(arc), self.alike(arc));
             if number - first >= taking {
-                return Part::new(diagram.taking(&[arc, arc ^ 1], false)?, first + taking, last);
+                return Part::new(diagram.taking(&arcs, false)?, first + taking, cursor);
             }
-            last = Some(arc);
+            cursor = self.after(cursor, arc);
             if taking != total {
-                return Part::new(diagram.taking(&[arc, arc ^ 1], true)?, first.clone(), last);
+                return Part::new(diagram.taking(&arcs, true)?, first.clone(), cursor);
             }
         }
     }
 
-    /// The arcs with which a solution could go on after `last`, or begin.
-    fn arcs_after(&self, last: Option<u32>) -> impl Iterator<Item = u32> {
-        let network = &self.plan.network;
+    /// The arcs by which the ZDD may take the step of `arc`.
+    fn alike(&self, arc: u32) -> Vec<u32> {
+        if self.plan.network.counts_both_ways { vec![arc] } else { vec![arc, arc ^ 1] }
+    }
+
+    /// Whether a loop comes next, if anything does.
+    fn is_between_loops(&self, Cursor { last, origin }: Cursor) -> bool {
+        self.plan.network.is_for_cycles() && last.is_none_or(|arc| self.plan.network.head(arc) == origin)
+    }
+
+    fn after(&self, cursor: Cursor, arc: u32) -> Cursor {
+        let sets_out = self.is_between_loops(cursor);
+        Cursor { last: Some(arc), origin: if sets_out { self.plan.network.tail(arc) } else { cursor.origin } }
+    }
+
+    /// The least arc that `is_used`, among those with which a solution could go on or begin.
+    fn next_arc(&self, cursor: Cursor, is_used: impl Fn(u32) -> bool) -> Option<u32> {
+        let (network, last) = (&self.plan.network, cursor.last);
+        let least_from = |node: u32| {
+            let arcs = network.arcs_from[node].iter().copied();
+            let order = |&arc: &u32| [0, 1].map(|place| network.cells_of(arc).nth(place));
+            arcs.filter(|&arc| Some(arc ^ 1) != last && is_used(arc)).min_by_key(order)
+        };
+        if self.is_between_loops(cursor) {
+            // The cells of cycles are numbered in reading order.
+            return (last.map_or(0, |_| cursor.origin + 1)..network.cells().end).find_map(least_from);
+        }
         let beginning = |leg| network.nodes().find(|&node| network[node].role == Role::Begins(leg));
-        let node = match last.map(|arc| (network.head(arc), network[network.head(arc)].role)) {
+        least_from(match last.map(|arc| (network.head(arc), network[network.head(arc)].role)) {
             None if network.legs.is_some() => beginning(0),
             None => network.nodes().find(|&node| network.is_terminal(node)),
             Some((_, Role::Ends(leg))) => beginning(leg + 1),
             Some((node, _)) => Some(node).filter(|&node| !network.is_terminal(node)),
-        };
-        let arcs = node.into_iter().flat_map(|node| network.arcs_from[node].iter().copied());
-        let anywhere =
-            network.arcs().take_while(move |_| last.is_none() && network.is_for_cycles());
-        arcs.chain(anywhere).filter(move |&arc| Some(arc ^ 1) != last)
+        }?)
     }
 
     /// The cells of the path with this number in `part`, by the ZDD's own order.
     fn unordered(&self, part: &Part, number: &BigUint) -> Result<Vec<Pos>> {
-        let (mut edges, mut cells, mut last) = (BTreeSet::new(), Vec::new(), None);
-        part.zdd.unrank(number, |arc| Ok(_ = edges.insert(arc as u32 / 2)))?;
-        while let Some(arc) = self.arcs_after(last).find(|arc| edges.remove(&(arc / 2))) {
-            cells.extend(self.plan.network.cells_of(arc));
-            last = Some(arc);
+        let (network, mut cursor) = (&self.plan.network, Cursor::default());
+        let (mut arcs, mut cells) = (BTreeSet::new(), Vec::new());
+        part.zdd.unrank(number, |arc| Ok(arcs.extend(self.alike(arc as u32))))?;
+        while let Some(arc) = self.next_arc(cursor, |arc| arcs.contains(&arc)) {
+            arcs.remove(&arc);
+            arcs.remove(&(arc ^ 1));
+            cells.extend(network.cells_of(arc));
+            cursor = self.after(cursor, arc);
         }
         cells.dedup();
-        if self.plan.network.is_for_cycles() {
-            // A cycle is listed from its least cell towards the lesser neighbour.
+        // Only the loops of a set are listed with their first cells again.
+        if network.is_for_cycles() && network.earlier_loops.is_none() {
             cells.pop();
-            let least = (0..cells.len()).min_by_key(|&place| cells[place]).unwrap_or(0);
-            cells.rotate_left(least);
-            if cells.last() < cells.get(1) {
-                cells[1..].reverse();
-            }
         }
         // The paths of no steps have no leg.
         let mut place = 0;

@@ -58,6 +58,11 @@ pub(crate) trait Propagator: Send + Sync {
         false
     }
 
+    /// Whether every symmetry of the graph keeps the constraint.
+    fn is_symmetric(&self) -> bool {
+        self.is_implied()
+    }
+
     /// Adds the constraint to the masks of a bitboard, and says whether they can express it.
     fn add_to(&self, _masks: &mut Masks) -> bool {
         false

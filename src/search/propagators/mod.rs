@@ -3,21 +3,26 @@
 //! To add one, implement [`Propagator`] in a file of its own, and give it its [`Form`] in
 //! [`take_from`]. A rule that gets no propagator there runs as its automaton.
 
+mod induced;
 mod interface;
 mod masks;
 mod quotas;
 mod required;
 mod schedule;
+mod trail;
 
 pub(super) use interface::{Propagator, Remainder};
 pub(super) use masks::{Masks, bits_of};
+pub(super) use trail::Trail;
 
 use super::space::Space;
 use crate::error::Result;
+use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Interner};
 use crate::problem::Problem;
 use crate::rules::{Form, RuleSet};
+use induced::Induced;
 use quotas::Quotas;
 use required::Required;
 use schedule::Schedule;
@@ -30,14 +35,14 @@ pub(super) fn take_from(
     space: &mut Space,
 ) -> Result<Vec<Box<dyn Propagator>>> {
     // The graph has one node on each cell, so a cell's number is its node.
-    let mut cells = Interner::new();
-    for node in space.graph.nodes().take_while(|_| !rules.is_empty()) {
-        cells.intern(space.graph.pos(node))?;
-    }
+    let cells = if rules.is_empty() { Interner::new() } else { space.graph.cells()? };
     // Every cell that must be visited is there, or else the graph is empty.
     let nodes = |list: &[Pos]| Buffer::collect(list.iter().filter_map(|pos| cells.find(pos)));
 
     let mut list: Vec<Box<dyn Propagator>> = Vec::new();
+    if problem.has(Feature::Induced) {
+        list.push(Box::new(Induced::new(problem, space)?));
+    }
     let (mut given, mut waypoints, mut others) = (Buffer::new(), Buffer::new(), Buffer::new());
     let mut take = |form: Form<'_>| {
         match form {
@@ -45,7 +50,7 @@ pub(super) fn take_from(
                 waypoints = nodes(cells)?
             }
             Form::Visits(cells) => others.extend_from_slice(&nodes(cells)?)?,
-            Form::EdgeCounts(quotas) => {
+            Form::Quotas(quotas) if !form.counts_turns() => {
                 list.push(Box::new(Quotas::new(quotas, &cells, problem, space)?))
             }
             Form::CellsAtSteps(at) if Schedule::can_hold(at, space) => {
