@@ -106,7 +106,9 @@ impl Answer {
             ByEnd | OptimaByEnd | Distances | WeightsByEnd | ByState => {
                 set_of!(DistinctWords, Cycles, Family)
             }
-            Visits | StepUses | Numbered | AnyPath | Samples | Weights | Edges => set_of!(DistinctWords),
+            Visits | StepUses | Numbered | AnyPath | Samples | Weights | Edges => {
+                set_of!(DistinctWords)
+            }
         }
     }
 }

@@ -152,7 +152,8 @@ impl Features {
         set_of!(Length, DistinctWords; Self::STEPS, Self::RULES, Self::OBJECTIVES);
 
     /// The kinds of path, cycle and family that visit no cell twice.
-    pub(crate) const DISJOINT: Self = set_of!(SelfAvoiding, Hamiltonian, Cycles, Family, Induced, Directed);
+    pub(crate) const DISJOINT: Self =
+        set_of!(SelfAvoiding, Hamiltonian, Cycles, Family, Induced, Directed);
 
     /// What makes the next step depend on the whole path so far, so that the paths are not those of walks.
     pub(crate) const HISTORY: Self = set_of!(SelfAvoiding, Trail, PathTest);

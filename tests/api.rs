@@ -630,3 +630,29 @@ fn sums_distances_and_dictionaries() -> Result<()> {
     assert_eq!(paths.spelling_any(["b"]).count_as::<u8>()?, 2);
     Ok(())
 }
+
+#[test]
+fn marks_kinds_of_path_and_edges() -> Result<()> {
+    use gridpaths::{Edges, Mark, Usage};
+    let board = Grid::filled(3, 3, '.');
+    let paths = || board.paths(Orthogonal);
+    let marks: [Mark; 5] = [
+        Mark::edge((0, 0), (0, 1)),
+        Mark::cell((1, 1)).never(),
+        Mark::turn((2, 2)),
+        Pos::new(2, 0).into(),
+        ((0, 2), (1, 2)).into(),
+    ];
+    assert_eq!(paths().cycles().quota(marks, 5).quota(&marks[..1], 1..).count_as::<u8>()?, 1);
+    assert_eq!(paths().corner_to_corner().induced().count_as::<u8>()?, 6);
+    assert_eq!(paths().corner_to_corner().trails().count_as::<u8>()?, 16);
+    assert_eq!(paths().directed_cycles().loops(1..).count_as::<u8>()?, 26);
+
+    let ring = paths().cycles().avoid([(1, 1)]);
+    let edges: Edges = ring.edges()?;
+    assert_eq!((edges.always().count(), edges.sometimes().next()), (8, None::<(Pos, Pos)>));
+    assert!(edges.iter().all(|((one, other), usage)| usage == Usage::Always && edges.usage(other, one) == usage));
+    assert_ne!(ring.edges_text(&edges)?, ring.edges_svg(&edges)?);
+    assert!(ring.explain_for(Answer::Edges, None)?.chosen().is_some());
+    Ok(())
+}

@@ -3,24 +3,22 @@
 //! No clue of such a puzzle can be spared, which makes it harder than most that are published.
 
 use gridpaths::{Grid, King, Lengths, Mark, Offset, Orthogonal, Pos, Query};
-use rand::{RngExt, rngs::StdRng, seq::IndexedRandom, seq::SliceRandom};
+use rand::{RngExt, rngs::StdRng, seq::SliceRandom};
 
 const SIDES: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 
 /// Quotas that are given or left out together.
 type Clue = Vec<(Vec<Mark>, Lengths)>;
 
-#[derive(Clone)]
 enum Rules {
-    /// One loop, which avoids some cells.
-    Loop { walls: Vec<Pos>, clues: Vec<Clue> },
+    /// One loop.
+    Loop(Vec<Clue>),
     /// Pairs to join.
     Numberlink(Vec<(Pos, Pos)>),
     /// A king's path through every cell, with the cells of some steps.
     Hidato(Vec<(u64, Pos)>),
 }
 
-#[derive(Clone)]
 pub struct Puzzle {
     board: Grid<()>,
     rules: Rules,
@@ -31,7 +29,6 @@ pub type Genre = (&'static str, fn(usize, &mut StdRng) -> Puzzle);
 
 pub const SLITHERLINK: Genre = ("Slitherlink", slitherlink);
 pub const MASYU: Genre = ("Masyu", masyu);
-pub const YAJILIN: Genre = ("Yajilin", yajilin);
 pub const NUMBERLINK: Genre = ("Numberlink", numberlink);
 pub const HIDATO: Genre = ("Hidato", hidato);
 
@@ -42,9 +39,12 @@ impl Puzzle {
 
     pub fn query(&self) -> Query<'_, ()> {
         match &self.rules {
-            Rules::Loop { walls, clues } => {
-                let cycles = self.board.paths(Orthogonal).cycles().avoid(walls);
-                clues.iter().flatten().fold(cycles, |query, (marks, total)| query.quota(marks, *total))
+            Rules::Loop(clues) => {
+                let cycles = self.board.paths(Orthogonal).cycles();
+                clues
+                    .iter()
+                    .flatten()
+                    .fold(cycles, |query, (marks, total)| query.quota(marks, *total))
             }
             Rules::Numberlink(pairs) => self.board.paths(Orthogonal).joining(pairs.iter().copied()),
             Rules::Hidato(given) => {
@@ -60,7 +60,11 @@ impl Puzzle {
 }
 
 /// The puzzle with as few of `clues` as a random order leaves, unless all of them are too few.
-fn thinned<C: Clone>(mut clues: Vec<C>, rng: &mut StdRng, with: impl Fn(&[C]) -> Puzzle) -> Option<Puzzle> {
+fn thinned<C: Clone>(
+    mut clues: Vec<C>,
+    rng: &mut StdRng,
+    with: impl Fn(&[C]) -> Puzzle,
+) -> Option<Puzzle> {
     with(&clues).is_unique().then_some(())?;
     clues.shuffle(rng);
     for place in (0..clues.len()).rev() {
@@ -91,9 +95,11 @@ struct Loop(Grid<bool>);
 impl Loop {
     /// Changes random squares, where that leaves one loop, and mostly where it makes that longer.
     fn new(side: usize, rng: &mut StdRng) -> Self {
-        const RING: [(usize, usize); 8] = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)];
+        const RING: [(usize, usize); 8] =
+            [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)];
         // There is a margin of outer squares.
-        let mut inside = Grid::from_fn(side + 1, side + 1, |pos| pos == (side / 2, side / 2)).unwrap();
+        let mut inside =
+            Grid::from_fn(side + 1, side + 1, |pos| pos == (side / 2, side / 2)).unwrap();
         for _ in 0..40 * side * side {
             let (row, col) = (rng.random_range(1..side), rng.random_range(1..side));
             let ring = RING.map(|(down, right)| inside[(row + down - 1, col + right - 1)]);
@@ -112,10 +118,6 @@ impl Loop {
         self.0[around[side % 4]] != self.0[around[(side + 1) % 4]]
     }
 
-    fn has(&self, pos: Pos) -> bool {
-        (0..4).any(|side| self.leaves(pos, side))
-    }
-
     fn turns(&self, pos: Pos) -> bool {
         self.leaves(pos, 0) != self.leaves(pos, 2)
     }
@@ -125,12 +127,13 @@ fn slitherlink(side: usize, rng: &mut StdRng) -> Puzzle {
     loop {
         let solution = Loop::new(side + 1, rng);
         let clue = |pos: Pos| {
-            let corners = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(down, right)| Pos::new(pos.row + down, pos.col + right));
+            let corners = [(0, 0), (0, 1), (1, 1), (1, 0)]
+                .map(|(down, right)| Pos::new(pos.row + down, pos.col + right));
             let sides = (0..4).map(|at| Mark::edge(corners[at], corners[(at + 1) % 4]));
             let taken = (0..4).filter(|&at| solution.leaves(corners[at], at)).count();
             vec![(sides.collect(), (&taken).into())]
         };
-        let with = |clues: &[Clue]| Puzzle::new(side + 1, Rules::Loop { walls: Vec::new(), clues: clues.to_vec() });
+        let with = |clues: &[Clue]| Puzzle::new(side + 1, Rules::Loop(clues.to_vec()));
         if let Some(puzzle) = thinned(cells(side).map(clue).collect(), rng, with) {
             return puzzle;
         }
@@ -148,48 +151,24 @@ fn masyu(side: usize, rng: &mut StdRng) -> Puzzle {
             let mut clue = vec![(vec![Mark::turn(pos)], u64::from(turns).into())];
             if turns && !turns_next {
                 let beside = rays.iter().filter_map(|ray| ray.first().copied());
-                clue.extend(beside.map(|it| (vec![Mark::edge(pos, it), Mark::turn(it)], (..=1).into())));
+                clue.extend(
+                    beside.map(|it| (vec![Mark::edge(pos, it), Mark::turn(it)], (..=1).into())),
+                );
             } else if !turns && turns_next {
                 clue.push((vec![Mark::cell(pos)], 1.into()));
                 for at in 0..2 {
-                    let line = Vec::from_iter(rays[at].iter().rev().chain([&pos]).chain(&rays[at + 2]));
-                    clue.push((line.windows(2).map(|it| Mark::edge(*it[0], *it[1])).collect(), (..=3).into()));
+                    let line =
+                        Vec::from_iter(rays[at].iter().rev().chain([&pos]).chain(&rays[at + 2]));
+                    clue.push((
+                        line.windows(2).map(|it| Mark::edge(*it[0], *it[1])).collect(),
+                        (..=3).into(),
+                    ));
                 }
             }
             clue
         };
-        let with = |clues: &[Clue]| Puzzle::new(side, Rules::Loop { walls: Vec::new(), clues: clues.to_vec() });
+        let with = |clues: &[Clue]| Puzzle::new(side, Rules::Loop(clues.to_vec()));
         if let Some(puzzle) = thinned(cells(side).map(clue).collect(), rng, with) {
-            return puzzle;
-        }
-    }
-}
-
-/// It adds walls until one loop is left, and then removes the numbers on them.
-fn yajilin(side: usize, rng: &mut StdRng) -> Puzzle {
-    loop {
-        let (solution, mut walls, mut shaded) = (Loop::new(side, rng), Vec::new(), Vec::new());
-        for pos in cells(side).filter(|&pos| !solution.has(pos)) {
-            let mut beside = SIDES.iter().filter_map(|&towards| ray(pos, towards, side).next());
-            let may_shade = !beside.any(|it| shaded.contains(&it)) && rng.random_bool(0.5);
-            if may_shade { &mut shaded } else { &mut walls }.push(pos);
-        }
-        let is_floor = |pos: &Pos| !walls.contains(pos);
-        let pairs = cells(side).filter(is_floor).flat_map(|pos| {
-            let later = SIDES[..2].iter().filter_map(move |&towards| ray(pos, towards, side).next());
-            later.filter(is_floor).map(move |next| (vec![Mark::cell(pos), Mark::cell(next)], (1..).into()))
-        });
-        let none_adjacent: Clue = pairs.collect();
-        let clue = |&wall: &Pos| {
-            let line = Vec::from_iter(ray(wall, *SIDES.choose(rng).unwrap(), side).filter(is_floor));
-            let total = line.iter().filter(|pos| shaded.contains(pos)).count();
-            vec![(line.into_iter().map(|pos| Mark::cell(pos).never()).collect(), (&total).into())]
-        };
-        let with = |clues: &[Clue]| {
-            let clues = [clues, std::slice::from_ref(&none_adjacent)].concat();
-            Puzzle::new(side, Rules::Loop { walls: walls.clone(), clues })
-        };
-        if let Some(puzzle) = thinned(walls.iter().map(clue).collect(), rng, with) {
             return puzzle;
         }
     }
@@ -197,14 +176,16 @@ fn yajilin(side: usize, rng: &mut StdRng) -> Puzzle {
 
 /// A path through every cell, by moves that cover at most this Manhattan distance.
 fn random_tour(side: usize, stride: usize, rng: &mut StdRng) -> Vec<Pos> {
-    let snake = |pos: Pos| Pos::new(pos.row, if pos.row % 2 == 0 { pos.col } else { side - 1 - pos.col });
+    let snake =
+        |pos: Pos| Pos::new(pos.row, if pos.row % 2 == 0 { pos.col } else { side - 1 - pos.col });
     let mut path = Vec::from_iter(cells(side).map(snake));
     // The backbite move: join an end to a neighbour, and cut the loop that this closes.
     for _ in 0..200 * side * side {
         if rng.random_bool(0.5) {
             path.reverse();
         }
-        let step = Offset::new(rng.random_range(-1..=1i8).into(), rng.random_range(-1..=1i8).into());
+        let step =
+            Offset::new(rng.random_range(-1..=1i8).into(), rng.random_range(-1..=1i8).into());
         let is_move = step.row.unsigned_abs() + step.col.unsigned_abs() <= stride;
         if let Some(index) = path.iter().position(|&pos| is_move && pos - path[0] == step) {
             path[..index].reverse();
@@ -219,9 +200,13 @@ fn numberlink(side: usize, rng: &mut StdRng) -> Puzzle {
     let with = |cuts: &[usize]| {
         let mut cuts = [cuts, &[0, path.len()]].concat();
         cuts.sort_unstable();
-        Puzzle::new(side, Rules::Numberlink(cuts.windows(2).map(|it| (path[it[0]], path[it[1] - 1])).collect()))
+        Puzzle::new(
+            side,
+            Rules::Numberlink(cuts.windows(2).map(|it| (path[it[0]], path[it[1] - 1])).collect()),
+        )
     };
-    thinned((2..path.len() - 1).step_by(2).collect(), rng, with).expect("dominoes have no room to move")
+    thinned((2..path.len() - 1).step_by(2).collect(), rng, with)
+        .expect("dominoes have no room to move")
 }
 
 fn hidato(side: usize, rng: &mut StdRng) -> Puzzle {

@@ -51,8 +51,7 @@ pub fn describe<'a>(input: &'a Input, flags: &'a Flags) -> Result<Query<'a, char
         }),
     });
     query = flags.close.iter().fold(query, |query, &edge| query.quota([edge], 0));
-    query =
-        flags.uses.iter().fold(query, |query, quota| query.quota(&quota.marks, quota.total));
+    query = flags.uses.iter().fold(query, |query, quota| query.quota(&quota.marks, quota.total));
     query = flags.loops.iter().copied().fold(query, Query::loops);
     query = flags.at.iter().fold(query, |query, &(steps, pos)| query.at_step(steps, pos));
     query = flags.visit.iter().fold(query, |query, &pos| query.visiting([pos]));

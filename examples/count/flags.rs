@@ -291,7 +291,8 @@ fn quota(text: &str) -> Result<Quota, String> {
 }
 
 fn mark(text: &str) -> Result<Mark, String> {
-    let (is_negated, text) = text.trim().strip_prefix('!').map_or((false, text), |rest| (true, rest));
+    let (is_negated, text) =
+        text.trim().strip_prefix('!').map_or((false, text), |rest| (true, rest));
     let mark = match text.trim().strip_prefix('^') {
         Some(cell) => Mark::turn(pair::<usize, Pos>(cell)?),
         None if text.contains(':') => two_cells(text)?.into(),

@@ -53,8 +53,7 @@ pub(crate) fn check_cycle_rules(problem: &Problem<'_>) -> Result<()> {
 fn check_passing(problem: &Problem<'_>) -> Result<()> {
     // Going back by uniform moves reverses every direction, and so keeps the turns.
     let forms = || problem.spec().rules.forms();
-    let checks_turns =
-        problem.has(Feature::VariableMoves) && forms().any(Form::counts_turns);
+    let checks_turns = problem.has(Feature::VariableMoves) && forms().any(Form::counts_turns);
     if !checks_turns && !forms().any(|form| matches!(form, Form::Passing(_))) {
         return Ok(());
     }

@@ -16,7 +16,8 @@ pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
     let mut longest =
         problem.most_steps().min(problem.lengths().max().map_or(u128::MAX, u128::from));
     // The best walks may be no trails, or fail a test on the path, and then longer ones count.
-    let walks_hold_all = !problem.has_any(set_of!(PathTest, Trail)) || problem.spec().objectives.is_empty();
+    let walks_hold_all =
+        !problem.has_any(set_of!(PathTest, Trail)) || problem.spec().objectives.is_empty();
     if walks_hold_all && (longest == u128::MAX || problem.has(Feature::Shortest) && !once_each) {
         longest = walks(problem)?.lengths().max().map_or(u128::MAX, u128::from);
     }
@@ -42,7 +43,11 @@ pub(crate) fn most_bits(problem: &Problem<'_>) -> Result<f64> {
         })
     });
     let squares = (window.height() as f64 - 1.0) * (window.width() as f64 - 1.0);
-    let by_squares = if once_each && is_planar && !problem.has(Feature::Directed) { starts + ends + squares } else { f64::INFINITY };
+    let by_squares = if once_each && is_planar && !problem.has(Feature::Directed) {
+        starts + ends + squares
+    } else {
+        f64::INFINITY
+    };
     // The margin covers rounding.
     Ok(by_steps.min(by_squares) * (1.0 + 1e-9) + 1.0)
 }

@@ -9,7 +9,8 @@ use crate::problem::Problem;
 /// rule that forbids the step does not part them.
 pub(crate) fn touching_pairs(problem: &Problem<'_>) -> Result<Buffer<[u32; 2]>> {
     let (graph, mut pairs) = (cell_graph(problem)?, Buffer::new());
-    let (nodes, mut stepper) = (graph.cells()?, problem.spec().stepper_on(problem.terrain().clone()));
+    let (nodes, mut stepper) =
+        (graph.cells()?, problem.spec().stepper_on(problem.terrain().clone()));
     for from in graph.nodes() {
         for to in stepper.steps_from(graph.pos(from))?.filter_map(|step| nodes.find(&step.to)) {
             if to != from {

@@ -38,7 +38,8 @@ impl Problem<'_> {
 
 /// See [`Problem::walks`].
 pub(crate) fn walks<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Walks>> {
-    if let Some(feature) = [Feature::Family, Feature::Loops].into_iter().find(|&it| problem.has(it)) {
+    if let Some(feature) = [Feature::Family, Feature::Loops].into_iter().find(|&it| problem.has(it))
+    {
         return Err(Decline::Feature(feature).into());
     } else if problem.has(Feature::Cycles) {
         // Other rules may look at how the last step meets the first, which a walk does not remember.

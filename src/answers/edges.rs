@@ -27,6 +27,11 @@ impl Edges {
         Self(list.into_vec())
     }
 
+    /// The edges, and whether each is certain.
+    pub(crate) fn unzip(&self) -> (Vec<Edge>, Vec<bool>) {
+        self.0.iter().copied().unzip()
+    }
+
     /// How many of the paths step between two cells.
     #[must_use]
     pub fn usage(&self, one: impl Into<Pos>, other: impl Into<Pos>) -> Usage {

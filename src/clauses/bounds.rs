@@ -5,7 +5,7 @@
 
 use batsat::Lit;
 
-use super::theory::{Assignment, Reason};
+use super::assignment::{Assignment, Reason};
 use crate::error::Result;
 use crate::graph::Csr;
 use crate::limits::Buffer;
@@ -38,7 +38,12 @@ impl Bounds {
         self.lits.extend_from_slice(lits)?;
         let holding = self.lits.len() as u32;
         self.lits.extend_from_slice(&lits[..most])?;
-        self.bounds.push(Bound { first, holding, next: holding, end: Buffer::<Lit>::number(self.lits.len())? })
+        self.bounds.push(Bound {
+            first,
+            holding,
+            next: holding,
+            end: Buffer::<Lit>::number(self.lits.len())?,
+        })
     }
 
     pub(super) fn prepare(&mut self, variables: usize) -> Result<()> {
@@ -56,8 +61,16 @@ impl Bounds {
 
     /// Counts a literal that has come to hold. If that is one too many, it says `false` and gives the `causes`.
     #[inline]
-    pub(super) fn note(&mut self, lit: Lit, now: &mut Assignment<'_, '_>, causes: &mut Vec<Lit>) -> bool {
-        let Some(of_lit) = self.of_lit.as_ref().filter(|it| (lit.idx() as usize) < it.rows()) else { return true };
+    pub(super) fn note(
+        &mut self,
+        lit: Lit,
+        now: &mut Assignment<'_, '_>,
+        causes: &mut Vec<Lit>,
+    ) -> bool {
+        let Some(of_lit) = self.of_lit.as_ref().filter(|it| (lit.idx() as usize) < it.rows())
+        else {
+            return true;
+        };
         for &index in &of_lit[lit.idx()] {
             let bound = &mut self.bounds[index as usize];
             if bound.next == bound.end {

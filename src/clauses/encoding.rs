@@ -7,9 +7,9 @@ use std::sync::Arc;
 use batsat::Lit;
 
 use super::forms::Forms;
-use super::formula::{Formula, constant};
-use super::fragments::Fragments;
-use super::network::{Network, edge_lit};
+use super::formula::Formula;
+use super::literals::{constant, edge_lit};
+use super::network::Network;
 use crate::analysis::touching_pairs;
 use crate::error::Result;
 use crate::feature::Feature;
@@ -42,22 +42,32 @@ impl<'a> Encoding<'a> {
         let (network, spec) = (Arc::new(Network::new(problem)?), problem.shared_spec());
         let nodes = network.graph.len();
         let mut this = Self {
-            formula: Formula::new(Fragments::new(&network, problem.loops())?)?,
+            formula: Formula::new(problem, &network)?,
             spec: Arc::clone(spec),
             stepper: Stepper::new(spec),
             cells: network.graph.cells()?,
             terminals: Buffer::filled(nodes, [constant(false); 2])?,
             arcs: Buffer::collect((0..network.edges.len() as u32).map(|it| [edge_lit(it); 2]))?,
             is_directed: needs_directions(problem, forms, &network),
-            visits: Buffer::filled(nodes, problem.has(Feature::Hamiltonian).then(|| constant(true)))?,
+            visits: Buffer::filled(
+                nodes,
+                problem.has(Feature::Hamiltonian).then(|| constant(true)),
+            )?,
             turns: Buffer::filled(nodes, None)?,
             network,
         };
-        let mut required = forms.in_order.iter().chain(&forms.visits).chain(forms.at_steps.iter().map(|it| &it.1));
+        let mut required =
+            forms.in_order.iter().chain(&forms.visits).chain(forms.at_steps.iter().map(|it| &it.1));
         // The graph is empty if it would lack one of them.
-        required.by_ref().filter_map(|pos| this.cells.find(pos)).for_each(|node| this.visits[node as usize] = Some(constant(true)));
+        required
+            .by_ref()
+            .filter_map(|pos| this.cells.find(pos))
+            .for_each(|node| this.visits[node as usize] = Some(constant(true)));
         this.add_terminals(problem)?;
-        for node in this.network.graph.nodes().take_while({ let is_directed = this.is_directed; move |_| is_directed }) {
+        for node in this.network.graph.nodes().take_while({
+            let is_directed = this.is_directed;
+            move |_| is_directed
+        }) {
             this.direct(node)?;
         }
         this.add_rules(problem, forms)?;
@@ -66,8 +76,7 @@ impl<'a> Encoding<'a> {
 
     /// Adds what ties the literals together. No rule may ask for a new one after that.
     pub(super) fn finish(&mut self) -> Result<()> {
-        self.network.graph.nodes().try_for_each(|node| self.add_degree(node))?;
-        self.add_faces()
+        self.network.graph.nodes().try_for_each(|node| self.add_degree(node))
     }
 
     fn add_terminals(&mut self, problem: &Problem<'_>) -> Result<()> {
@@ -76,11 +85,15 @@ impl<'a> Encoding<'a> {
             let edges = (0..self.network.edges.len() as u32).map(edge_lit);
             return self.formula.clause(edges.chain([constant(problem.allows_no_loop()?)]));
         }
-        for (side, nodes) in [graph.starts(), &Buffer::collect(graph.end_nodes())?].into_iter().enumerate() {
+        for (side, nodes) in
+            [graph.starts(), &Buffer::collect(graph.end_nodes())?].into_iter().enumerate()
+        {
             for &node in nodes {
-                self.terminals[node as usize][side] = if nodes.len() == 1 { constant(true) } else { self.formula.variable()? };
+                self.terminals[node as usize][side] =
+                    if nodes.len() == 1 { constant(true) } else { self.formula.variable()? };
             }
-            self.formula.between(nodes.iter().map(|&node| self.terminals[node as usize][side]), 1)?;
+            self.formula
+                .between(nodes.iter().map(|&node| self.terminals[node as usize][side]), 1)?;
         }
         for (side, pos) in problem.pairs().iter().flat_map(|&(start, end)| [(0, start), (1, end)]) {
             if let Some(node) = self.cells.find(&pos) {
@@ -123,7 +136,9 @@ impl<'a> Encoding<'a> {
     fn mark(&mut self, mark: Mark) -> Result<Lit> {
         let node = |place: usize| self.cells.find(&mark.event.cells()[place]);
         let lit = match (mark.event, node(0)) {
-            (Event::Edge(_), Some(one)) => node(1).map_or(constant(false), |other| self.edge(one, other)),
+            (Event::Edge(_), Some(one)) => {
+                node(1).map_or(constant(false), |other| self.edge(one, other))
+            }
             (Event::Visit(_), Some(node)) => self.visit(node)?,
             (Event::Turn(_), Some(node)) => self.turn(node)?,
             (_, None) => constant(false),
@@ -168,8 +183,10 @@ impl<'a> Encoding<'a> {
             }
         }
         let [start, end] = self.terminals[node as usize];
-        let inward = Vec::from_iter(network.sides[node].iter().map(|&(from, edge)| self.arc(from, edge)));
-        let outward = Vec::from_iter(network.sides[node].iter().map(|&(_, edge)| self.arc(node, edge)));
+        let inward =
+            Vec::from_iter(network.sides[node].iter().map(|&(from, edge)| self.arc(from, edge)));
+        let outward =
+            Vec::from_iter(network.sides[node].iter().map(|&(_, edge)| self.arc(node, edge)));
         let visit = self.visit(node)?;
         self.formula.between(inward.into_iter().chain([start, !visit]), 1)?;
         self.formula.between(outward.into_iter().chain([end, !visit]), 1)
@@ -179,7 +196,9 @@ impl<'a> Encoding<'a> {
     fn add_degree(&mut self, node: u32) -> Result<()> {
         let Self { formula, network, terminals, visits, .. } = self;
         let edges = network.sides[node].iter().map(|side| edge_lit(side.1));
-        let lits = Vec::from_iter(edges.chain(terminals[node as usize]).filter(|&it| formula.known(it) != Some(false)));
+        let lits = Vec::from_iter(
+            edges.chain(terminals[node as usize]).filter(|&it| formula.known(it) != Some(false)),
+        );
         let visit = visits[node as usize];
         if visit.iter().chain(&lits).any(|&lit| formula.known(lit) == Some(true)) {
             formula.clause([visit.unwrap_or(constant(true))])?;
@@ -209,6 +228,7 @@ fn needs_directions(problem: &Problem<'_>, forms: &Forms<'_>, network: &Network)
     };
     let mut edges = network.edges.iter().zip(network.is_two_way.iter());
     forms.has_pass_tests
-        || problem.has(Feature::VariableMoves) && problem.spec().rules.forms().any(Form::counts_turns)
+        || problem.has(Feature::VariableMoves)
+            && problem.spec().rules.forms().any(Form::counts_turns)
         || edges.any(|(nodes, is_two_way)| !is_two_way && !is_moot(nodes))
 }

@@ -1,7 +1,7 @@
 //! The forms of rule that become clauses.
 
 use crate::error::{Decline, Result};
-use crate::feature::Feature;
+use crate::feature::{Feature, set_of};
 use crate::geometry::Pos;
 use crate::lengths::Lengths;
 use crate::problem::Problem;
@@ -26,8 +26,12 @@ impl<'p> Forms<'p> {
         problem.require(Feature::SelfAvoiding)?;
         problem.read_forms(|form| {
             match form {
-                Form::InOrder(cells) if is_open && forms.in_order.is_empty() => forms.in_order = cells,
-                Form::CellsAtSteps(cells) if is_open && forms.at_steps.is_empty() => forms.at_steps = cells,
+                Form::InOrder(cells) if is_open && forms.in_order.is_empty() => {
+                    forms.in_order = cells
+                }
+                Form::CellsAtSteps(cells) if is_open && forms.at_steps.is_empty() => {
+                    forms.at_steps = cells
+                }
                 Form::Visits(cells) => forms.visits.extend(cells),
                 Form::Quotas(quotas) => forms.quotas.extend(quotas),
                 Form::TurnCount(turns) => forms.turns.push(turns),
@@ -37,5 +41,20 @@ impl<'p> Forms<'p> {
             true
         })?;
         Ok(forms)
+    }
+
+    /// About how many clues there are: of the kinds that a solver makes far more of than a search, and others.
+    pub(super) fn clues(&self, problem: &Problem<'_>) -> (usize, usize) {
+        let (pairs, is_tour) = (2 * problem.pairs().len(), problem.has(Feature::Hamiltonian));
+        let mut strong = self.quotas.len() + pairs + self.at_steps.len();
+        let mut weak = problem.waypoints().len();
+        *if self.has_pass_tests { &mut strong } else { &mut weak } += self.visits.len();
+        if is_tour {
+            strong += problem.avoided().len();
+            // The cells that a test picks out are not known yet.
+            let has_tests = self.has_pass_tests || problem.has_any(set_of!(Walls, StepRule));
+            weak += if has_tests { problem.window().area() as usize / 2 } else { 0 };
+        }
+        (strong, weak)
     }
 }

@@ -4,22 +4,15 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
-use super::fragments::Fragments;
+use super::literals::constant;
+use super::network::Network;
 use super::theory::Theory;
 use crate::error::{Error, Result};
 use crate::lengths::Lengths;
 use crate::limits::{Buffer, Reservation, check, tick};
-
-/// The literal that always holds. Its negation never does.
-pub(super) fn truth() -> Lit {
-    Lit::new(Var::unsafe_from_idx(0), true)
-}
-
-pub(super) fn constant(value: bool) -> Lit {
-    truth() ^ !value
-}
+use crate::problem::Problem;
 
 pub(super) struct Formula {
     solver: Solver<Meter>,
@@ -28,14 +21,22 @@ pub(super) struct Formula {
 }
 
 impl Formula {
-    /// Its first variables after [`truth`] are the edges of `fragments`.
-    pub(super) fn new(fragments: Fragments) -> Result<Self> {
-        let (work, edges) = (Arc::new(AtomicUsize::new(0)), fragments.edges());
-        let meter = Meter { work: Arc::clone(&work), bytes: 0, held: RefCell::new((0, Reservation::new())), failure: RefCell::new(Ok(())) };
-        let solver = Solver::new(SolverOpts::default(), meter);
-        let mut formula = Self { solver, theory: Theory::new(fragments, work), scratch: Vec::new() };
-        (0..=edges).try_for_each(|_| formula.variable().map(drop))?;
-        formula.clause([truth()])?;
+    /// Its first variables after the constant are the edges of the network.
+    pub(super) fn new(problem: &Problem<'_>, network: &Arc<Network>) -> Result<Self> {
+        let work = Arc::new(AtomicUsize::new(0));
+        let theory = Theory::new(problem, network, Arc::clone(&work))?;
+        let meter = Meter {
+            work,
+            bytes: 0,
+            held: RefCell::new((0, Reservation::new())),
+            failure: RefCell::new(Ok(())),
+        };
+        // By default the solver would keep few learnt clauses, as it sees few to begin with.
+        let options =
+            SolverOpts { restart_first: 50, min_learnts_lim: 10_000, ..SolverOpts::default() };
+        let mut formula = Self { solver: Solver::new(options, meter), theory, scratch: Vec::new() };
+        (0..=network.edges.len()).try_for_each(|_| formula.variable().map(drop))?;
+        formula.clause([constant(true)])?;
         Ok(formula)
     }
 
@@ -71,7 +72,11 @@ impl Formula {
     }
 
     /// Requires that the number of `lits` that hold lies in a range.
-    pub(super) fn between(&mut self, lits: impl IntoIterator<Item = Lit>, range: impl Into<Lengths>) -> Result<()> {
+    pub(super) fn between(
+        &mut self,
+        lits: impl IntoIterator<Item = Lit>,
+        range: impl Into<Lengths>,
+    ) -> Result<()> {
         let (mut open, mut range) = (Vec::new(), range.into());
         for lit in lits {
             match self.known(lit) {
@@ -98,7 +103,8 @@ impl Formula {
         } else if most + 1 == lits.len() {
             self.clause(lits.iter().map(|&lit| !lit))
         } else if lits.len() <= FEW {
-            let mut sets = (0..1u64 << lits.len()).filter(|set| set.count_ones() as usize == most + 1);
+            let mut sets =
+                (0..1u64 << lits.len()).filter(|set| set.count_ones() as usize == most + 1);
             sets.try_for_each(|set| self.clause(crate::batch::members(set).map(|at| !lits[at])))
         } else {
             self.theory.bounds.add(lits, most)
@@ -112,7 +118,11 @@ impl Formula {
         tick(self.solver.num_vars() as usize)?;
         let outcome = self.solver.solve_limited_th(&mut self.theory, assumptions);
         let failure = self.solver.cb().failure.replace(Ok(()));
-        if outcome == lbool::UNDEF { failure.and(check()).map(|()| unreachable!("only a failure stops it")) } else { Ok(outcome == lbool::TRUE) }
+        if outcome == lbool::UNDEF {
+            failure.and(check()).map(|()| unreachable!("only a failure stops it"))
+        } else {
+            Ok(outcome == lbool::TRUE)
+        }
     }
 
     /// Whether the literal holds in the last model.
@@ -151,7 +161,8 @@ impl Meter {
         let (held, reservation) = &mut *self.held.borrow_mut();
         if self.bytes > *held {
             // The solver numbers the words of its clauses in 32 bits.
-            Buffer::<u32>::number(self.bytes / 4).map_err(|_| Error::OutOfMemory { needed: self.bytes as u128 })?;
+            Buffer::<u32>::number(self.bytes / 4)
+                .map_err(|_| Error::OutOfMemory { needed: self.bytes as u128 })?;
             let more = self.bytes.saturating_add(self.bytes / 16 + 4096);
             reservation.resize(more as u128)?;
             *held = more;

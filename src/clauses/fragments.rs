@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use batsat::Lit;
 
-use super::network::{Network, edge_lit};
-use super::theory::{Assignment, Reason};
+use super::assignment::{Assignment, Reason};
+use super::literals::{edge_lit, edge_of};
+use super::network::Network;
 use crate::error::Result;
 use crate::graph::FAR;
 use crate::lengths::Lengths;
@@ -46,16 +47,19 @@ impl Fragments {
         })
     }
 
-    pub(super) fn edges(&self) -> usize {
-        self.network.edges.len()
-    }
-
     /// Follows a literal that has come to hold. If that makes too many loops, it says `false` and gives
     /// the `causes`.
     #[inline]
-    pub(super) fn note(&mut self, lit: Lit, now: &mut Assignment<'_, '_>, causes: &mut Vec<Lit>) -> bool {
-        let edge = lit.var().idx().wrapping_sub(1);
-        let Some(&nodes) = self.network.edges.get(edge as usize).filter(|_| lit.sign()) else { return true };
+    pub(super) fn note(
+        &mut self,
+        lit: Lit,
+        now: &mut Assignment<'_, '_>,
+        causes: &mut Vec<Lit>,
+    ) -> bool {
+        let edge = edge_of(lit);
+        let Some(&nodes) = self.network.edges.get(edge as usize).filter(|_| lit.sign()) else {
+            return true;
+        };
         let [one, other] = nodes.map(|node| self.mates[node as usize]);
         self.taken.push((edge, [one, other]));
         self.open = self.open + 1 - self.link(nodes, FAR, edge);
@@ -89,9 +93,14 @@ impl Fragments {
     }
 
     /// If every literal has a value and the loops are too few, it says `false` and gives the `causes`.
-    pub(super) fn check(&mut self, is_final: bool, now: &mut Assignment<'_, '_>, causes: &mut Vec<Lit>) -> bool {
+    pub(super) fn check(
+        &mut self,
+        is_final: bool,
+        now: &mut Assignment<'_, '_>,
+        causes: &mut Vec<Lit>,
+    ) -> bool {
         if is_final && (self.closings.len() as u64) < self.allowed.min() {
-            let lits = (0..self.edges() as u32).map(edge_lit);
+            let lits = (0..self.network.edges.len() as u32).map(edge_lit);
             causes.extend(lits.map(|lit| if now.value(lit) == Some(true) { lit } else { !lit }));
             return false;
         }
@@ -100,7 +109,7 @@ impl Fragments {
 
     /// Gives the causes for which the edge of `lit` was ruled out, when so many edges were taken.
     pub(super) fn explain(&mut self, lit: Lit, taken: usize, causes: &mut Vec<Lit>) {
-        self.list_causes(Some(lit.var().idx() - 1), taken, causes);
+        self.list_causes(Some(edge_of(lit)), taken, causes);
     }
 
     /// Lists the loops among the first edges `taken`, and the fragment that a `closing` edge would make one.
@@ -123,12 +132,15 @@ impl Fragments {
             loops += 1;
         }
         if loops == self.allowed.limit() {
-            let edge_of = |lit: &Lit| lit.var().idx() as usize - 1;
-            causes.iter().for_each(|lit| self.is_listed[edge_of(lit)] = true);
+            causes.iter().for_each(|&lit| self.is_listed[edge_of(lit) as usize] = true);
             let outside = self.taken[..taken].iter().find(|it| !self.is_listed[it.0 as usize]);
             causes.extend(outside.map(|it| edge_lit(it.0)));
-            causes.iter().for_each(|lit| self.is_listed[edge_of(lit)] = false);
+            causes.iter().for_each(|&lit| self.is_listed[edge_of(lit) as usize] = false);
         }
+    }
+
+    pub(super) fn taken(&self) -> impl Iterator<Item = u32> {
+        self.taken.iter().map(|it| it.0)
     }
 
     pub(super) fn height(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::network::edge_lit;
+use super::literals::edge_lit;
 use super::ordered::Ordered;
 use super::solutions::Solutions;
 use super::store::Store;
@@ -20,10 +20,15 @@ use crate::rules::{Automata, RuleSet};
 /// With more solutions than this, an answer that need not find them all does without.
 const FEW: u64 = 16;
 
+/// The priority of finding all the solutions, where they are likely to be many.
+const LONG_SHOT: f64 = 1.0 / 32.0;
+
 pub(super) struct Learning<'p, 'a> {
     problem: &'p Problem<'a>,
     answer: Answer,
     cap: u64,
+    /// About how many solutions it has gone through.
+    found: u64,
     /// `None` once all have been found.
     solutions: Option<Solutions<'a>>,
     /// One that has been found, but not yet ranked.
@@ -44,6 +49,7 @@ impl<'p, 'a> Learning<'p, 'a> {
             answer: context.answer(),
             cap: context.cap().unwrap_or(u64::MAX),
             solutions: Some(Solutions::new(problem, true)?),
+            found: 0,
             latest: None,
             store: Store::new(problem.has(Feature::Loops)),
             ranks: Vec::new(),
@@ -63,11 +69,16 @@ impl<'p, 'a> Learning<'p, 'a> {
                 self.solutions = None;
                 break;
             };
+            self.found += 1;
             let ranks = if has_objectives { ranks_of(self.problem, path)? } else { Vec::new() };
             if self.store.paths().is_empty() || ranks < self.ranks {
-                (self.store, self.ranks) = (Store::new(self.problem.has(Feature::Loops)), ranks.clone());
+                (self.store, self.ranks) =
+                    (Store::new(self.problem.has(Feature::Loops)), ranks.clone());
             }
-            self.latest.take().filter(|_| ranks == self.ranks).map_or(Ok(()), |path| self.store.push(path))?;
+            self.latest
+                .take()
+                .filter(|_| ranks == self.ranks)
+                .map_or(Ok(()), |path| self.store.push(path))?;
         }
         Ok(self.store.paths())
     }
@@ -101,6 +112,10 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         !self.is_spent
     }
 
+    fn priority(&self) -> Option<f64> {
+        (self.found > FEW).then_some(LONG_SHOT)
+    }
+
     fn count(&mut self) -> Result<BigUint> {
         Ok(self.gather(self.cap)?.len().into())
     }
@@ -131,9 +146,12 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         self.gather(FEW)?;
         self.loosen()?;
         self.store.paths().iter().try_for_each(|path| tally.add(spec.steps_of(path)))?;
-        let (known, Some(solutions)) = (tally.list()?, &mut self.solutions) else { return tally.list() };
+        let (known, Some(solutions)) = (tally.list()?, &mut self.solutions) else {
+            return tally.list();
+        };
         let network = solutions.encoding.network.clone();
-        let cells = |nodes: &[u32; 2]| edge(network.graph.pos(nodes[0]), network.graph.pos(nodes[1]));
+        let cells =
+            |nodes: &[u32; 2]| edge(network.graph.pos(nodes[0]), network.graph.pos(nodes[1]));
         if self.seen.is_empty() {
             self.seen = Buffer::collect(network.edges.iter().map(|nodes| {
                 let place = known.binary_search_by_key(&cells(nodes), |it| it.0);
@@ -142,10 +160,16 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         }
         for index in 0..network.edges.len() {
             tick(1)?;
-            let Some(unseen) = self.seen[index].iter().position(|&is_seen| !is_seen) else { continue };
-            let (lit, formula) = (edge_lit(index as u32) ^ (unseen == 0), &mut solutions.encoding.formula);
+            let Some(unseen) = self.seen[index].iter().position(|&is_seen| !is_seen) else {
+                continue;
+            };
+            let (lit, formula) =
+                (edge_lit(index as u32) ^ (unseen == 0), &mut solutions.encoding.formula);
             if formula.known(lit) != Some(false) && formula.solve(&[lit])? {
-                self.seen.iter_mut().zip(solutions.taken()).for_each(|(seen, is_taken)| seen[usize::from(is_taken)] = true);
+                self.seen
+                    .iter_mut()
+                    .zip(solutions.taken())
+                    .for_each(|(seen, is_taken)| seen[usize::from(is_taken)] = true);
             } else {
                 formula.clause([!lit])?;
             }
@@ -158,7 +182,8 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
 
     fn optimum(&mut self) -> Result<Option<i128>> {
         self.gather(u64::MAX)?;
-        let first = self.problem.spec().objectives.first().ok_or(Decline::Answer(Answer::Optimum))?;
+        let first =
+            self.problem.spec().objectives.first().ok_or(Decline::Answer(Answer::Optimum))?;
         Ok(self.ranks.first().map(|&rank| first.ranked(rank)))
     }
 
@@ -176,7 +201,10 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         self.gather(if self.answer == Answer::Weights { u64::MAX } else { FEW })?;
         self.loosen()?;
         self.is_spent = true;
-        Ok(Box::new(Ordered::new(self.solutions.take(), std::mem::replace(&mut self.store, Store::new(false)))))
+        Ok(Box::new(Ordered::new(
+            self.solutions.take(),
+            std::mem::replace(&mut self.store, Store::new(false)),
+        )))
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

@@ -3,7 +3,7 @@
 use batsat::Lit;
 
 use super::encoding::Encoding;
-use super::formula::constant;
+use super::literals::{constant, edge_lit};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::Buffer;
@@ -18,7 +18,8 @@ impl Encoding<'_> {
         }
         // For some nodes, the leg by which a path arrives, and the one by which it leaves.
         let mut given = Buffer::filled(network.graph.len(), None)?;
-        let of_pairs = (0..).zip(pairs).flat_map(|(leg, pair)| [(pair.0, [leg; 2]), (pair.1, [leg; 2])]);
+        let of_pairs =
+            (0..).zip(pairs).flat_map(|(leg, pair)| [(pair.0, [leg; 2]), (pair.1, [leg; 2])]);
         let of_waypoints = (0..).zip(waypoints).map(|(leg, &pos)| (pos, [leg, leg + 1]));
         for (pos, legs) in of_pairs.chain(of_waypoints.take_while(|_| pairs.is_empty())) {
             let Some(node) = self.cells.find(&pos) else { continue };
@@ -39,15 +40,18 @@ impl Encoding<'_> {
                 })?;
             }
             for (edge, &[one, other]) in (0..).zip(network.edges.iter()) {
-                let ([one_in, one_out], [other_in, other_out]) = (bits[one as usize], bits[other as usize]);
+                let ([one_in, one_out], [other_in, other_out]) =
+                    (bits[one as usize], bits[other as usize]);
                 if given[one as usize].or(given[other as usize]).is_none_or(|_| !pairs.is_empty()) {
-                    self.equal_if(super::network::edge_lit(edge), one_out, other_in)?;
+                    self.equal_if(edge_lit(edge), one_out, other_in)?;
                 } else {
                     self.equal_if(self.arc(one, edge), one_out, other_in)?;
                     self.equal_if(self.arc(other, edge), other_out, one_in)?;
                 }
             }
-            for (node, &[arriving, leaving]) in bits.iter().enumerate().take_while(|_| pairs.is_empty()) {
+            for (node, &[arriving, leaving]) in
+                bits.iter().enumerate().take_while(|_| pairs.is_empty())
+            {
                 let [start, end] = self.terminals[node];
                 self.equal_if(start, arriving, of_leg(0))?;
                 self.equal_if(end, leaving, of_leg(last_leg))?;

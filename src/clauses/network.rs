@@ -2,19 +2,11 @@
 
 use std::sync::Arc;
 
-use batsat::{Lit, Var};
-
 use crate::analysis::cell_graph;
 use crate::error::Result;
 use crate::graph::{Csr, Graph};
 use crate::limits::{Buffer, tick};
 use crate::problem::Problem;
-
-/// The literal which says that an edge is taken.
-#[inline]
-pub(super) fn edge_lit(edge: u32) -> Lit {
-    Lit::new(Var::unsafe_from_idx(edge + 1), true)
-}
 
 pub(super) struct Network {
     pub(super) graph: Arc<Graph>,
@@ -30,9 +22,11 @@ impl Network {
     /// A family's jumps are no edges.
     pub(super) fn new(problem: &Problem<'_>) -> Result<Self> {
         let graph = Arc::clone(cell_graph(problem)?);
-        let jumps = Buffer::collect(graph.nodes().map(|it| problem.spec().ends_a_pair(graph.pos(it))))?;
+        let jumps =
+            Buffer::collect(graph.nodes().map(|it| problem.spec().ends_a_pair(graph.pos(it))))?;
         let most = graph.steps().items().len();
-        let (mut edges, mut is_two_way) = (Buffer::with_capacity(most)?, Buffer::with_capacity(most)?);
+        let (mut edges, mut is_two_way) =
+            (Buffer::with_capacity(most)?, Buffer::with_capacity(most)?);
         for from in graph.nodes().filter(|&from| !jumps[from as usize]) {
             tick(4 * graph.successors(from).len())?;
             for &to in graph.successors(from) {

@@ -33,11 +33,12 @@ impl<'a> Ordered<'a> {
         let Some(solutions) = &mut self.solutions else { return Ok(None) };
         let Some(least) = self.store.paths().last() else { return solutions.next() };
         let decisions = solutions.decisions(least);
-        let shared = self.settled.iter().zip(&decisions).take_while(|(one, other)| one == other).count();
+        let shared =
+            self.settled.iter().zip(&decisions).take_while(|(one, other)| one == other).count();
         self.settled.truncate(shared);
         let mut assumed = Vec::new();
         for (place, &decision) in decisions.iter().enumerate() {
-            let is_open = solutions.encoding.formula.known(decision.lit).is_none();
+            let is_open = solutions.encoding.formula.known(decision.lit) != Some(false);
             if place >= shared && is_open && !decision.holds {
                 assumed.push(decision.lit);
                 if let Some(earlier) = solutions.next_where(&assumed)? {
@@ -55,7 +56,12 @@ impl<'a> Ordered<'a> {
 impl Listing for Ordered<'_> {
     fn advance(&mut self) -> Result<bool> {
         while let Some(earlier) = self.earlier()? {
-            debug_assert!(self.store.paths().last().is_none_or(|least| self.store.order(&earlier, least) == Ordering::Less));
+            debug_assert!(
+                self.store
+                    .paths()
+                    .last()
+                    .is_none_or(|least| self.store.order(&earlier, least) == Ordering::Less)
+            );
             self.store.push(earlier)?;
         }
         Ok(self.store.pop().map(|path| self.path = path).is_some())

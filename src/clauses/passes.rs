@@ -3,8 +3,7 @@
 use batsat::Lit;
 
 use super::encoding::Encoding;
-use super::formula::constant;
-use super::network::edge_lit;
+use super::literals::{constant, edge_lit};
 use crate::error::Result;
 use crate::geometry::Step;
 use crate::limits::tick;
@@ -51,7 +50,8 @@ impl Encoding<'_> {
                 self.formula.clause([!lit, !other_lit, turn ^ !is_turn])?;
                 // If the rest make no turn among themselves, one of these two is needed for it.
                 let rest = sides.clone().filter(|it| ![side, other].contains(it));
-                let turns = |one| rest.clone().any(|it| table.is_turn[one * sides.end + it] == Some(true));
+                let turns =
+                    |one| rest.clone().any(|it| table.is_turn[one * sides.end + it] == Some(true));
                 if !is_turn && !rest.clone().any(turns) {
                     self.formula.clause([lit, other_lit, !turn])?;
                 }
@@ -95,17 +95,24 @@ impl Encoding<'_> {
 
     fn sides(&mut self, node: u32) -> Result<Vec<Side>> {
         let terminals = self.terminals[node as usize].into_iter();
-        let mut sides = Vec::from_iter(terminals.map(|lit| Side { lit, edge: None, into: None, out: None }));
+        let mut sides =
+            Vec::from_iter(terminals.map(|lit| Side { lit, edge: None, into: None, out: None }));
         let network = self.network.clone();
         for &(next, edge) in &network.sides[node] {
             let mut step = |from: u32, to: u32| {
-                let exists = network.is_two_way[edge as usize] || network.edges[edge as usize][0] == from;
-                exists.then(|| self.stepper.step(network.graph.pos(from), network.graph.pos(to))).transpose()
+                let exists =
+                    network.is_two_way[edge as usize] || network.edges[edge as usize][0] == from;
+                exists
+                    .then(|| self.stepper.step(network.graph.pos(from), network.graph.pos(to)))
+                    .transpose()
             };
             let (into, out) = (step(next, node)?, step(node, next)?);
             let side = |lit, into, out| Side { lit, edge: Some(edge), into, out };
             if self.is_directed {
-                sides.extend([side(self.arc(next, edge), into, None), side(self.arc(node, edge), None, out)]);
+                sides.extend([
+                    side(self.arc(next, edge), into, None),
+                    side(self.arc(node, edge), None, out),
+                ]);
             } else {
                 sides.push(side(edge_lit(edge), into, out));
             }

@@ -4,7 +4,7 @@ use batsat::Lit;
 
 use super::encoding::Encoding;
 use super::forms::Forms;
-use super::network::edge_lit;
+use super::literals::{constant, edge_lit};
 use super::taut::Loosening;
 use crate::error::Result;
 use crate::geometry::Pos;
@@ -29,7 +29,8 @@ impl<'a> Solutions<'a> {
     /// finds them all.
     pub(super) fn new(problem: &Problem<'a>, may_tighten: bool) -> Result<Self> {
         let mut encoding = Encoding::new(problem, &Forms::of(problem)?)?;
-        let loosening = if may_tighten { Loosening::restrict(problem, &mut encoding)? } else { None };
+        let loosening =
+            if may_tighten { Loosening::restrict(problem, &mut encoding)? } else { None };
         encoding.finish()?;
         Ok(Self { encoding, loosening })
     }
@@ -100,18 +101,25 @@ impl<'a> Solutions<'a> {
         };
         // The steps from a node in order, each with its literal. A jump has none.
         let steps = |from: u32| {
-            graph.successors(from).iter().filter_map(move |&to| match spec.ends_a_pair(graph.pos(from)) {
-                true => Some((super::formula::truth(), to)),
-                false => Some((self.encoding.arc(from, network.edge_between(from, to)?), to)),
+            graph.successors(from).iter().filter_map(move |&to| {
+                match spec.ends_a_pair(graph.pos(from)) {
+                    true => Some((constant(true), to)),
+                    false => Some((self.encoding.arc(from, network.edge_between(from, to)?), to)),
+                }
             })
         };
         if !spec.is_closed {
-            graph.starts().iter().any(|&start| decide(terminals[start as usize][0], &[start], &mut nodes));
+            graph
+                .starts()
+                .iter()
+                .any(|&start| decide(terminals[start as usize][0], &[start], &mut nodes));
             while let Some(&head) = nodes.last()
                 && !(graph.is_end(head) && decide(terminals[head as usize][1], &[], &mut nodes))
             {
                 let back = nodes.iter().nth_back(1).copied();
-                steps(head).filter(|it| Some(it.1) != back).any(|(lit, to)| decide(lit, &[to], &mut nodes));
+                steps(head)
+                    .filter(|it| Some(it.1) != back)
+                    .any(|(lit, to)| decide(lit, &[to], &mut nodes));
             }
             return (nodes, decisions);
         }
@@ -119,12 +127,18 @@ impl<'a> Solutions<'a> {
         let mut is_listed = vec![false; graph.len()];
         for first in graph.nodes() {
             let mut onward = steps(first).filter(|it| it.1 > first);
-            if is_listed[first as usize] || !onward.any(|(lit, to)| decide(lit, &[first, to], &mut nodes)) {
+            if is_listed[first as usize]
+                || !onward.any(|(lit, to)| decide(lit, &[first, to], &mut nodes))
+            {
                 continue;
             }
-            while let [.., back, head] = nodes[..] && head != first {
+            while let [.., back, head] = nodes[..]
+                && head != first
+            {
                 is_listed[head as usize] = true;
-                steps(head).filter(|it| it.1 != back).any(|(lit, to)| decide(lit, &[to], &mut nodes));
+                steps(head)
+                    .filter(|it| it.1 != back)
+                    .any(|(lit, to)| decide(lit, &[to], &mut nodes));
             }
             if spec.loops.is_none() {
                 nodes.pop();
@@ -136,6 +150,7 @@ impl<'a> Solutions<'a> {
 
     /// For each edge, whether the last solution that the solver found takes it.
     pub(super) fn taken(&self) -> impl Iterator<Item = bool> {
-        (0..self.encoding.network.edges.len() as u32).map(|edge| self.encoding.formula.holds(edge_lit(edge)))
+        (0..self.encoding.network.edges.len() as u32)
+            .map(|edge| self.encoding.formula.holds(edge_lit(edge)))
     }
 }

@@ -39,7 +39,11 @@ impl Store {
     pub(super) fn order(&self, one: &[Pos], other: &[Pos]) -> Ordering {
         let shared = one.len().min(other.len());
         let by_length = one.len().cmp(&other.len());
-        one[..shared].cmp(&other[..shared]).then(if self.has_loops { by_length.reverse() } else { by_length })
+        one[..shared].cmp(&other[..shared]).then(if self.has_loops {
+            by_length.reverse()
+        } else {
+            by_length
+        })
     }
 
     pub(super) fn sort_descending(&mut self) {

@@ -17,7 +17,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::encoding::Encoding;
-use super::network::{Network, edge_lit};
+use super::literals::edge_lit;
+use super::network::Network;
 use crate::error::Result;
 use crate::feature::{Features, set_of};
 use crate::limits::{Buffer, Reservation, tick};
@@ -62,7 +63,10 @@ impl Found {
 
 impl Loosening {
     /// If the problem suits, restricts its formula to the taut solutions.
-    pub(super) fn restrict(problem: &Problem<'_>, encoding: &mut Encoding<'_>) -> Result<Option<Self>> {
+    pub(super) fn restrict(
+        problem: &Problem<'_>,
+        encoding: &mut Encoding<'_>,
+    ) -> Result<Option<Self>> {
         const MOST_NEIGHBOURS: usize = 8;
         let (network, graph) = (&*encoding.network.clone(), &*encoding.network.graph.clone());
         let suits = problem.has_only(set_of!(SelfAvoiding, Family, Waypoints, Visiting; Features::STEPS, Features::OBJECTIVES))
@@ -75,7 +79,9 @@ impl Loosening {
         let is_required = Buffer::collect(graph.nodes().map(|node| encoding.is_required(node)))?;
         for b in graph.nodes().filter(|&b| !is_required[b as usize]) {
             tick(network.sides[b].len().pow(4))?;
-            for (&(a, ab), &(c, bc)) in network.sides[b].iter().flat_map(|a| network.sides[b].iter().map(move |c| (a, c))) {
+            for (&(a, ab), &(c, bc)) in
+                network.sides[b].iter().flat_map(|a| network.sides[b].iter().map(move |c| (a, c)))
+            {
                 let corner = [!edge_lit(ab), !edge_lit(bc)];
                 if a < c && network.edge_between(a, c).is_some() {
                     encoding.formula.clause(corner)?;
@@ -101,7 +107,9 @@ impl Loosening {
             place: 0,
             is_used: Buffer::filled(graph.len(), false)?,
             is_required,
-            is_last: Buffer::collect(graph.nodes().map(|node| problem.spec().ends_a_pair(graph.pos(node))))?,
+            is_last: Buffer::collect(
+                graph.nodes().map(|node| problem.spec().ends_a_pair(graph.pos(node))),
+            )?,
         }))
     }
 
@@ -146,7 +154,8 @@ impl Loosening {
             for c in network.neighbours(b).filter(is_free).filter(|&c| touch(c, d)) {
                 add(&[b, c], after)?;
             }
-            let may_move = !self.is_required[d as usize] && network.graph.pos(d) < network.graph.pos(b);
+            let may_move =
+                !self.is_required[d as usize] && network.graph.pos(d) < network.graph.pos(b);
             if may_move && after.get(1).is_some_and(|&c| touch(b, c)) {
                 add(&[b], &after[1..])?;
             }

@@ -6,51 +6,23 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use batsat::{Lit, TheoryArg, lbool};
+use batsat::{Lit, TheoryArg};
 
+use super::assignment::{Assignment, Reason};
 use super::bounds::Bounds;
-use super::formula::truth;
+use super::cuts::Cuts;
 use super::fragments::Fragments;
+use super::literals::constant;
+use super::network::Network;
 use crate::error::Result;
 use crate::limits::Buffer;
-
-/// Why the theory has assigned a literal.
-#[derive(Clone, Copy)]
-pub(super) enum Reason {
-    /// The bound with this index has been reached.
-    Bound(u32),
-    /// Its edge would close a loop too soon, given the first so many edges that were taken.
-    Loop(u32),
-}
-
-/// The solver's assignment, as the parts of the theory see it.
-pub(super) struct Assignment<'s, 'a> {
-    solver: &'s mut TheoryArg<'a>,
-    reasons: &'s mut [Reason],
-    /// In ticks.
-    pub(super) work: usize,
-}
-
-impl Assignment<'_, '_> {
-    #[inline]
-    pub(super) fn value(&self, lit: Lit) -> Option<bool> {
-        let value = self.solver.value(lit.var());
-        (value != lbool::UNDEF).then_some((value == lbool::TRUE) == lit.sign())
-    }
-
-    /// Makes a literal hold, unless it has a value.
-    #[inline]
-    pub(super) fn imply(&mut self, lit: Lit, reason: Reason) {
-        if self.value(lit).is_none() {
-            self.reasons[lit.var().idx() as usize] = reason;
-            self.solver.propagate(lit);
-        }
-    }
-}
+use crate::problem::Problem;
 
 pub(super) struct Theory {
     pub(super) bounds: Bounds,
     fragments: Fragments,
+    /// If a solution is in one piece.
+    cuts: Option<Cuts>,
     /// How many of the solver's literals it has seen.
     seen: usize,
     /// For each of the solver's decisions: that number, and the heights of the bounds and the fragments.
@@ -64,9 +36,16 @@ pub(super) struct Theory {
 
 impl Theory {
     /// It adds its ticks to `work`.
-    pub(super) fn new(fragments: Fragments, work: Arc<AtomicUsize>) -> Self {
+    pub(super) fn new(
+        problem: &Problem<'_>,
+        network: &Arc<Network>,
+        work: Arc<AtomicUsize>,
+    ) -> Result<Self> {
+        let fragments = Fragments::new(network, problem.loops())?;
+        let is_one_piece = problem.loops().limit() <= 1 && problem.jumps() == 0;
+        let cuts = is_one_piece.then(|| Cuts::new(network)).transpose()?;
         let (bounds, seen, levels, reasons, causes) = Default::default();
-        Self { bounds, fragments, seen, levels, reasons, causes, work }
+        Ok(Self { bounds, fragments, cuts, seen, levels, reasons, causes, work })
     }
 
     pub(super) fn prepare(&mut self, variables: usize) -> Result<()> {
@@ -78,17 +57,22 @@ impl Theory {
         /// The ticks that the solver takes for each literal.
         const LITERAL: usize = 14;
         let new = std::mem::replace(&mut self.seen, solver.model().len())..self.seen;
-        let Self { bounds, fragments, reasons, causes, .. } = self;
+        let Self { bounds, fragments, cuts, reasons, causes, .. } = self;
         let mut now = Assignment { solver, reasons, work: LITERAL * (1 + new.len()) };
         causes.clear();
         // The fragments rely on the bounds, which keep a third edge from a cell.
-        let is_consistent = new.clone().all(|at| bounds.note(now.solver.model()[at], &mut now, causes))
+        let is_consistent = new
+            .clone()
+            .all(|at| bounds.note(now.solver.model()[at], &mut now, causes))
             && new.into_iter().all(|at| fragments.note(now.solver.model()[at], &mut now, causes))
             && fragments.check(is_final, &mut now, causes);
+        // A cut says more than any other conflict, and so takes its place.
+        let is_joined =
+            cuts.as_mut().is_none_or(|cuts| cuts.check(fragments.taken(), &mut now, causes));
         self.work.store(self.work.load(Relaxed) + now.work, Relaxed);
-        if !is_consistent {
+        if !(is_consistent && is_joined) {
             // The solver mistakes a conflict of one literal for a new fact.
-            causes.push(truth());
+            causes.push(constant(true));
             causes.iter_mut().for_each(|lit| *lit = !*lit);
             solver.raise_conflict(causes, false);
         }

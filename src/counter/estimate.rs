@@ -17,6 +17,7 @@ pub struct Estimate {
     memory: f64,
     method: &'static str,
     basis: Basis,
+    priority: f64,
 }
 
 /// How far an [`Estimate`] can be trusted.
@@ -35,7 +36,13 @@ impl Estimate {
 
     /// So much time on one thread, and no memory to speak of.
     pub fn new(nanoseconds: f64) -> Self {
-        Self { nanoseconds: sane(nanoseconds), memory: 0.0, method: "", basis: Basis::Measured }
+        Self {
+            nanoseconds: sane(nanoseconds),
+            memory: 0.0,
+            method: "",
+            basis: Basis::Measured,
+            priority: 1.0,
+        }
     }
 
     /// Stands in for the estimate of a counter that has not been asked.
@@ -51,6 +58,15 @@ impl Estimate {
     /// it as if it took that time, but moves on to a rival if it takes much longer.
     pub(crate) fn guessed(self, best_case: f64) -> Self {
         Self { basis: Basis::Guess(sane(best_case).min(self.nanoseconds)), ..self }
+    }
+
+    /// Says that a guess deserves so many times the time of a rival's guess, which may be less than once.
+    pub(crate) fn with_priority(self, priority: f64) -> Self {
+        Self { priority, ..self }
+    }
+
+    pub(crate) fn priority(&self) -> f64 {
+        self.priority
     }
 
     pub(crate) fn best_case(&self) -> Option<f64> {

@@ -27,6 +27,11 @@ pub(crate) trait Job<'a> {
         false
     }
 
+    /// For a job that keeps its progress, a new [priority](super::Estimate::with_priority) from what it has seen.
+    fn priority(&self) -> Option<f64> {
+        None
+    }
+
     /// If the context has a cap, any number from there up stands for a greater count.
     fn count(&mut self) -> Result<BigUint> {
         Err(Decline::Answer(Answer::Total).into())

@@ -7,6 +7,8 @@ mod context;
 mod edge_tally;
 mod estimate;
 mod interface;
+#[cfg(test)]
+pub(crate) mod interrupting;
 mod job;
 mod judge;
 mod transfer;

@@ -1,5 +1,6 @@
 //! Pictures of paths and counts. How they look may change between releases.
 
+mod edges;
 mod heat_map;
 mod stroke;
 mod svg;
@@ -132,13 +133,44 @@ impl<T: Display> Grid<T> {
 
     pub(crate) fn strokes_svg(&self, strokes: &[Stroke<'_>]) -> Result<String> {
         self.check_picture(strokes)?;
+        Ok(self.svg_with(|canvas| {
+            strokes
+                .iter()
+                .enumerate()
+                .for_each(|(index, stroke)| canvas.path(stroke, svg::trail(index)))
+        }))
+    }
+
+    /// Each stroke is one edge, with whether it is certain.
+    pub(crate) fn edge_strokes_text(
+        &self,
+        strokes: &[Stroke<'_>],
+        are_certain: &[bool],
+    ) -> Result<String> {
+        self.check_picture(strokes)?;
+        edges::text(self, strokes.iter().flat_map(Stroke::steps).zip(are_certain.iter().copied()))
+    }
+
+    pub(crate) fn edge_strokes_svg(
+        &self,
+        strokes: &[Stroke<'_>],
+        are_certain: &[bool],
+    ) -> Result<String> {
+        self.check_picture(strokes)?;
+        Ok(self.svg_with(|canvas| {
+            for (stroke, &is_certain) in strokes.iter().zip(are_certain) {
+                canvas.line(stroke, svg::trail(if is_certain { 0 } else { 4 }), !is_certain);
+            }
+        }))
+    }
+
+    /// The cells, with what `draw` puts on them, and their labels over that.
+    fn svg_with(&self, draw: impl FnOnce(&mut Canvas)) -> String {
         let mut canvas = Canvas::new(self.rows(), self.cols());
         self.iter().for_each(|(pos, _)| canvas.cell(pos, svg::PAPER, None));
-        for (index, stroke) in strokes.iter().enumerate() {
-            canvas.path(stroke, svg::trail(index));
-        }
+        draw(&mut canvas);
         self.iter().for_each(|(pos, value)| canvas.label(pos, &value.to_string(), svg::PAPER));
-        Ok(canvas.finish())
+        canvas.finish()
     }
 
     fn check_picture(&self, strokes: &[Stroke<'_>]) -> Result<()> {

@@ -70,8 +70,25 @@ impl Canvas {
         self.add(format_args!(r#"<text x="{x}" y="{y}" dy=".35em" font-size="{size:.1}" fill="{ink}" pointer-events="none" xml:space="preserve">{}</text>"#, Escaped(text)));
     }
 
+    /// A line from a ring to a dot, or a closed one.
     pub(super) fn path(&mut self, stroke: &Stroke<'_>, colour: Colour) {
+        self.line(stroke, colour, false);
+        if let Some((&first, &last)) = stroke.cells.first().zip(stroke.cells.last())
+            && !stroke.is_closed
+        {
+            for ((x, y), fill) in [(centre(first), Colour([255; 3])), (centre(last), colour)] {
+                self.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="9" fill="{fill}" stroke="{colour}" stroke-width="3"/>"#));
+            }
+        }
+    }
+
+    pub(super) fn line(&mut self, stroke: &Stroke<'_>, colour: Colour, is_dotted: bool) {
         let Some(&first) = stroke.cells.first() else { return };
+        let style = if is_dotted {
+            r#"stroke-width="3" stroke-dasharray="0 5.6""#
+        } else {
+            r#"stroke-width="5""#
+        };
         let point = |(x, y): (usize, usize)| format!("{x},{y}");
         let (mut lines, mut line) = (Vec::new(), vec![point(centre(first))]);
         for (index, (from, to)) in stroke.steps().enumerate() {
@@ -92,13 +109,7 @@ impl Canvas {
         }
         lines.push(line);
         for line in lines {
-            self.add(format_args!(r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="5" stroke-linejoin="round" stroke-linecap="round"/>"#, line.join(" ")));
-        }
-        if !stroke.is_closed {
-            let last = stroke.cells[stroke.cells.len() - 1];
-            for ((x, y), fill) in [(centre(first), Colour([255; 3])), (centre(last), colour)] {
-                self.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="9" fill="{fill}" stroke="{colour}" stroke-width="3"/>"#));
-            }
+            self.add(format_args!(r#"<polyline points="{}" fill="none" stroke="{colour}" {style} stroke-linejoin="round" stroke-linecap="round"/>"#, line.join(" ")));
         }
     }
 

@@ -10,7 +10,8 @@
 //!
 //! An allowance is a share of what the nearest rival would take, so a wrong guess wastes only that
 //! share. A job that [keeps its progress](Job::keeps_progress) wastes nothing of its own: it is paused
-//! until its next turn. A counter that declines or lacks memory drops out.
+//! until its next turn. A guess with a [priority](Estimate::with_priority) of 8 is expected to take an eighth
+//! of its time, and is allowed eight times as much. A counter that declines or lacks memory drops out.
 //!
 //! Showing that finitely many walks fit may take their whole graph. That waits until the turn of a counter
 //! that [needs it](Counter::needs_finite), and so is part of that one's threshold.
@@ -75,7 +76,8 @@ impl<'p, 'a> Candidate<'p, 'a> {
     }
 
     fn set_estimate(&mut self, estimate: Estimate) {
-        self.expected = Some(estimate.best_case().unwrap_or(estimate.nanoseconds()));
+        self.expected =
+            Some(estimate.best_case().unwrap_or(estimate.nanoseconds()) / estimate.priority());
         self.estimate = Ok(estimate);
     }
 
@@ -96,6 +98,9 @@ impl<'p, 'a> Candidate<'p, 'a> {
         };
         let outcome = question.read(&mut *job, read);
         if outcome == Err(Decline::Spent.into()) && job.keeps_progress() {
+            if let (Ok(estimate), Some(priority)) = (&mut self.estimate, job.priority()) {
+                *estimate = estimate.with_priority(priority);
+            }
             self.paused = Some(job);
         }
         outcome
@@ -149,7 +154,7 @@ impl<'p, 'a> Choice<'p, 'a> {
             if candidate.counter.needs_finite() {
                 question.check_finite()?;
             }
-            let outcome = limits::allowing(allowance, || {
+            let outcome = limits::allowing(allowance * estimate.priority(), || {
                 if estimate.is_threshold() {
                     let estimate =
                         candidate.counter.estimate(candidate.problem, &question.context)?;
@@ -239,9 +244,11 @@ impl<'p, 'a> Choice<'p, 'a> {
     fn longest_try(&self, estimate: Estimate) -> f64 {
         match self.shortage {
             // A guess below the failed counter's time would have run anyway.
-            Some((time, _)) if estimate.best_case().is_some() => tolerable_beside(
-                Some(estimate.nanoseconds()).filter(|&own| own < time).unwrap_or(0.0),
-            ),
+            Some((time, _)) if estimate.best_case().is_some() => {
+                tolerable_beside(
+                    Some(estimate.nanoseconds()).filter(|&own| own < time).unwrap_or(0.0),
+                ) / estimate.priority().max(1.0)
+            }
             _ => f64::INFINITY,
         }
     }

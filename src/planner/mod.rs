@@ -25,8 +25,14 @@ use crate::problem::Problem;
 use crate::{clauses, formulas, frontier, limits, search, split, walks};
 
 /// Of two counters with the same estimate, the earlier is chosen.
-const BUILT_IN: &[&[&dyn Counter]] =
-    &[formulas::COUNTERS, split::COUNTERS, walks::COUNTERS, frontier::COUNTERS, search::COUNTERS, clauses::COUNTERS];
+const BUILT_IN: &[&[&dyn Counter]] = &[
+    formulas::COUNTERS,
+    split::COUNTERS,
+    walks::COUNTERS,
+    frontier::COUNTERS,
+    search::COUNTERS,
+    clauses::COUNTERS,
+];
 
 /// The counters that a query may use.
 #[derive(Clone, Default)]

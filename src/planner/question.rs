@@ -122,7 +122,11 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
     /// Fails if infinitely many paths fit, unless the answer has a meaning even so.
     pub(super) fn check_finite(&self) -> Result<()> {
         let is_endless = self.is_unchecked.replace(false) && has_endless_walks(self.problem())?;
-        if is_endless && !self.context.answer().allows_infinite() { Err(Error::Infinite) } else { Ok(()) }
+        if is_endless && !self.context.answer().allows_infinite() {
+            Err(Error::Infinite)
+        } else {
+            Ok(())
+        }
     }
 
     /// What `choose` gives, unless no counter is needed. That may turn out only as it chooses.

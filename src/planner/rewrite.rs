@@ -190,8 +190,9 @@ fn without_far_walls<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Result<Optio
 fn shortest_never_revisits(problem: &Problem<'_>) -> bool {
     let kinds = set_of!(SelfAvoiding, Trail, Induced);
     let has_shortcuts = problem.has_symmetric_offsets() && !problem.has(Feature::StepRule);
-    problem.has_only(set_of!(Length, DistinctWords; Features::STEPS, Features::OBJECTIVES).union(kinds))
-        && (has_shortcuts || !problem.has(Feature::Induced))
+    problem.has_only(
+        set_of!(Length, DistinctWords; Features::STEPS, Features::OBJECTIVES).union(kinds),
+    ) && (has_shortcuts || !problem.has(Feature::Induced))
         && problem.lengths().min() == 0
 }
 
@@ -214,7 +215,8 @@ fn without_idle_self_avoidance<'a>(
     let is_idle = shortest_never_revisits(problem)
         && problem.has_any(Features::HISTORY)
         && problem.is_shortest_first();
-    let change = |spec: &mut Spec<'a>| (spec.revisits, spec.is_induced) = (Revisits::Allowed, false);
+    let change =
+        |spec: &mut Spec<'a>| (spec.revisits, spec.is_induced) = (Revisits::Allowed, false);
     Ok(is_idle.then(|| problem.with(change)))
 }
 

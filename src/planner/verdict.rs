@@ -25,7 +25,9 @@ pub(crate) fn verdict(problem: &Problem<'_>) -> Result<Verdict> {
     if problem.has_undirected_cycles() {
         check_steps(problem)?;
     }
-    if !problem.allows_no_loop()? && let Some(reason) = obstacle(problem)? {
+    if !problem.allows_no_loop()?
+        && let Some(reason) = obstacle(problem)?
+    {
         return Ok(Verdict::NoPaths(reason));
     }
     check_cycle_rules(problem)?;

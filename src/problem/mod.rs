@@ -347,9 +347,9 @@ impl<'a> Problem<'a> {
             && self.spec.rules.allow_nothing();
         if fits && self.has(Feature::Hamiltonian) {
             self.terrain().scan_all(|_| {
- fits = false;
- Ok(false)
-})?;
+                fits = false;
+                Ok(false)
+            })?;
         }
         Ok(fits)
     }

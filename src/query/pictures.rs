@@ -1,12 +1,12 @@
-//! Drawing a query's paths, with what only the query knows of them.
+//! Drawing a query's paths and edges, with what only the query knows of them.
 
 use std::fmt::Display;
 
 use super::Query;
 use crate::answer::Answer;
+use crate::answers::Edges;
 use crate::error::Result;
-use crate::feature::Feature;
-use crate::geometry::Pos;
+use crate::geometry::{Offset, Pos};
 use crate::picture::Stroke;
 use crate::problem::{Problem, Stepper};
 
@@ -49,32 +49,82 @@ impl<T: Sync + Display> Query<'_, T> {
         self.grid.strokes_svg(&self.strokes(path)?)
     }
 
+    /// The grid as text, with [`edges`](Self::edges) between its cells: solid if every path uses them, and dotted
+    /// if some do. Diagonals that cross are `╳` if both are certain, and otherwise `×`. Edges between cells that
+    /// do not touch are listed below.
+    ///
+    /// # Errors
+    /// As [`path_text`](Self::path_text).
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::filled(3, 4, 'o');
+    /// let tours = board.paths(Orthogonal).cycles().hamiltonian();
+    /// let picture = ["o─o┄o─o", "│ ┆ ┆ │", "o o─o o", "│ ┆ ┆ │", "o─o┄o─o"];
+    /// assert_eq!(tours.edges_text(&tours.edges()?)?, picture.join("\n"));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges_text(&self, edges: &Edges) -> Result<String> {
+        let (cells, are_certain) = edges.unzip();
+        self.grid.edge_strokes_text(
+            &Vec::from_iter(cells.iter().map(|it| Stroke::open(it))),
+            &are_certain,
+        )
+    }
+
+    /// An SVG image of the same.
+    ///
+    /// # Errors
+    /// As [`path_text`](Self::path_text).
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Orthogonal};
+    ///
+    /// let board = Grid::filled(3, 4, ' ');
+    /// let tours = board.paths(Orthogonal).cycles().hamiltonian();
+    /// assert!(tours.edges_svg(&tours.edges()?)?.starts_with("<svg"));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges_svg(&self, edges: &Edges) -> Result<String> {
+        let (cells, are_certain) = edges.unzip();
+        let strokes = self.with_seams(cells.iter().map(|it| Stroke::open(it)))?;
+        self.grid.edge_strokes_svg(&strokes, &are_certain)
+    }
+
     fn strokes<'p>(&self, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>> {
-        self.prepared(Answer::Paths, None, |problem, _| strokes(&problem, path))
+        let is_closed = self.spec.is_closed;
+        self.with_seams(
+            self.spec.parts_of(path).map(|cells| Stroke { is_closed, ..Stroke::open(cells) }),
+        )
+    }
+
+    fn with_seams<'p>(&self, strokes: impl Iterator<Item = Stroke<'p>>) -> Result<Vec<Stroke<'p>>> {
+        let mut strokes = Vec::from_iter(strokes);
+        self.prepared(Answer::Paths, None, |problem, _| find_seams(&problem, &mut strokes))?;
+        Ok(strokes)
     }
 }
 
-fn strokes<'p>(problem: &Problem<'_>, path: &'p [Pos]) -> Result<Vec<Stroke<'p>>> {
+fn find_seams(problem: &Problem<'_>, strokes: &mut [Stroke<'_>]) -> Result<()> {
     let [wraps_rows, wraps_cols] = problem.terrain().wraps;
     let mut stepper = Stepper::new(problem.shared_spec());
-    let mut strokes = Vec::new();
-    for cells in problem.spec().parts_of(path) {
-        let mut stroke = Stroke { is_closed: problem.has(Feature::Cycles), ..Stroke::open(cells) };
+    for stroke in strokes.iter_mut().filter(|_| wraps_rows || wraps_cols) {
         for (index, (from, to)) in stroke.steps().enumerate() {
-            if (wraps_rows || wraps_cols)
-                && problem.is_passable(from)
-                && let Some(direction) = stepper.step(from, to)?.direction
+            if !problem.is_passable(from) || !problem.is_passable(to) {
+                continue;
+            }
+            // An edge may be drawn against its one way.
+            let back = stepper.step(to, from)?.direction.and_then(Offset::reversed);
+            let Some(direction) = stepper.step(from, to)?.direction.or(back) else { continue };
+            // A step that crosses a seam lands against its direction.
+            let is_against = |moved: isize, part: isize| moved.signum() * part.signum() < 0;
+            if wraps_rows && is_against((to - from).row, direction.row)
+                || wraps_cols && is_against((to - from).col, direction.col)
             {
-                // A step that crosses a seam lands against its direction.
-                let is_against = |moved: isize, part: isize| moved.signum() * part.signum() < 0;
-                if wraps_rows && is_against((to - from).row, direction.row)
-                    || wraps_cols && is_against((to - from).col, direction.col)
-                {
-                    stroke.seams.insert(index, direction);
-                }
+                stroke.seams.insert(index, direction);
             }
         }
-        strokes.push(stroke);
     }
-    Ok(strokes)
+    Ok(())
 }

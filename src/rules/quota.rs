@@ -242,4 +242,3 @@ impl Rule for Turns {
         self.0.is_empty().then_some(EMPTY_RANGE)
     }
 }
-

@@ -59,7 +59,12 @@ impl<C: Counts> Tallies<C> {
 
     /// The state after a `step`, and after a `turn` on some cell.
     #[inline]
-    fn after(&mut self, mut state: u32, turn: Option<Pos>, step: Option<Step>) -> Result<Option<u32>> {
+    fn after(
+        &mut self,
+        mut state: u32,
+        turn: Option<Pos>,
+        step: Option<Step>,
+    ) -> Result<Option<u32>> {
         let Self { counts, lists, known, slots, scratch } = self;
         let mut add = |count: usize| -> Result<bool> {
             let slot = state as usize * *slots + (count & (*slots - 1));

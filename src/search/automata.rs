@@ -98,7 +98,10 @@ impl<'a> Checker<'a> {
         let closing = closed.then(|| self.stepper.step(cells[last], cells[0])).transpose()?;
         let mut state = Some(self.states[last]);
         if let Some(step) = closing {
-            let (first, back) = (self.stepper.step(cells[0], cells[1])?, self.automata.step(self.states[last], step)?);
+            let (first, back) = (
+                self.stepper.step(cells[0], cells[1])?,
+                self.automata.step(self.states[last], step)?,
+            );
             state = back.map_or(Ok(None), |state| self.automata.close(state, first))?;
         }
         let is_accepted = state.map_or(Ok(false), |state| self.automata.accepts(state))?;

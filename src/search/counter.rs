@@ -122,50 +122,9 @@ fn method(model: &Model<'_>, is_count: bool) -> (&'static str, f64) {
 
 #[cfg(test)]
 mod tests {
-    use num_bigint::BigUint;
-
     use super::*;
-    use crate::error::{Decline, Error};
-    use crate::{Grid, King, Limits, Orthogonal, limits};
-
-    /// Reads an answer from the search in many short turns, and compares that with one long turn.
-    struct Interrupting(Answer, Option<u64>);
-
-    impl Counter for Interrupting {
-        fn name(&self) -> &str {
-            "interrupting"
-        }
-
-        fn takes(&self) -> Features {
-            Enumerate.takes()
-        }
-
-        fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
-            Ok(Estimate::new(0.0))
-        }
-
-        /// The number of interruptions.
-        fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
-            let context = context.asking(self.0).with_cap(self.1);
-            let read = |job: &mut dyn Job<'_>| match self.0 {
-                Answer::AnyPath => Ok((job.any_path()?, BigUint::ZERO)),
-                _ => Ok((None, job.count()?.min(self.1.unwrap_or(u64::MAX).into()))),
-            };
-            let expected = read(&mut *Enumerate.start(problem, &context)?)?;
-            let mut job = Enumerate.start(problem, &context)?;
-            assert!(job.keeps_progress());
-            // The turns vary in length, so that some are long enough for the preparation.
-            for turn in 0u32.. {
-                match limits::allowing(2e4 * f64::from(turn % 100), || read(&mut *job)) {
-                    Err(Error::Declined(Decline::Spent)) => assert!(turn < 10_000, "no progress"),
-                    answer => {
-                        return answer.map(|it| assert_eq!(it, expected)).map(|()| turn.into());
-                    }
-                }
-            }
-            unreachable!()
-        }
-    }
+    use crate::counter::interrupting::Interrupting;
+    use crate::{Grid, King, Limits, Orthogonal};
 
     #[test]
     fn an_interrupted_job_loses_and_repeats_no_path() {
@@ -184,7 +143,8 @@ mod tests {
         ] {
             for threads in [1, 2] {
                 let query = query.clone().limits(Limits::new().threads(threads));
-                let query = query.with_counter(Interrupting(answer, cap)).using("interrupting");
+                let query =
+                    query.with_counter(Interrupting(&Enumerate, answer, cap)).using("interrupting");
                 assert!(query.count_as::<u32>().unwrap() > 10, "{query:?}");
             }
         }

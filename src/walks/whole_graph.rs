@@ -162,7 +162,11 @@ impl Job<'_> for Search<'_> {
 
     fn edges(&mut self) -> Result<EdgeList> {
         let (graph, lengths) = (self.walks.graph(), self.walks.lengths());
-        if self.walks.all_fit() { graph.edges() } else { graph.unrolled(lengths, usize::MAX)?.edges() }
+        if self.walks.all_fit() {
+            graph.edges()
+        } else {
+            graph.unrolled(lengths, usize::MAX)?.edges()
+        }
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

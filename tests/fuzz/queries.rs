@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     let visits: u64 = query.visits_mod(u64::MAX).unwrap().iter().map(|(_, visits)| visits).sum();
-    assert_eq!(visits, paths.iter().flatten().count() as u64, "{case:?}");
+    assert_eq!(visits, paths.iter().flat_map(|it| case.visits_of(it)).count() as u64, "{case:?}");
     let listed = query.iter().unwrap().map(|path| path.unwrap());
     assert!(
         listed.eq(paths.iter().map(|path| Vec::from_iter(path.iter().map(Pos::from)))),

@@ -9,7 +9,9 @@ use gridpaths::{
 
 use crate::differential::SAMPLES;
 use crate::oracle::dice::Dice;
-use crate::oracle::{AWKWARD_MODULI, At, Case, Move, ORTHOGONAL, Objective, RIGHT_DOWN};
+use crate::oracle::{
+    AWKWARD_MODULI, At, Case, Event, Move, ORTHOGONAL, Objective, Quota, RIGHT_DOWN,
+};
 
 const PRIME: u64 = 1_000_000_007;
 
@@ -276,7 +278,17 @@ fn count_narrowed(case: &Case, width: usize) -> gridpaths::Result<BigUint> {
     case.pairs.iter_mut().for_each(|pair| *pair = (moved(&pair.0), moved(&pair.1)));
     let narrow = case.clone();
     for quota in &mut case.quotas {
-        quota.edges.retain(|(a, b)| is_kept(a) && is_kept(b) && narrow.joins(*a, *b));
+        let all = quota.marks.clone();
+        quota.marks.retain(|mark| match mark.0 {
+            Event::Edge(a, b) => is_kept(&a) && is_kept(&b) && narrow.joins(a, b),
+            Event::Visit(at) | Event::Turn(at) => is_kept(&at),
+        });
+        // A negated mark that is cut off counts for every path.
+        let cut_off = (Quota { marks: all, ..quota.clone() }.total(&[]) - quota.total(&[])) as u64;
+        let (least, most) = quota.range;
+        quota.range = most.checked_sub(cut_off).map_or((1, 0), |_| {
+            (least.saturating_sub(cut_off), if most == u64::MAX { most } else { most - cut_off })
+        });
     }
     for cells in [&mut case.starts, &mut case.ends].into_iter().flatten() {
         *cells = cells.iter().map(moved).filter(is_kept).collect();
@@ -291,7 +303,10 @@ fn count_narrowed(case: &Case, width: usize) -> gridpaths::Result<BigUint> {
 
 #[test]
 fn counts_by_width_are_the_counts_on_narrower_grids() {
-    for case in SAMPLES.iter().map(|sample| &sample.case) {
+    // On a narrow ring a turn has no one meaning, which is an error even once its mark is cut off.
+    let is_clear =
+        |case: &&Case| !(case.wrap || case.wrap_cols) || !case.quotas.iter().any(Quota::has_turns);
+    for case in SAMPLES.iter().map(|sample| &sample.case).filter(is_clear) {
         let widths = (1..=case.cells[0].len()).rev();
         let expected: Result<Vec<_>, _> = widths.map(|width| count_narrowed(case, width)).collect();
         let found = case.query(&case.grid()).by_width();

@@ -9,7 +9,7 @@ use gridpaths::{
 
 use crate::differential::SAMPLES;
 use crate::oracle::generator::Sample;
-use crate::oracle::{Case, ORTHOGONAL, Objective, feature};
+use crate::oracle::{Case, ORTHOGONAL, Objective, Oracle, feature};
 
 /// The textbook DP, on the public graph of walks.
 struct Textbook;
@@ -432,9 +432,56 @@ fn a_counter_from_outside_can_read_each_rule_that_it_names() {
             }
         }
     }
-    use feature::Feature::{Cycles, Hamiltonian, Joining};
-    met.extend([Cycles, Hamiltonian, Joining]);
+    use feature::Feature::{Cycles, Directed, Hamiltonian, Joining, Loops};
+    met.extend([Cycles, Directed, Loops, Hamiltonian, Joining]);
     assert_eq!(met, BTreeSet::from_iter(feature::all()));
+}
+
+/// Counts those of some sets of loops that [`Problem::rules`] accepts.
+struct Sieve(Vec<Vec<Pos>>);
+
+impl Counter for Sieve {
+    fn name(&self) -> &str {
+        "sieve"
+    }
+
+    fn features(&self) -> &[Feature] {
+        use Feature::*;
+        &[SelfAvoiding, Cycles, Directed, Loops, Turns, Visiting, Quota, PassTest, StepRule]
+    }
+
+    fn estimate(&self, _: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        Ok(Estimate::new(0.0))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let mut rules = problem.rules(context)?;
+        let verdicts: Result<Vec<_>> = self.0.iter().map(|set| rules.judge(set)).collect();
+        Ok(verdicts?.iter().flatten().count().into())
+    }
+}
+
+#[test]
+fn a_counter_from_outside_can_judge_sets_of_loops() {
+    let mut sifted = 0;
+    for Sample { case, paths, .. } in SAMPLES.iter().filter(|it| it.case.loops.is_some()) {
+        let bare = Case { loops: case.loops, pass_test: None, ..case.bare_cycles() };
+        let Some(sets) = Oracle::new(&bare).fitting(3000) else { continue };
+        let (grid, all) = (case.grid(), sets.len());
+        let sieve = Sieve(sets.iter().map(|set| set.iter().map(Pos::from).collect()).collect());
+        // These are the counter's own to keep, and a rewrite may drop them.
+        if case.hamiltonian || case.steps.is_some() || !case.objectives.is_empty() {
+            continue;
+        }
+        match case.query(&grid).with_counter(sieve).using("sieve").count_as() {
+            Err(Error::Unsupported { .. }) => {}
+            found => {
+                assert_eq!(found, Ok(paths.len()), "{case:?}");
+                sifted += usize::from((1..all).contains(&paths.len()));
+            }
+        }
+    }
+    assert!(sifted >= 12, "{sifted}");
 }
 
 /// Does all that a counter can do with its context, on a thread of its own.

@@ -204,7 +204,7 @@ fn the_folders_form_the_layers_that_the_docs_show() {
 
 #[test]
 fn no_method_imports_another_or_names_a_rule() {
-    const METHODS: [&str; 5] = ["formulas", "split", "walks", "frontier", "search"];
+    const METHODS: [&str; 6] = ["formulas", "split", "walks", "frontier", "search", "clauses"];
     const SHARED_BY_RULES: &[&str] = &[
         "carry",
         "dfa",

@@ -17,9 +17,11 @@ fn jumps_and_revisits_are_numbered() {
 #[test]
 fn text_from_the_grid_stays_text() {
     let labels = Grid::from_rows([["<script>alert(1)</script>", "]]>&\"'", "\0\u{ffff}"]]).unwrap();
+    let row = labels.paths(Orthogonal);
     for svg in [
         labels.path_svg(&[Pos::new(0, 0)]).unwrap(),
         labels.paths_svg([[Pos::new(0, 0)], [Pos::new(0, 1)]]).unwrap(),
+        row.edges_svg(&row.edges().unwrap()).unwrap(),
         labels.heat_map_svg(&Grid::filled(1, 3, BigUint::ZERO)).unwrap(),
     ] {
         assert!(svg.contains("&#60;script&#62;") && svg.contains("]]&#62;&#38;&#34;&#39;"));
@@ -116,4 +118,27 @@ fn a_step_over_a_seam_does_not_cross_the_board() {
     assert_eq!(paths.path_text(&path).unwrap(), "→●.→");
     let svg = paths.path_svg(&path).unwrap();
     assert_eq!(Vec::from_iter(lines(&svg).iter().map(Vec::len)), [2, 3]);
+}
+
+#[test]
+fn edges_are_drawn_between_the_cells_or_else_listed() {
+    let board = Grid::filled(2, 3, 'o');
+    let hops = board.paths([(1, 1), (-1, 1), (0, 2)]).start((0, 0)).end((0, 2));
+    let edges = hops.edges().unwrap();
+    assert_eq!(hops.edges_text(&edges).unwrap(), "o o o\n ⋱ ⋰ \no o o\n(0, 0) (0, 2) sometimes");
+    assert_eq!(hops.edges_svg(&edges).unwrap().matches("dasharray").count(), 3);
+    let small = Grid::filled(1, 1, 'o');
+    assert!(matches!(small.paths(Orthogonal).edges_text(&edges), Err(Error::OffGrid { .. })));
+
+    // The edge over the seam is drawn in two halves.
+    let ring = Grid::filled(1, 3, 'o');
+    let round = ring.paths([(0, 1)]).wrapping_cols().directed_cycles();
+    assert_eq!(round.edges_svg(&round.edges().unwrap()).unwrap().matches("<polyline").count(), 4);
+}
+
+#[test]
+fn the_loops_of_a_set_are_drawn_apart() {
+    let board = Grid::filled(2, 4, '.');
+    let two = board.paths(Orthogonal).loops(2);
+    assert_eq!(two.path_text(&two.any_path().unwrap().unwrap()).unwrap(), "→↓→↓\n↑←↑←");
 }

@@ -78,7 +78,12 @@ impl<'a> Levels<'a> {
             occupied: 0,
             required: 0,
             unmet: network.nodes().filter(|&node| network[node].is_required).count(),
-            level: Level { legs, has_hub, has_loops: network.earlier_loops.is_some(), ..Level::default() },
+            level: Level {
+                legs,
+                has_hub,
+                has_loops: network.earlier_loops.is_some(),
+                ..Level::default()
+            },
         };
         for terminal in network.nodes().skip(network.cells().len()).filter(|_| legs.is_none()) {
             levels.enter(terminal)?;

@@ -138,7 +138,8 @@ impl Counter for HashedFrontier {
 /// Whether paths range over an open board that has a wide frontier in any order.
 fn is_plainly_too_wide(problem: &Problem<'_>) -> bool {
     let is_a_point = problem.only_ends().is_ok_and(|(start, end)| start == end);
-    let open = set_of!(Starts, Ends, Wrap, Cylinder, Waypoints, Visiting, Loops; Features::DISJOINT);
+    let open =
+        set_of!(Starts, Ends, Wrap, Cylinder, Waypoints, Visiting, Loops; Features::DISJOINT);
     problem.rows().min(problem.cols()) > MOST_SLOTS
         && problem.has_only(open.union(Features::OBJECTIVES))
         && problem.has_symmetric_offsets()

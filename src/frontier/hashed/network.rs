@@ -116,7 +116,17 @@ impl Network {
         let arcs = || edges.iter().flat_map(|edge| edge.nodes).zip(0..);
         let (arcs_from, corridors) = (Csr::grouped(nodes.len(), arcs)?, Buffer::new());
         let (is_directed, counts_both_ways, earlier_loops) = Default::default();
-        Ok(Self { nodes, edges, arcs_from, terminals, legs, corridors, is_directed, counts_both_ways, earlier_loops })
+        Ok(Self {
+            nodes,
+            edges,
+            arcs_from,
+            terminals,
+            legs,
+            corridors,
+            is_directed,
+            counts_both_ways,
+            earlier_loops,
+        })
     }
 
     /// Whether the steps are straight and few enough that they seldom cross. This and the next are

@@ -44,7 +44,8 @@ impl Plan {
     /// `None` if it is plain that no path fits.
     pub(super) fn new(problem: &Problem<'_>, answer: Answer) -> Result<Option<Self>> {
         let (mut forms, objectives) = (Forms::of(problem)?, &problem.spec().objectives);
-        let _memory = problem.has(Feature::Induced).then(|| forms.add_induced(problem)).transpose()?;
+        let _memory =
+            problem.has(Feature::Induced).then(|| forms.add_induced(problem)).transpose()?;
         let earlier_loops = problem.spec().loops.map(|loops| loops.minus(1));
         let has_rules = forms.judges_passes()
             || !forms.quotas.is_empty()
@@ -54,24 +55,36 @@ impl Plan {
         let network = network_of(problem, &forms, is_a_number && !has_rules && !has_costs)?;
         let allows_no_loop = problem.allows_no_loop()?;
         let Some(mut network) = network else {
-            return if allows_no_loop { Err(Decline::Board("room for a loop").into()) } else { Ok(None) };
+            return if allows_no_loop {
+                Err(Decline::Board("room for a loop").into())
+            } else {
+                Ok(None)
+            };
         };
         let (lengths, is_planar) = (problem.lengths(), network.is_planar());
         let is_exact = answer == Answer::ByLength;
         let grading = Grading { lengths, is_exact, alternates: network.alternates_colours() };
         // A cycle is read from its least cell, which must then be a node.
-        let is_read = has_costs || !is_a_number && !matches!(answer, Answer::Visits | Answer::Edges);
+        let is_read =
+            has_costs || !is_a_number && !matches!(answer, Answer::Visits | Answer::Edges);
         if !(forms.judges_passes() || problem.has(Feature::Cycles) && is_read) {
             network = contracted(network)?;
         }
 
-        (network.counts_both_ways, network.earlier_loops) = (problem.has(Feature::Directed), earlier_loops);
+        (network.counts_both_ways, network.earlier_loops) =
+            (problem.has(Feature::Directed), earlier_loops);
         network.is_directed = matches!(answer, Answer::Weights | Answer::StepUses)
             || network.counts_both_ways
             || network.arcs().any(|arc| network.way(arc) == Way::Closed);
         let is_clockwise = problem.is_orthogonal() && problem.plain_offsets().is_some();
-        if answer == Answer::StepUses && earlier_loops.is_some() && network.picks_a_way_round() && !is_clockwise {
-            return Err(Decline::Moves("orthogonal moves, to take each loop as it is listed").into());
+        if answer == Answer::StepUses
+            && earlier_loops.is_some()
+            && network.picks_a_way_round()
+            && !is_clockwise
+        {
+            return Err(
+                Decline::Moves("orthogonal moves, to take each loop as it is listed").into()
+            );
         }
         let (mut stepper, mut costs) = (Stepper::new(problem.shared_spec()), Vec::new());
         for objective in objectives {
@@ -100,7 +113,19 @@ impl Plan {
         order.forecast.key_bytes = with_key!(slots, legs, needs_registers, size_of())?;
         let has_quotas = problem.has(Feature::Quota);
         let fixed_cost = objectives.first().map_or(0, |it| costs::fixed(&network, &pairs, it));
-        Ok(Some(Self { answer, network, pairs, allows_no_loop, order, rules, has_quotas, grading, costs, fixed_cost, pruning }))
+        Ok(Some(Self {
+            answer,
+            network,
+            pairs,
+            allows_no_loop,
+            order,
+            rules,
+            has_quotas,
+            grading,
+            costs,
+            fixed_cost,
+            pruning,
+        }))
     }
 
     pub(super) fn estimate(&self, modulus: Option<u64>) -> Estimate {

@@ -25,7 +25,8 @@ impl Register {
     /// Takes some bits that are not `in_use`, for values up to `most`. It declines if there is no room.
     fn take(most: u64, in_use: &mut RuleData) -> Result<Self> {
         let mask = u32::MAX.unbounded_shr(u32::try_from(most).map_or(0, u32::leading_zeros));
-        let mut places = (0..=RuleData::BITS - mask.count_ones().max(1)).map(|shift| Self { mask, shift });
+        let mut places =
+            (0..=RuleData::BITS - mask.count_ones().max(1)).map(|shift| Self { mask, shift });
         let register = places.find(|it| it.bits() & *in_use == 0).ok_or(Decline::TOO_WIDE)?;
         *in_use |= register.bits();
         Ok(register)
@@ -73,7 +74,8 @@ impl Tally {
         let least_safe = allowed.min().saturating_add(self.falling.into());
         Check {
             register: self.register.unwrap_or_default(),
-            possible: allowed.min().saturating_sub(rise)..=allowed.plus(self.falling.into()).limit(),
+            possible: allowed.min().saturating_sub(rise)
+                ..=allowed.plus(self.falling.into()).limit(),
             safe: least_safe..allowed.limit().saturating_add(1).saturating_sub(rise),
             if_safe: if self.is_done() { 0 } else { least_safe },
         }
@@ -95,7 +97,12 @@ enum Action {
     Lower(Register),
     /// See [`Meeting`](super::rules::Meeting). A pass has the effects in the first range, and a turn those in
     /// the second.
-    Meet { register: Register, code: u8, row: u32, effects: [Range<usize>; 2] },
+    Meet {
+        register: Register,
+        code: u8,
+        row: u32,
+        effects: [Range<usize>; 2],
+    },
 }
 
 /// Follows a sweep, and knows how the level at hand changes the rule data.
@@ -125,7 +132,9 @@ impl<'r> Registers<'r> {
         Ok(Self {
             rules,
             tallies: Buffer::collect(tallies)?,
-            cells: Buffer::collect(rules.cells.iter().map(|&[_, edges]| (Register::default(), edges)))?,
+            cells: Buffer::collect(
+                rules.cells.iter().map(|&[_, edges]| (Register::default(), edges)),
+            )?,
             loops: Register::take(loops.max().unwrap_or(loops.min()), &mut bits_in_use)?,
             bits_in_use,
             bits_of_passes: 0,
@@ -191,7 +200,11 @@ impl<'r> Registers<'r> {
         let action = |member: &Member| {
             let tally = &self.tallies[member.count as usize];
             let register = tally.register.unwrap_or_default();
-            if member.is_negated { Action::Lower(register) } else { Action::Raise(register, tally.range()) }
+            if member.is_negated {
+                Action::Lower(register)
+            } else {
+                Action::Raise(register, tally.range())
+            }
         };
         let mut actions = Vec::from_iter(begun.iter().map(action));
         for arc in choice.label.arcs().map(|arc| arc as u32) {
@@ -203,7 +216,12 @@ impl<'r> Registers<'r> {
                     first..self.effects.len()
                 });
                 let (register, _) = self.cells[meeting.cell as usize];
-                actions.push(Action::Meet { register, code: meeting.code, row: meeting.row, effects });
+                actions.push(Action::Meet {
+                    register,
+                    code: meeting.code,
+                    row: meeting.row,
+                    effects,
+                });
             }
         }
         actions
@@ -212,7 +230,12 @@ impl<'r> Registers<'r> {
     /// `data` after the choice with this label, if that keeps the rules. With `has_looped`, it has closed a
     /// loop that is not the last.
     #[inline(always)]
-    pub(super) fn apply(&self, mut data: RuleData, label: u32, has_looped: bool) -> Option<RuleData> {
+    pub(super) fn apply(
+        &self,
+        mut data: RuleData,
+        label: u32,
+        has_looped: bool,
+    ) -> Option<RuleData> {
         let (may_begin, actions) = &self.choices[label as usize];
         if !may_begin && data & self.bits_of_passes == 0 {
             return None;

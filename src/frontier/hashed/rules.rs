@@ -75,7 +75,8 @@ impl Rules {
             }
             rows.iter().try_for_each(|row| passes.extend_from_slice(row))?;
             let visit = edges + 2 * cell;
-            events.extend_from_slice(&[(Event::Visit(pos), visit), (Event::Turn(pos), visit + 1)])?;
+            events
+                .extend_from_slice(&[(Event::Visit(pos), visit), (Event::Turn(pos), visit + 1)])?;
             cells.push([rows.len() as u32, arcs.len() as u32 / 2])
         })?;
         if !is_tabulated {
@@ -83,7 +84,8 @@ impl Rules {
             return Self::new(net, forms, pairs, stepper);
         }
         for arc in net.arcs().step_by(2).take_while(|_| !forms.quotas.is_empty()) {
-            net.steps_of(arc).try_for_each(|(a, b)| events.push((Event::Edge(edge(a, b)), arc / 2)))?;
+            net.steps_of(arc)
+                .try_for_each(|(a, b)| events.push((Event::Edge(edge(a, b)), arc / 2)))?;
         }
         events.sort_unstable();
         // Every solution visits the ends of the legs, though it need not pass through them.
@@ -114,7 +116,8 @@ impl Rules {
         }
         if let Some(allowed) = forms.turns {
             let member = Member { count: counts.len() as u32, is_negated: false };
-            (0..cells.len() as u32).try_for_each(|it| members.push((edges + 2 * it + 1, member)))?;
+            (0..cells.len() as u32)
+                .try_for_each(|it| members.push((edges + 2 * it + 1, member)))?;
             counts.push(Count { allowed, marks: cells.len() as u32, negated: 0 })?;
         }
         Ok(Self {

@@ -81,12 +81,16 @@ impl Paths {
 
     /// Whether a loop comes next, if anything does.
     fn is_between_loops(&self, Cursor { last, origin }: Cursor) -> bool {
-        self.plan.network.is_for_cycles() && last.is_none_or(|arc| self.plan.network.head(arc) == origin)
+        self.plan.network.is_for_cycles()
+            && last.is_none_or(|arc| self.plan.network.head(arc) == origin)
     }
 
     fn after(&self, cursor: Cursor, arc: u32) -> Cursor {
         let sets_out = self.is_between_loops(cursor);
-        Cursor { last: Some(arc), origin: if sets_out { self.plan.network.tail(arc) } else { cursor.origin } }
+        Cursor {
+            last: Some(arc),
+            origin: if sets_out { self.plan.network.tail(arc) } else { cursor.origin },
+        }
     }
 
     /// The least arc that `is_used`, among those with which a solution could go on or begin.
@@ -99,7 +103,8 @@ impl Paths {
         };
         if self.is_between_loops(cursor) {
             // The cells of cycles are numbered in reading order.
-            return (last.map_or(0, |_| cursor.origin + 1)..network.cells().end).find_map(least_from);
+            return (last.map_or(0, |_| cursor.origin + 1)..network.cells().end)
+                .find_map(least_from);
         }
         let beginning = |leg| network.nodes().find(|&node| network[node].role == Role::Begins(leg));
         least_from(match last.map(|arc| (network.head(arc), network[network.head(arc)].role)) {

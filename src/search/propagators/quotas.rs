@@ -51,23 +51,27 @@ impl Quotas {
     ) -> Result<Self> {
         let (mut edges, mut cells, mut totals) = (Buffer::new(), Buffer::new(), Buffer::new());
         let graph = space.graph.clone();
-        let is_step = |from, to| {
-            from != to && graph.has_step(from, to) && !problem.spec().ends_a_pair(graph.pos(from))
+        let is_edge = |one: u32, other: u32| {
+            let steps = [(one, other), (other, one)].into_iter();
+            let mut steps = steps.filter(|&(from, to)| graph.has_step(from, to)).peekable();
+            let is_jump = |(from, _)| problem.spec().ends_a_pair(graph.pos(from));
+            one != other && steps.peek().is_some() && !steps.any(is_jump)
         };
         for (index, quota) in (0..).zip(quotas) {
             let (mut least, mut most, mut waiting) = (0, 0, 0);
             for mark in &quota.marks {
                 let member = Member { quota: index, is_negated: mark.is_negated };
                 let [one, other] = [mark.event.cells().first(), mark.event.cells().last()];
-                let ends = one.and_then(|it| nodes.find(it)).zip(other.and_then(|it| nodes.find(it)));
+                let ends =
+                    one.and_then(|it| nodes.find(it)).zip(other.and_then(|it| nodes.find(it)));
                 match (mark.event, ends) {
                     (Event::Visit(_), Some((node, _))) => cells.push((node, member))?,
-                    (Event::Edge(_), Some((one, other))) if is_step(one, other) || is_step(other, one) => {
-                        edges.extend_from_slice(&[(one, (other, member)), (other, (one, member))])?
-                    }
+                    (Event::Edge(_), Some((one, other))) if is_edge(one, other) => edges
+                        .extend_from_slice(&[(one, (other, member)), (other, (one, member))])?,
                     // It never happens.
                     _ => {
-                        (least, most) = (least + u32::from(mark.is_negated), most + u32::from(mark.is_negated));
+                        (least, most) =
+                            (least + u32::from(mark.is_negated), most + u32::from(mark.is_negated));
                         continue;
                     }
                 }
@@ -77,13 +81,19 @@ impl Quotas {
                 space.starts.clear();
             } else if space.closed && quota.least_events() > 0 {
                 // A cycle is listed from its least cell, after which enough marks must come.
-                let mut firsts = Vec::from_iter(quota.by_sign().0.iter().map(|it| it.event.cells()[0]));
+                let mut firsts =
+                    Vec::from_iter(quota.by_sign().0.iter().map(|it| it.event.cells()[0]));
                 firsts.sort_unstable();
                 let latest = firsts[firsts.len() - quota.least_events() as usize];
                 space.starts.retain(|&start| graph.pos(start) <= latest);
             }
             let [least, most, waiting] = [least, most, waiting].map(|it| space.add_variable(it));
-            totals.push(Total { allowed: quota.total, least: least?, most: most?, waiting: waiting? })?;
+            totals.push(Total {
+                allowed: quota.total,
+                least: least?,
+                most: most?,
+                waiting: waiting?,
+            })?;
         }
         Ok(Self {
             edges: Csr::grouped(graph.len(), || edges.iter().copied())?,
@@ -101,7 +111,8 @@ impl Quotas {
         } else {
             path.set(most, path.get(most) - 1)?;
         }
-        Ok(u64::from(path.get(least)) <= allowed.limit() && u64::from(path.get(most)) >= allowed.min())
+        Ok(u64::from(path.get(least)) <= allowed.limit()
+            && u64::from(path.get(most)) >= allowed.min())
     }
 }
 

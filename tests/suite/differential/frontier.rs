@@ -1,4 +1,4 @@
-//! The hashed frontier takes every two rules on self-avoiding paths, and agrees with a search.
+//! The hashed frontier and the solver take every two rules on self-avoiding paths, and agree with a search.
 
 use std::sync::LazyLock;
 
@@ -13,12 +13,16 @@ use crate::oracle::{KING, KNIGHT, ORTHOGONAL, Oracle};
 
 const FRONTIER: &str = "hashed-frontier";
 const SEARCH: &str = "enumerate";
+const CLAUSES: &str = "clauses";
 
 const RULES: &[Feature] = &[
     Walls,
     StepRule,
     Hamiltonian,
+    Induced,
     Cycles,
+    Directed,
+    Loops,
     Joining,
     Length,
     Turns,
@@ -26,6 +30,7 @@ const RULES: &[Feature] = &[
     Visiting,
     PassTest,
     Quota,
+    Marks,
     Shortest,
     Cheapest,
     Longest,
@@ -49,7 +54,7 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     corpus::draw(&Vec::from_iter(feature::pairs(RULES).iter().map(|pair| (recipe(pair), 10))))
 });
 
-/// Compares both counters with the oracle on the samples that suit, and asserts that they took
+/// Compares the three counters with the oracle on the samples that suit, and asserts that they took
 /// every pair of rules that suits.
 #[track_caller]
 fn compare_pairs(
@@ -57,11 +62,12 @@ fn compare_pairs(
     check: impl FnMut(&Trial<'_>) -> Result<()>,
 ) -> Coverage<'static> {
     let samples = SAMPLES.iter().filter(|sample| suits(&sample.features));
-    let coverage = compare(samples, &[FRONTIER, SEARCH], check);
-    let pairs = Vec::from_iter(feature::pairs(RULES).into_iter().filter(|pair| suits(pair)));
-    for counter in [FRONTIER, SEARCH] {
-        coverage.assert_sets(counter, &pairs, 2);
-    }
+    let coverage = compare(samples, &[FRONTIER, CLAUSES, SEARCH], check);
+    let mut pairs = Vec::from_iter(feature::pairs(RULES).into_iter().filter(|pair| suits(pair)));
+    coverage.assert_sets(FRONTIER, &pairs, 2);
+    coverage.assert_sets(CLAUSES, &pairs, 2);
+    pairs.retain(|pair| !pair.contains(&Loops));
+    coverage.assert_sets(SEARCH, &pairs, 2);
     coverage
 }
 
@@ -83,6 +89,8 @@ fn totals() {
 fn tables() {
     compare_pairs(|_| true, tables::by_length);
     compare_pairs(|_| true, tables::visits);
+    compare_pairs(|_| true, tables::step_uses);
+    compare_pairs(|_| true, tables::edges);
     compare_pairs(|_| true, tables::weighted_sum);
     compare_pairs(|rules| !rules.iter().any(|it| ENDLESS.contains(it)), tables::by_end);
 }
@@ -120,11 +128,18 @@ fn larger_boards_agree_with_a_search() {
         let cases = (0..2000).filter_map(|_| recipe.plant(&mut dice));
         let telling = cases.filter(|(case, _)| {
             let grid = case.grid();
-            let [frontier, search] = [FRONTIER, SEARCH].map(|name| case.query(&grid).using(name));
+            let other = if case.loops.is_some() { CLAUSES } else { SEARCH };
+            let [frontier, search, clauses] =
+                [FRONTIER, other, CLAUSES].map(|name| case.query(&grid).using(name));
             let count = frontier.count();
-            if count.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
+            let is_too_many =
+                other == CLAUSES && count.as_ref().is_ok_and(|count| count.bits() > 10);
+            if is_too_many
+                || count.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+            {
                 return false;
             }
+            assert_eq!(frontier.count_up_to(50), clauses.count_up_to(50), "{case:?}");
             assert_eq!(count, search.count(), "{case:?}");
             assert_eq!(frontier.visits(), search.visits(), "{case:?}");
             count.unwrap().bits() > 1

@@ -12,7 +12,8 @@ use crate::oracle::generator::Recipe;
 use crate::oracle::{AWKWARD_MODULI, COUNTERS, Case, KING, Objective, RIGHT_DOWN};
 
 /// The textbook DP does not know these.
-const UNKNOWN: &[Feature] = &[SelfAvoiding, Hamiltonian, Cycles, Joining, PathTest];
+const UNKNOWN: &[Feature] =
+    &[SelfAvoiding, Hamiltonian, Induced, Trail, Cycles, Directed, Loops, Joining, PathTest, Marks];
 
 fn recipe(features: &[Feature]) -> Recipe {
     Recipe {

@@ -29,10 +29,10 @@ use crate::oracle::{AWKWARD_MODULI, At, COUNTERS, Case};
 const PLANNER: &str = "the planner";
 
 /// The counters that take most rules and give most answers.
-const GENERAL: &[&str] = &["layered", "hashed-frontier", "enumerate"];
+const GENERAL: &[&str] = &["layered", "hashed-frontier", "enumerate", "clauses"];
 
 /// With these a path has no one end, and no automaton can follow it.
-const ENDLESS: &[Feature] = &[Feature::Cycles, Feature::Joining];
+const ENDLESS: &[Feature] = &[Feature::Cycles, Feature::Directed, Feature::Loops, Feature::Joining];
 
 /// One sample, put to one counter.
 struct Trial<'a> {

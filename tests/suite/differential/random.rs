@@ -1,5 +1,7 @@
 //! Paths drawn at random.
 
+use std::collections::BTreeSet;
+
 use gridpaths::Result;
 use rand::{SeedableRng, rngs::StdRng};
 
@@ -29,7 +31,7 @@ impl Draws {
             trial.assert_eq(stray, None);
         } else {
             let drawn = tally((0..EACH * paths.len()).map(|_| draw().unwrap()));
-            trial.assert_eq(Vec::from_iter(drawn.keys()), Vec::from_iter(paths));
+            trial.assert_eq(BTreeSet::from_iter(drawn.keys()), BTreeSet::from_iter(paths));
             let squares = drawn.values().map(|&times| (times as f64 - EACH as f64).powi(2));
             self.statistic += squares.sum::<f64>() / EACH as f64;
             self.freedom += paths.len() as f64 - 1.0;

@@ -1,10 +1,10 @@
 //! Counts by length, by cell and by step, and weighted sums.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::num::Wrapping;
 
-use gridpaths::{Cell, Result};
+use gridpaths::{Cell, Result, Usage};
 use num_traits::{One, Zero};
 
 use super::{ENDLESS, GENERAL, Trial, compare, compare_all, reduced, tally, widened, without};
@@ -33,13 +33,30 @@ pub fn by_end(trial: &Trial<'_>) -> Result<()> {
 pub fn visits(trial: &Trial<'_>) -> Result<()> {
     let Trial { paths, query, modulus, .. } = trial;
     let found = query.visits()?;
-    let counts = tally(paths.iter().flatten().copied());
+    let counts = tally(paths.iter().flat_map(|path| trial.case.visits_of(path)));
     trial.assert_eq(found, trial.on_grid(widened(&counts)));
     trial.assert_eq(query.visits_mod(*modulus), Ok(trial.on_grid(reduced(counts, *modulus))));
     Ok(())
 }
 
-fn step_uses(trial: &Trial<'_>) -> Result<()> {
+pub fn edges(trial: &Trial<'_>) -> Result<()> {
+    let found = Vec::from_iter(trial.query.edges()?.iter());
+    let edges_of = |path: &Vec<At>| {
+        BTreeSet::from_iter(
+            trial.case.steps_of(path).map(|(from, to)| (from.min(to), from.max(to))),
+        )
+    };
+    let expected =
+        tally(trial.paths.iter().flat_map(edges_of)).into_iter().map(|((one, other), paths)| {
+            let usage =
+                if paths == trial.paths.len() as u64 { Usage::Always } else { Usage::Sometimes };
+            ((one.into(), other.into()), usage)
+        });
+    trial.assert_eq(found, expected.collect());
+    Ok(())
+}
+
+pub fn step_uses(trial: &Trial<'_>) -> Result<()> {
     let found = trial.query.step_uses()?;
     let steps = trial.paths.iter().flat_map(|path| trial.case.steps_of(path));
     trial.assert_eq(found, widened(&tally(steps.map(|(from, to)| (from.into(), to.into())))));
@@ -49,7 +66,11 @@ fn step_uses(trial: &Trial<'_>) -> Result<()> {
 /// It is 0 or negative for some steps, and differs by direction, though not round a whole cycle.
 fn weight(trial: &Trial<'_>, from: At, to: At) -> i128 {
     let [from, to] = [from, to].map(|(row, col)| (3 * row + 2 * col) as i128);
-    if trial.case.cycles { (to % 7 - 3) * (1 + (from + to) % 2) } else { (2 * from + to) % 7 - 2 }
+    if trial.case.cycles && !trial.case.directed {
+        (to % 7 - 3) * (1 + (from + to) % 2)
+    } else {
+        (2 * from + to) % 7 - 2
+    }
 }
 
 /// Compares the sums in a type that has `weight` for each step, in all or by end.
@@ -67,7 +88,7 @@ where
     for path in trial.paths {
         let product =
             trial.case.steps_of(path).fold(W::one(), |it, (from, to)| it * weight(from, to));
-        let sum = sums.entry(path[path.len() - 1]).or_default();
+        let sum = sums.entry(path.last().copied().unwrap_or_default()).or_default();
         *sum = sum.clone() + product;
     }
     if is_by_end {
@@ -124,10 +145,11 @@ fn weighted_sums_by_end() {
 
 #[test]
 fn weights_that_do_not_commute_keep_path_order() {
-    let coverage = compare(without(&[Feature::Cycles]), GENERAL, |trial| {
+    let samples = without(&[]).filter(|sample| !sample.case.cycles || sample.case.directed);
+    let coverage = compare(samples, GENERAL, |trial| {
         weighted(trial, false, |from, to| Matrix::of(from.into(), to.into()))
     });
-    coverage.assert_pairs(&[Feature::Cycles]);
+    coverage.assert_pairs(&[Feature::Cycles, Feature::Loops]);
     coverage.assert_counters(&["layered", "enumerate"], 100);
 }
 
@@ -136,4 +158,11 @@ fn uses_of_each_step() {
     let coverage = compare(without(&[]), GENERAL, step_uses);
     coverage.assert_pairs(&[]);
     coverage.assert_counters(&["layered", "enumerate"], 100);
+}
+
+#[test]
+fn certain_edges() {
+    let coverage = compare(without(&[]), GENERAL, edges);
+    coverage.assert_pairs(&[]);
+    coverage.assert_counters(GENERAL, 100);
 }

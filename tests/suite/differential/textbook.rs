@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::oracle::{At, Case, Objective, Oracle};
+use crate::oracle::{At, Case, Event, Objective, Oracle};
 
 /// All that the rules need to know of a walk so far.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +86,8 @@ fn enter(oracle: &Oracle<'_>, case: &Case, mut state: State, to: At, steps: u64)
     }
     state.uses.resize(case.quotas.len(), 0);
     for (uses, quota) in state.uses.iter_mut().zip(&case.quotas) {
-        *uses = bounded(*uses + u64::from(steps > 0 && quota.covers(step)), quota.range)?;
+        let is_used = steps > 0 && quota.total(&[Event::Edge(step.0, step.1)]) > 0;
+        *uses = bounded(*uses + u64::from(is_used), quota.range)?;
     }
     if state.before.is_some_and(|(before, at)| !case.may_pass([before, at, to])) {
         return None;

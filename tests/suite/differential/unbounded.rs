@@ -12,8 +12,9 @@ use crate::oracle::{COUNTERS, Case, Objective};
 #[test]
 fn a_count_is_infinite_just_when_long_walks_fit() {
     let (mut finite, mut infinite) = (0, 0);
-    let not_walks = [PathTest, SelfAvoiding, Hamiltonian, Cycles, Joining];
-    let many_states = [Visiting, Turns, Quota, PassTest, CheapestWithTurns, HighestWithTurns];
+    let not_walks = [PathTest, SelfAvoiding, Hamiltonian, Induced, Trail, Cycles, Joining];
+    let many_states =
+        [Visiting, Turns, Quota, Marks, PassTest, CheapestWithTurns, HighestWithTurns];
     let left_out = [&not_walks[..], &many_states].concat();
     let walks = without(&left_out);
     for sample in walks.take(600) {

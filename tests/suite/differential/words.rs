@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{Trial, compare, tally, widened, without};
 use crate::oracle::COUNTERS;
-use crate::oracle::feature::Feature::{self, Cycles, Joining};
+use crate::oracle::feature::Feature::{self, Cycles, Directed, Joining, Loops};
 use crate::oracle::generator::Sample;
 
 /// With these a path spells nothing.
-const WORDLESS: &[Feature] = &[Cycles, Joining];
+const WORDLESS: &[Feature] = &[Cycles, Directed, Loops, Joining];
 
 fn words(sample: &Sample) -> BTreeSet<String> {
     sample.paths.iter().map(|path| sample.case.spelling(path)).collect()

@@ -1,5 +1,7 @@
 //! A query as plain data.
 
+use std::collections::BTreeSet;
+
 use super::{At, Move};
 
 /// The cost of a step, given the two letters.
@@ -11,16 +13,39 @@ pub type Value = fn(char) -> i64;
 /// A test on a cell, between the cells before and after it. It sees their places and letters.
 pub type PassTest = fn([(At, char); 3]) -> bool;
 
-/// The number of steps that use one of the edges, either way, lies in the range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Event {
+    Edge(At, At),
+    Visit(At),
+    Turn(At),
+}
+
+/// The total of the marks lies in the range. Each is an event, and whether it is negated.
 #[derive(Clone, Debug)]
 pub struct Quota {
-    pub edges: Vec<(At, At)>,
+    pub marks: Vec<(Event, bool)>,
     pub range: (u64, u64),
 }
 
 impl Quota {
-    pub fn covers(&self, (from, to): (At, At)) -> bool {
-        self.edges.contains(&(from, to)) || self.edges.contains(&(to, from))
+    /// The total for a path on which these things happen.
+    pub fn total(&self, events: &[Event]) -> usize {
+        let either_way = |event| match event {
+            Event::Edge(one, other) => Event::Edge(one.min(other), one.max(other)),
+            other => other,
+        };
+        let marks = BTreeSet::from_iter(
+            self.marks.iter().map(|&(event, never)| (either_way(event), never)),
+        );
+        let count = |(event, never)| {
+            let times = events.iter().filter(|&&it| either_way(it) == event).count();
+            if never { usize::from(times == 0) } else { times }
+        };
+        marks.into_iter().map(count).sum()
+    }
+
+    pub fn has_turns(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark.0, Event::Turn(_)))
     }
 }
 
@@ -106,7 +131,12 @@ pub struct Case {
     pub quotas: Vec<Quota>,
     pub self_avoiding: bool,
     pub hamiltonian: bool,
+    pub induced: bool,
+    pub trail: bool,
     pub cycles: bool,
+    /// These two come only with `cycles`. Each loop of a set is written with its first cell again.
+    pub directed: bool,
+    pub loops: Option<(u64, u64)>,
     /// Each breaks the ties of those before it.
     pub objectives: Vec<Objective>,
 }
@@ -121,11 +151,34 @@ impl Case {
     }
 
     pub fn may_revisit(&self) -> bool {
-        !(self.self_avoiding || self.hamiltonian || self.cycles) && self.pairs.is_empty()
+        !(self.self_avoiding || self.hamiltonian || self.induced || self.cycles)
+            && self.pairs.is_empty()
     }
 
-    /// The steps of a path, with the one that closes a cycle. No step joins two paths of a family.
+    /// The loops of a set without their repeated cells, or else the one path.
+    pub fn parts_of<'p>(&self, mut path: &'p [At]) -> Vec<&'p [At]> {
+        if self.loops.is_none() {
+            return vec![path];
+        }
+        let mut loops = Vec::new();
+        while let Some(last) = path.iter().rposition(|&at| at == path[0]) {
+            loops.push(&path[..last]);
+            path = &path[last + 1..];
+        }
+        loops
+    }
+
+    /// The cell of each visit.
+    pub fn visits_of(&self, path: &[At]) -> Vec<At> {
+        self.parts_of(path).concat()
+    }
+
+    /// The steps of a path, with those that close cycles. No step joins two paths of a family.
     pub fn steps_of(&self, path: &[At]) -> impl Iterator<Item = (At, At)> {
+        self.parts_of(path).into_iter().flat_map(|part| self.steps_of_part(part))
+    }
+
+    fn steps_of_part(&self, path: &[At]) -> impl Iterator<Item = (At, At)> {
         let closing = self.cycles.then(|| (path[path.len() - 1], path[0]));
         let steps = path.windows(2).map(|step| (step[0], step[1])).chain(closing);
         steps.filter(|&(from, _)| self.pairs.iter().all(|&(_, end)| end != from))
@@ -133,12 +186,34 @@ impl Case {
 
     /// Each cell that the path both enters and leaves, between the cells before and after it.
     pub fn passes_of(&self, path: &[At]) -> Vec<[At; 3]> {
-        let mut steps = Vec::from_iter(self.steps_of(path));
-        if self.cycles {
-            steps.push(steps[0]);
+        let mut passes = Vec::new();
+        for part in self.parts_of(path) {
+            let mut steps = Vec::from_iter(self.steps_of_part(part));
+            if self.cycles {
+                steps.push(steps[0]);
+            }
+            let joined = steps.windows(2).filter(|pair| pair[0].1 == pair[1].0);
+            passes.extend(joined.map(|pair| [pair[0].0, pair[0].1, pair[1].1]));
         }
-        let joined = steps.windows(2).filter(|pair| pair[0].1 == pair[1].0);
-        joined.map(|pair| [pair[0].0, pair[0].1, pair[1].1]).collect()
+        passes
+    }
+
+    /// Whether each step is the first along its edge.
+    pub fn is_trail(&self, path: &[At]) -> bool {
+        let mut edges = BTreeSet::new();
+        self.steps_of(path).all(|(from, to)| edges.insert((from.min(to), from.max(to))))
+    }
+
+    /// Whether a step joins any two of its cells that are one move apart, whatever the rules on steps say.
+    pub fn is_induced(&self, path: &[At]) -> bool {
+        let bare =
+            Self { rule: None, barred_direction: None, no_corner_cutting: false, ..self.clone() };
+        let steps = Vec::from_iter(self.steps_of(path));
+        path.iter().all(|&from| {
+            let mut touching =
+                bare.neighbours(from).into_iter().filter(|to| *to != from && path.contains(to));
+            touching.all(|to| steps.contains(&(from, to)) || steps.contains(&(to, from)))
+        })
     }
 
     pub fn may_pass(&self, cells: [At; 3]) -> bool {

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Case, Objective};
+use super::{Case, Event, Objective};
 use Feature::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,11 @@ pub enum Feature {
     NoCornerCutting,
     SelfAvoiding,
     Hamiltonian,
+    Induced,
+    Trail,
     Cycles,
+    Directed,
+    Loops,
     Joining,
     Starts,
     Ends,
@@ -36,7 +40,10 @@ pub enum Feature {
     Automaton,
     PathTest,
     PassTest,
+    /// Quotas of edges that are not negated.
     Quota,
+    /// Quotas with other marks.
+    Marks,
     Shortest,
     Cheapest,
     CheapestWithTurns,
@@ -63,13 +70,17 @@ pub const OF_THE_BOARD: &[Feature] = &[
     NoCornerCutting,
     SelfAvoiding,
     Hamiltonian,
+    Induced,
+    Trail,
     Cycles,
+    Directed,
+    Loops,
 ];
 
 /// The features that are read off a path. `Joining` is first, since it cuts the path in pieces.
 pub const OF_THE_PATH: &[Feature] = &[
     Joining, Starts, Ends, Length, Turns, Directions, AtStep, Waypoints, Visiting, Word,
-    Dictionary, Automaton, PathTest, PassTest, Quota,
+    Dictionary, Automaton, PathTest, PassTest, Quota, Marks,
 ];
 
 pub const OBJECTIVES: &[Feature] = &[
@@ -95,41 +106,34 @@ pub fn pairs(features: &[Feature]) -> Vec<[Feature; 2]> {
 
 impl Feature {
     pub fn goes_with(self, other: Self) -> bool {
-        !self.rules_out().contains(&other) && !other.rules_out().contains(&self)
+        !self.rules_out(other) && !other.rules_out(self)
     }
 
-    fn rules_out(self) -> &'static [Self] {
-        match self {
+    fn rules_out(self, other: Self) -> bool {
+        const OF_ONE_PATH: &[Feature] = &[
+            Starts,
+            Ends,
+            Waypoints,
+            Word,
+            Dictionary,
+            Automaton,
+            CheapestWithTurns,
+            HighestWithTurns,
+            Directions,
+            AtStep,
+        ];
+        let more: &[Self] = match self {
             Hexagonal => &[MirroredRows],
-            Cycles => &[
-                Starts,
-                Ends,
-                Waypoints,
-                Word,
-                Dictionary,
-                Automaton,
-                CheapestWithTurns,
-                HighestWithTurns,
-                Directions,
-                AtStep,
-                DirectionRule,
-            ],
-            Joining => &[
-                Cycles,
-                Starts,
-                Ends,
-                Waypoints,
-                Word,
-                Dictionary,
-                Automaton,
-                CheapestWithTurns,
-                HighestWithTurns,
-                Directions,
-                AtStep,
-                PathTest,
-            ],
+            // Hardly any board has several induced tours.
+            Induced => &[Hamiltonian],
+            Cycles => &[DirectionRule, Joining],
+            Directed => &[Joining],
+            Loops => &[DirectionRule, Joining, PathTest],
+            Joining => &[PathTest],
             _ => &[],
-        }
+        };
+        more.contains(&other)
+            || matches!(self, Cycles | Directed | Loops | Joining) && OF_ONE_PATH.contains(&other)
     }
 }
 
@@ -151,7 +155,10 @@ impl Objective {
 impl Case {
     pub fn features(&self) -> Vec<Feature> {
         let mut rest = self.clone();
-        all().into_iter().filter(|&feature| rest.remove(feature)).collect()
+        let mut features =
+            Vec::from_iter(all().into_iter().rev().filter(|&feature| rest.remove(feature)));
+        features.reverse();
+        features
     }
 
     /// Takes a feature away, and says whether it was there.
@@ -174,7 +181,14 @@ impl Case {
             NoCornerCutting => take(&mut self.no_corner_cutting),
             SelfAvoiding => take(&mut self.self_avoiding),
             Hamiltonian => take(&mut self.hamiltonian),
-            Cycles => take(&mut self.cycles),
+            Induced => take(&mut self.induced),
+            Trail => take(&mut self.trail),
+            Cycles => {
+                (self.directed, self.loops) = (false, None);
+                take(&mut self.cycles)
+            }
+            Directed => take(&mut self.directed),
+            Loops => self.loops.take().is_some(),
             Joining => !take(&mut self.pairs).is_empty(),
             Starts => self.starts.take().is_some(),
             Ends => self.ends.take().is_some(),
@@ -189,7 +203,12 @@ impl Case {
             Automaton => self.a_multiple.take().is_some(),
             PathTest => self.path_test.take().is_some(),
             PassTest => self.pass_test.take().is_some(),
-            Quota => !take(&mut self.quotas).is_empty(),
+            Quota | Marks => {
+                let is_plain = |mark: &(Event, bool)| matches!(mark, (Event::Edge(..), false));
+                let is_meant =
+                    |it: &mut super::Quota| it.marks.iter().all(is_plain) == (feature == Quota);
+                self.quotas.extract_if(.., is_meant).count() > 0
+            }
             Shortest | Cheapest | CheapestWithTurns | Longest | Highest | HighestWithTurns
             | LeastSum | GreatestSum => {
                 self.objectives.extract_if(.., |it| it.feature() == feature).count() > 0

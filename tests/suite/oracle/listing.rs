@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{At, Case, Move, Objective, Quota};
+use super::{At, Case, Event, Move, Objective};
 
 /// A path this long shows that the case has no end of them.
 const ENDLESS: usize = 100;
@@ -14,10 +14,18 @@ pub struct Oracle<'a> {
 }
 
 impl Case {
-    /// Every path, in dictionary order. A cycle runs from its least cell to the lesser neighbour.
+    /// Every path, in dictionary order. A cycle runs from its least cell, and unless it is directed, to the
+    /// lesser neighbour.
     pub fn paths(&self) -> Vec<Vec<At>> {
         let oracle = Oracle::new(self);
         oracle.best(oracle.fitting(usize::MAX).expect("the paths have no greatest length"))
+    }
+
+    /// The single cycles of the same board.
+    pub fn bare_cycles(&self) -> Self {
+        let (visiting, quotas) = Default::default();
+        let (steps, turns, loops, hamiltonian) = Default::default();
+        Self { visiting, quotas, steps, turns, loops, hamiltonian, ..self.clone() }
     }
 
     pub fn count(&self) -> u64 {
@@ -34,6 +42,10 @@ impl<'a> Oracle<'a> {
     /// The paths that fit all but the objectives, unless there are over `effort` prefixes to try.
     pub fn fitting(&self, mut effort: usize) -> Option<Vec<Vec<At>>> {
         let mut found = Vec::new();
+        if self.case.loops.is_some() {
+            let cycles = Oracle::new(&self.case.bare_cycles()).fitting(effort)?;
+            return self.add_loops(&[], &cycles, &mut found, &mut effort).map(|()| found);
+        }
         for start in self.neighbours.keys() {
             if self.case.starts.as_ref().is_none_or(|starts| starts.contains(start))
                 && self.case.pairs.first().is_none_or(|(first, _)| first == start)
@@ -42,6 +54,30 @@ impl<'a> Oracle<'a> {
             }
         }
         Some(found)
+    }
+
+    /// Adds the sets that have the loops of `set`, and perhaps some of `cycles`. A prefix comes last.
+    fn add_loops(
+        &self,
+        set: &[At],
+        cycles: &[Vec<At>],
+        found: &mut Vec<Vec<At>>,
+        effort: &mut usize,
+    ) -> Option<()> {
+        *effort = effort.checked_sub(1)?;
+        for (place, cycle) in cycles.iter().enumerate() {
+            if cycle.iter().all(|at| !set.contains(at)) {
+                self.add_loops(
+                    &[set, cycle, &cycle[..1]].concat(),
+                    &cycles[place + 1..],
+                    found,
+                    effort,
+                )?;
+            }
+        }
+        let is_counted = within(self.case.loops?, self.case.parts_of(set).len());
+        found.extend((is_counted && self.keeps_totals(set)).then(|| set.to_vec()));
+        Some(())
     }
 
     fn extend(
@@ -97,6 +133,7 @@ impl<'a> Oracle<'a> {
             && case.at_steps.iter().all(|&(steps, at)| path.get(steps).is_none_or(|&it| it == at))
             && case.path_test.is_none_or(|test| test(path))
             && (!case.cycles || path[index] >= path[0])
+            && (!case.trail || case.cycles || case.is_trail(path))
     }
 
     /// The rules that only the whole path obeys.
@@ -107,24 +144,38 @@ impl<'a> Oracle<'a> {
             let index = rest.iter().position(|at| at == waypoint);
             index.inspect(|&index| rest = &rest[index..]).is_some()
         };
-        let closes = || path.len() >= 3 && path[1] < last && self.has_step(last, first);
+        let is_listed = || case.directed || path[1] < last;
+        let closes = || path.len() >= 3 && is_listed() && self.has_step(last, first);
         let a_count = || case.spelling(path).matches('a').count();
-        let uses = |quota: &Quota| case.steps_of(path).filter(|&step| quota.covers(step)).count();
         case.ends.as_ref().is_none_or(|ends| ends.contains(&last))
             && self.pairs_joined(path) == case.pairs.len()
             && (!case.cycles || closes())
-            && (!case.hamiltonian || path.len() == self.neighbours.len())
-            && case.steps.is_none_or(|range| within(range, case.steps_of(path).count()))
-            && case.turns.is_none_or(|range| within(range, self.turns(path)))
             && case.directions.as_ref().is_none_or(|all| all.len() + 1 == path.len())
             && case.at_steps.iter().all(|&(steps, _)| steps < path.len())
-            && case.quotas.iter().all(|quota| within(quota.range, uses(quota)))
-            && case.passes_of(path).into_iter().all(|cells| case.may_pass(cells))
             && case.via.iter().all(&mut meets)
-            && case.visiting.iter().all(|at| path.contains(at))
             && case.word.as_ref().is_none_or(|word| word.len() == path.len())
             && case.dictionary.as_ref().is_none_or(|words| words.contains(&case.spelling(path)))
             && case.a_multiple.is_none_or(|k| a_count().is_multiple_of(k))
+            && self.keeps_totals(path)
+    }
+
+    /// The rules that a set of loops may have too.
+    fn keeps_totals(&self, path: &[At]) -> bool {
+        let case = self.case;
+        (!case.hamiltonian || case.visits_of(path).len() == self.neighbours.len())
+            && case.steps.is_none_or(|range| within(range, case.steps_of(path).count()))
+            && case.turns.is_none_or(|range| within(range, self.turns(path).len()))
+            && case.visiting.iter().all(|at| path.contains(at))
+            && case.quotas.iter().all(|quota| within(quota.range, quota.total(&self.events(path))))
+            && case.passes_of(path).into_iter().all(|cells| case.may_pass(cells))
+            && (!case.induced || case.is_induced(path))
+    }
+
+    /// All that happens on a path, as often as it does.
+    pub fn events(&self, path: &[At]) -> Vec<Event> {
+        let edges = self.case.steps_of(path).map(|(from, to)| Event::Edge(from, to));
+        let visits = self.case.visits_of(path).into_iter().map(Event::Visit);
+        edges.chain(visits).chain(self.turns(path).into_iter().map(Event::Turn)).collect()
     }
 
     pub fn has_step(&self, from: At, to: At) -> bool {
@@ -147,9 +198,13 @@ impl<'a> Oracle<'a> {
         self.direction(before) != self.direction(step)
     }
 
-    pub fn turns(&self, path: &[At]) -> usize {
+    /// The cell of each turn.
+    pub fn turns(&self, path: &[At]) -> Vec<At> {
         let passes = self.case.passes_of(path).into_iter();
-        passes.filter(|&[before, at, after]| self.is_turn((before, at), (at, after))).count()
+        passes
+            .filter(|&[before, at, after]| self.is_turn((before, at), (at, after)))
+            .map(|it| it[1])
+            .collect()
     }
 
     /// Those of `paths` that the objectives keep.
@@ -165,7 +220,8 @@ impl<'a> Oracle<'a> {
     pub fn score(&self, objective: Objective, path: &[At]) -> i64 {
         let mut before = None;
         let score = |step| self.step_score(objective, before.replace(step), step) as i64;
-        let cells = path.iter().map(|&at| objective.of_cell(self.case.at(at)));
+        let cells =
+            self.case.visits_of(path).into_iter().map(|at| objective.of_cell(self.case.at(at)));
         self.case.steps_of(path).map(score).chain(cells).sum()
     }
 

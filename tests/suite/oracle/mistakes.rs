@@ -1,6 +1,6 @@
 //! The cases that the crate must refuse for their geometry, straight from the definitions.
 
-use super::{At, Case};
+use super::{At, Case, Event, Quota};
 
 impl Case {
     /// Whether it is free of all these mistakes.
@@ -16,8 +16,8 @@ impl Case {
     }
 
     fn has_quota_on_no_edge(&self) -> bool {
-        let mut edges = self.quotas.iter().flat_map(|quota| &quota.edges);
-        edges.any(|&(one, other)| !self.joins(one, other))
+        let mut marks = self.quotas.iter().flat_map(|quota| &quota.marks);
+        marks.any(|mark| matches!(mark.0, Event::Edge(one, other) if !self.joins(one, other)))
     }
 
     /// Whether a move would lead either way between two cells, if there were no walls and no rules.
@@ -36,6 +36,7 @@ impl Case {
 
     fn needs_directions(&self) -> bool {
         self.turns.is_some()
+            || self.quotas.iter().any(Quota::has_turns)
             || self.directions.is_some()
             || self.objectives.iter().any(|objective| objective.prices_turns())
     }

@@ -9,7 +9,7 @@ mod listing;
 mod mistakes;
 mod query;
 
-pub use case::{Case, Objective, Quota};
+pub use case::{Case, Event, Objective, Quota};
 pub use listing::Oracle;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -36,6 +36,7 @@ pub const COUNTERS: &[&str] = &[
     "ranked-frontier",
     "hashed-frontier",
     "enumerate",
+    "clauses",
 ];
 
 /// Those that hardly any random query suits. Their own tests draw the queries that do.

@@ -1,10 +1,10 @@
 //! Puts a case to the crate.
 
 use gridpaths::{
-    Cell, Grid, Hexagonal, LastDirection, Lengths, Moves, Offset, Origin, Query, Sliding,
+    Cell, Grid, Hexagonal, LastDirection, Lengths, Mark, Moves, Offset, Origin, Query, Sliding,
 };
 
-use super::{Case, Objective};
+use super::{Case, Event, Objective};
 
 impl Case {
     pub fn grid(&self) -> Grid<char> {
@@ -21,6 +21,7 @@ impl Case {
         query = first.iter().fold(query, Query::via).through(rest);
         query = self.band.iter().fold(query, |query, &(low, high)| query.band(low..=high));
         query = self.steps.map(range).into_iter().fold(query, Query::steps);
+        query = self.loops.map(range).into_iter().fold(query, Query::loops);
         query = self.turns.map(range).into_iter().fold(query, Query::turns);
         for &(steps, at) in &self.at_steps {
             query = query.at_step(steps as u64, at);
@@ -41,7 +42,7 @@ impl Case {
             query = query.joining(self.pairs.iter().copied());
         }
         for quota in &self.quotas {
-            query = query.quota(quota.edges.iter().copied(), range(quota.range));
+            query = query.quota(quota.marks.iter().copied().map(mark), range(quota.range));
         }
         if let Some(test) = self.pass_test {
             query = query.pass_if(move |before, cell, after| {
@@ -71,7 +72,10 @@ impl Case {
             (self.no_corner_cutting, Query::no_corner_cutting),
             (self.self_avoiding, Query::self_avoiding),
             (self.hamiltonian, Query::hamiltonian),
+            (self.induced, Query::induced),
+            (self.trail, Query::trails),
             (self.cycles, Query::cycles),
+            (self.directed, Query::directed_cycles),
         ];
         switches.iter().filter(|(on, _)| *on).fold(query, |query, (_, apply)| apply(query))
     }
@@ -113,6 +117,15 @@ fn aiming(query: Query<'_, char>, objective: Objective) -> Query<'_, char> {
         Objective::LeastSum(value) => query.least_sum(move |&letter| value(letter)),
         Objective::GreatestSum(value) => query.greatest_sum(move |&letter| value(letter)),
     }
+}
+
+fn mark((event, is_negated): (Event, bool)) -> Mark {
+    let mark = match event {
+        Event::Edge(one, other) => Mark::edge(one, other),
+        Event::Visit(at) => Mark::cell(at),
+        Event::Turn(at) => Mark::turn(at),
+    };
+    if is_negated { mark.never() } else { mark }
 }
 
 fn turn(before: &Option<Offset>, to: Cell<'_, char>) -> u64 {

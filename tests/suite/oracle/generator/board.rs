@@ -28,7 +28,11 @@ pub fn draw(recipe: &Recipe, features: &[Feature], dice: &mut Dice<'_>) -> Case 
         rule: has(StepRule).then(|| dice.pick(STEP_RULES)),
         self_avoiding: has(SelfAvoiding),
         hamiltonian: has(Hamiltonian),
-        cycles: has(Cycles),
+        induced: has(Induced),
+        trail: has(Trail),
+        cycles: has(Cycles) || has(Directed) || has(Loops),
+        directed: has(Directed),
+        loops: has(Loops).then_some((0, u64::MAX)),
         ..Case::default()
     };
     let (cells, few) = (case.all_cells(), 1..=1 + rows * cols / 8);

@@ -104,6 +104,7 @@ impl Recipe {
             dice.within(self.steps.clone()),
             dice,
         )?;
+        case.loops = case.loops.map(|_| rules::around(case.parts_of(&path).len(), dice));
         for &feature in OF_THE_PATH.iter().filter(|it| features.contains(it)) {
             rules::read_off(&mut case, feature, &path, dice)?;
         }
@@ -111,7 +112,8 @@ impl Recipe {
         for feature in dice.shuffled(objectives) {
             case.objectives.push(objective(feature, &case, dice));
         }
-        case.is_sound().then_some((case, path))
+        // Cutting a path into a family may leave two of its cells side by side.
+        (case.is_sound() && (!case.induced || case.is_induced(&path))).then_some((case, path))
     }
 
     /// An objective may come twice, with two costs.

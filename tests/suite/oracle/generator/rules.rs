@@ -4,7 +4,7 @@ use crate::oracle::case::{self, Cost, Value};
 use crate::oracle::dice::Dice;
 use crate::oracle::feature::Feature::{self, *};
 use crate::oracle::feature::OF_THE_PATH;
-use crate::oracle::{At, Case, Objective, Oracle};
+use crate::oracle::{At, Case, Event, Objective, Oracle};
 
 /// The last two can pass a cycle one way round only.
 pub const PATH_TESTS: &[fn(&[At]) -> bool] = &[
@@ -60,7 +60,7 @@ pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<
         Starts => case.starts = Some(among_others(path[0], case, dice)),
         Ends => case.ends = Some(among_others(path[path.len() - 1], case, dice)),
         Length => case.steps = Some(around(case.steps_of(path).count(), dice)),
-        Turns => case.turns = Some(around(Oracle::new(case).turns(path), dice)),
+        Turns => case.turns = Some(around(Oracle::new(case).turns(path).len(), dice)),
         Directions => {
             let oracle = Oracle::new(case);
             let wanted = |step| oracle.direction(step).filter(|_| dice.one_in(2));
@@ -104,15 +104,19 @@ pub fn read_off(case: &mut Case, feature: Feature, path: &[At], dice: &mut Dice<
                 passes.iter().all(|&cells| case.may_pass(cells))
             })?;
         }
-        Quota => case.quotas = (0..dice.within(1..=2)).map(|_| quota(case, path, dice)).collect(),
+        Quota | Marks => {
+            let quotas =
+                Vec::from_iter((0..dice.within(1..=2)).map(|_| quota(case, feature, path, dice)));
+            case.quotas.extend(quotas);
+        }
         _ => unreachable!("{feature:?} is not read off a path"),
     }
     Some(())
 }
 
-/// Those of some rules that the case may have. A cycle may not have the last two.
+/// Those of some rules that the case may have. An undirected cycle may not have the last two.
 fn suited<'r, R>(rules: &'r [R], case: &Case) -> &'r [R] {
-    &rules[..rules.len() - if case.cycles { 2 } else { 0 }]
+    &rules[..rules.len() - if case.cycles && !case.directed { 2 } else { 0 }]
 }
 
 pub fn objective(feature: Feature, case: &Case, dice: &mut Dice<'_>) -> Objective {
@@ -141,24 +145,30 @@ pub fn spoil(case: &mut Case, dice: &mut Dice<'_>) {
         (Some(Word), true) => case.word = Some(String::new()),
         (Some(Dictionary), true) => case.dictionary = Some(Vec::new()),
         (Some(feature), _) => {
-            let stray = dice.several(1..=6, &case.all_cells());
+            let (stray, loops) = (dice.several(1..=6, &case.all_cells()), case.loops.take());
             read_off(case, feature, &stray, dice);
+            case.loops = loops;
         }
         (None, _) => {}
     }
 }
 
-/// Some edges of the path and some others. They may repeat, either way round, or end on a wall.
-fn quota(case: &Case, path: &[At], dice: &mut Dice<'_>) -> case::Quota {
-    let mut edges = dice.shuffled(case.steps_of(path).collect());
-    edges.truncate(dice.below(3));
+/// Some events of the path and some others. They may repeat, either way round, or lie on a wall.
+fn quota(case: &Case, feature: Feature, path: &[At], dice: &mut Dice<'_>) -> case::Quota {
+    let happening = Oracle::new(case).events(path);
+    let mut events = dice.shuffled(happening.clone());
+    events.retain(|event| feature == Marks || matches!(event, Event::Edge(..)));
+    events.truncate(dice.below(3));
     for from in dice.several(1..=3, path) {
         let stray = dice.one_in(8).then(|| dice.pick(&case.all_cells()));
-        edges.extend(stray.or(dice.shuffled(case.neighbours(from)).pop()).map(|to| (to, from)));
+        let Some(to) = stray.or(dice.shuffled(case.neighbours(from)).pop()) else { continue };
+        let kinds = [Event::Edge(to, from), Event::Visit(to), Event::Turn(to)];
+        events.push(dice.pick(&kinds[..if feature == Marks { 3 } else { 1 }]));
     }
-    let quota = case::Quota { edges, range: (0, 0) };
-    let uses = case.steps_of(path).filter(|&step| quota.covers(step)).count();
-    case::Quota { range: around(uses, dice), ..quota }
+    let marks =
+        events.into_iter().map(|event| (event, feature == Marks && dice.one_in(3))).collect();
+    let quota = case::Quota { marks, range: (0, 0) };
+    case::Quota { range: around(quota.total(&happening), dice), ..quota }
 }
 
 fn among_others(cell: At, case: &Case, dice: &mut Dice<'_>) -> Vec<At> {
@@ -167,7 +177,7 @@ fn among_others(cell: At, case: &Case, dice: &mut Dice<'_>) -> Vec<At> {
 }
 
 /// A range that holds `number`.
-fn around(number: usize, dice: &mut Dice<'_>) -> (u64, u64) {
+pub fn around(number: usize, dice: &mut Dice<'_>) -> (u64, u64) {
     let far = u64::MAX;
     let (less, more) = dice.pick(&[(0, 0), (0, 0), (far, 0), (far, 1), (1, 0), (2, 2), (1, far)]);
     ((number as u64).saturating_sub(less), (number as u64).saturating_add(more))
