@@ -43,18 +43,17 @@ impl<'p> Forms<'p> {
         Ok(forms)
     }
 
-    /// About how many clues there are: of the kinds that a solver makes far more of than a search, and others.
-    pub(super) fn clues(&self, problem: &Problem<'_>) -> (usize, usize) {
-        let (pairs, is_tour) = (2 * problem.pairs().len(), problem.has(Feature::Hamiltonian));
-        let mut strong = self.quotas.len() + pairs + self.at_steps.len();
+    /// About how many clues there are. One that a search uses nearly as well as a solver counts for little.
+    pub(super) fn clues(&self, problem: &Problem<'_>) -> f64 {
+        let mut strong = self.quotas.len() + 2 * problem.pairs().len() + self.at_steps.len();
         let mut weak = problem.waypoints().len();
         *if self.has_pass_tests { &mut strong } else { &mut weak } += self.visits.len();
-        if is_tour {
+        if problem.has(Feature::Hamiltonian) {
             strong += problem.avoided().len();
             // The cells that a test picks out are not known yet.
             let has_tests = self.has_pass_tests || problem.has_any(set_of!(Walls, StepRule));
             weak += if has_tests { problem.window().area() as usize / 2 } else { 0 };
         }
-        (strong, weak)
+        strong as f64 + weak as f64 / 16.0
     }
 }

@@ -20,9 +20,6 @@ use crate::rules::{Automata, RuleSet};
 /// With more solutions than this, an answer that need not find them all does without.
 const FEW: u64 = 16;
 
-/// The priority of finding all the solutions, where they are likely to be many.
-const LONG_SHOT: f64 = 1.0 / 32.0;
-
 pub(super) struct Learning<'p, 'a> {
     problem: &'p Problem<'a>,
     answer: Answer,
@@ -112,8 +109,9 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         !self.is_spent
     }
 
+    /// The more solutions it has had to go through, the more are likely to be left.
     fn priority(&self) -> Option<f64> {
-        (self.found > FEW).then_some(LONG_SHOT)
+        (self.found > FEW).then(|| 1.0 / self.found.min(256) as f64)
     }
 
     fn count(&mut self) -> Result<BigUint> {

@@ -81,23 +81,16 @@ impl Counter for Clauses {
         let wants_few = !problem.has_any(Features::OBJECTIVES)
             && (context.cap().is_some_and(|cap| cap <= MANY)
                 || matches!(context.answer(), Answer::Edges | Answer::Paths));
-        // A few clues on a large board leave many solutions, of which a search soon finds some.
-        let is_many = |clues: usize| clues as f64 >= (area / 32.0).max(4.0);
-        let (strong, weak) = forms.clues(problem);
-        let priority = match (is_many(strong), is_many(strong + weak), wants_few) {
-            (true, _, true) => Some(16.0),
-            (true, _, false) => Some(4.0),
-            (false, true, _) => Some(1.0),
-            (false, false, true) => Some(0.5),
-            (false, false, false) => None,
-        };
-        let best_case =
-            graph_cost(problem) * (12.0 + 4.0 * (forms.in_order.len() as f64).max(1.0).log2());
+        // Where clues are sparse, the solutions are many, and a search soon finds some.
+        let clues_per_hundred = 100.0 * forms.clues(problem) / area;
+        let priority = clues_per_hundred.clamp(0.5, 16.0) / if wants_few { 1.0 } else { 4.0 };
+        let label_bits = (forms.in_order.len() as f64).max(1.0).log2();
+        let best_case = graph_cost(problem) * (12.0 + 4.0 * label_bits);
         let estimate =
             Estimate::new(best_case * area.exp2()).with_method("a solver that learns clauses");
-        Ok(match priority {
-            Some(priority) => estimate.guessed(best_case).with_priority(priority),
-            None => estimate.guessed(f64::INFINITY),
+        Ok(match wants_few || clues_per_hundred >= 1.0 {
+            true => estimate.guessed(best_case).with_priority(priority),
+            false => estimate.guessed(f64::INFINITY),
         })
     }
 

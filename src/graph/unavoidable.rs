@@ -13,11 +13,16 @@ impl Graph {
     /// The edges between cells that its steps use, in order, each with whether every walk uses it.
     pub(crate) fn edges(&self) -> Result<Buffer<(Edge, bool)>> {
         let edge_of = |(from, to)| edge(self.pos(from), self.pos(to));
-        let mut edges = Buffer::collect(self.steps.pairs().map(|step| (edge_of(step), false)))?;
-        edges.sort_unstable();
-        edges.dedup();
+        let mut steps = Buffer::collect(self.steps.pairs().map(edge_of).zip(0u32..))?;
+        steps.sort_unstable_by_key(|&(edge, _)| edge);
+        // For each step, the place of its edge.
+        let (mut edges, mut places) = (Buffer::new(), Buffer::filled(steps.len(), 0)?);
+        for same in steps.chunk_by(|one, other| one.0 == other.0) {
+            same.iter().for_each(|&(_, step)| places[step as usize] = edges.len() as u32);
+            edges.push((same[0].0, false))?;
+        }
+        drop(steps);
         let place = |edge: Edge| edges.partition_point(|it| it.0 < edge) as u32;
-        let places = Buffer::collect(self.steps.pairs().map(|step| place(edge_of(step))))?;
         let walk = self.any_walk(Lengths::ANY)?.unwrap_or_default();
         let candidates = Buffer::collect(walk.windows(2).map(|it| place(edge(it[0], it[1]))))?;
 

@@ -171,7 +171,10 @@ impl<'p, 'a> Choice<'p, 'a> {
                     limits::check()?;
                     let longer = 1.1 * SHARE * allowance.max(expected / SHARE);
                     let may_go_on = allowance < self.longest_try(estimate);
-                    self.candidates[index].expected = Some(longer).filter(|_| may_go_on);
+                    let candidate = &mut self.candidates[index];
+                    let priority = candidate.estimate.as_ref().map_or(1.0, Estimate::priority);
+                    candidate.expected =
+                        may_go_on.then_some(longer * estimate.priority() / priority);
                 }
                 Err(Error::Declined(reason)) => candidate.decline(reason, question),
                 Err(error) if error.kind() == ErrorKind::Memory => {
@@ -218,7 +221,7 @@ impl<'p, 'a> Choice<'p, 'a> {
         let tolerable = shortage.map_or(f64::INFINITY, |&(time, _)| tolerable_beside(time));
         self.candidates.iter().enumerate().filter_map(move |(index, candidate)| {
             let (expected, estimate) = (candidate.expected?, candidate.estimate.as_ref().ok()?);
-            (expected <= tolerable.min(self.longest_try(*estimate)))
+            (expected <= (tolerable / estimate.priority()).min(self.longest_try(*estimate)))
                 .then_some((index, estimate, expected))
         })
     }
@@ -247,7 +250,7 @@ impl<'p, 'a> Choice<'p, 'a> {
             Some((time, _)) if estimate.best_case().is_some() => {
                 tolerable_beside(
                     Some(estimate.nanoseconds()).filter(|&own| own < time).unwrap_or(0.0),
-                ) / estimate.priority().max(1.0)
+                ) / estimate.priority()
             }
             _ => f64::INFINITY,
         }

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
 use crate::lengths::Lengths;
-use crate::limits::tick;
+use crate::limits::{Buffer, tick};
 use crate::mark::{Edge, Event, Mark, edge};
 use crate::sorted::SortedList;
 
@@ -97,6 +97,8 @@ struct MarkCounts {
     edges: SortedList<(Edge, usize)>,
     visits: SortedList<(Pos, usize)>,
     turns: SortedList<(Pos, usize)>,
+    /// For each hash of a cell, whether it may have a mark. Most steps need no more than that.
+    is_marked: Buffer<bool>,
 }
 
 impl MarkCounts {
@@ -114,7 +116,19 @@ impl MarkCounts {
                 }
             }
         }
+        let marks = || quotas.list.iter().flat_map(|quota| &quota.marks);
+        this.is_marked =
+            Buffer::filled((64 * marks().count()).clamp(1, 1 << 20).next_power_of_two(), false)?;
+        for &pos in marks().flat_map(|mark| mark.event.cells()) {
+            let place = this.hash(pos);
+            this.is_marked[place] = true;
+        }
         Ok(Self { quotas, ..this })
+    }
+
+    #[inline(always)]
+    fn hash(&self, pos: Pos) -> usize {
+        pos.row.wrapping_mul(0x9e37_79b9).wrapping_add(pos.col) & (self.is_marked.len() - 1)
     }
 }
 
@@ -125,6 +139,11 @@ impl Counts for MarkCounts {
 
     fn range(&self, count: usize) -> Lengths {
         self.quotas.list.get(count).map_or((1..).into(), |quota| quota.total)
+    }
+
+    #[inline(always)]
+    fn is_far_from(&self, pos: Pos) -> bool {
+        !self.is_marked[self.hash(pos)]
     }
 
     #[inline]
@@ -160,6 +179,11 @@ impl Counts for Visiting {
 
     fn range(&self, _: usize) -> Lengths {
         (1..).into()
+    }
+
+    #[inline(always)]
+    fn is_far_from(&self, pos: Pos) -> bool {
+        self.0.binary_search(&pos).is_err()
     }
 
     fn of_step(&self, step: Step) -> impl Iterator<Item = usize> {

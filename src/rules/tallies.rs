@@ -19,6 +19,11 @@ pub(super) trait Counts: Send + Sync {
     /// The range by which a count is [tallied](Lengths::tally).
     fn range(&self, count: usize) -> Lengths;
 
+    /// It may say `true` if no step into a cell adds to a count, and no turn there does.
+    fn is_far_from(&self, _pos: Pos) -> bool {
+        false
+    }
+
     /// The counts to which a step adds 1.
     fn of_step(&self, _step: Step) -> impl Iterator<Item = usize> {
         0..0
@@ -120,7 +125,12 @@ impl<C: Counts> Dfa for Tallies<C> {
 
     #[inline(always)]
     fn peek(&self, state: u32, step: Step) -> u32 {
-        if self.counts.of_step(step).next().is_none() { state } else { UNKNOWN }
+        if self.counts.is_far_from(step.to) { state } else { UNKNOWN }
+    }
+
+    #[inline(always)]
+    fn ignores_source(&self, _: u32, step: Step) -> bool {
+        self.counts.is_far_from(step.to)
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {
@@ -179,12 +189,15 @@ impl<C: Counts> Dfa for WithDirection<C> {
     #[inline(always)]
     fn peek(&self, state: u32, step: Step) -> u32 {
         if !C::IS_UNIFORM {
-            let is_idle = self.states[state].1.is_none()
-                && self.tallies.counts.of_turn(step.to).next().is_none();
-            return if is_idle { self.tallies.peek(state, step) } else { UNKNOWN };
+            return if self.ignores_source(state, step) { state } else { UNKNOWN };
         }
         let known = step.direction.and_then(|direction| self.known.get(place_of(state, direction)));
         known.filter(|known| Some(known.0) == step.direction).map_or(UNKNOWN, |known| known.1)
+    }
+
+    #[inline(always)]
+    fn ignores_source(&self, state: u32, step: Step) -> bool {
+        self.tallies.counts.is_far_from(step.to) && self.states[state].1.is_none()
     }
 
     fn accepts(&mut self, state: u32) -> Result<bool> {

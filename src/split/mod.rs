@@ -9,6 +9,7 @@ pub(crate) const COUNTERS: &[&dyn Counter] = &[
     &waypoint_product::WaypointProduct,
     &sum::Pairs,
     &sum::Complement,
+    &sum::BothWays,
     &sum::EachEnd,
     &sum::EachWidth,
 ];

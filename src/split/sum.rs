@@ -2,9 +2,10 @@
 //!
 //! **When.** There are a few starts or ends, and the best counters want one of each; or only a
 //! least length stands in their way; or each end needs an optimum of its own; or each width
-//! of the board is asked for.
+//! of the board is asked for; or directed cycles are the same both ways round.
 //!
-//! **Why it is right.** A path has one start, one end and one length, so it is in just one class.
+//! **Why it is right.** A path has one start, one end and one length, and a cycle one way round, so it is in
+//! just one class.
 //!
 //! **Cost.** The sum of the parts.
 
@@ -136,6 +137,40 @@ impl Counter for Complement {
             limits::stage(0.5, 1.0, || context.count(&short))?,
         );
         Ok(difference(all, short, context.modulus()))
+    }
+}
+
+/// Directed cycles that nothing tells from their reverses: twice the undirected ones.
+pub(super) struct BothWays;
+
+impl BothWays {
+    fn part<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Result<Problem<'a>, Decline> {
+        problem.require(Feature::Directed)?;
+        if !problem.has_two_way_steps() || context.cap().is_some() {
+            return Err(Decline::Moves("steps that go both ways, and a whole count"));
+        }
+        Ok(problem.with(|spec| spec.is_directed = false))
+    }
+}
+
+impl Counter for BothWays {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Cycles, Directed, Induced, Wrap, Cylinder, Quota, Turns, Shortest, Longest; PLAIN)
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        // It is never slower than going both ways, so it stands for whichever counter is tried first.
+        let first = context.estimate(&Self::part(problem, context)?)?;
+        let time = first.best_case().unwrap_or(first.nanoseconds()) / first.priority().max(1.0);
+        Ok(Estimate::new(time / 2.0).with_method("each cycle twice"))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        Ok(context.count(&Self::part(problem, context)?)? * 2u32)
     }
 }
 
