@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::feature::{Feature, set_of};
-use crate::geometry::{Offset, Pos};
+use crate::geometry::{Offset, Pos, Step};
 use crate::graph::{Builder, FAR, Graph};
 use crate::limits::{self, Buffer};
 use crate::problem::{CellIndex, CellSet, Problem, Stepper};
@@ -65,6 +65,7 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
     })?;
 
     let (mut stepper, family) = (Stepper::new(problem.shared_spec()), spec.family());
+    let has_step_rules = problem.has(Feature::StepRule);
     while let Some(node) = builder.next_node()? {
         let from = builder.graph.pos(node);
         if let Some(pair) = family.and_then(|family| family.ending_on(from)) {
@@ -75,18 +76,27 @@ pub(crate) fn reachable_cells(problem: &Problem<'_>) -> Result<Graph> {
             }
             continue;
         }
-        for step in stepper.steps_from(from)? {
+        let mut take = |step: Step| -> Result<()> {
             // The furthest cells get their steps back, so that two-way steps stay so.
             if let Some(next) = cells.node(step.to)?
                 && (*next != FAR || builder.may_step())
-                && spec.allows_step(step)
+                && (!has_step_rules || spec.allows_step(step))
                 && family.is_none_or(|family| family.starting_on(step.to).is_none())
             {
                 step_to(step.to, next, &mut builder)?;
             }
+            Ok(())
+        };
+        match problem.plain_offsets() {
+            Some(offsets) => offsets.iter().try_for_each(|&offset| {
+                (from + offset).map_or(Ok(()), |to| take(Step::new(from, to, Some(offset))))
+            })?,
+            None => stepper.steps_from(from)?.try_for_each(take)?,
         }
     }
-    builder.finish()
+    let mut graph = builder.finish()?;
+    graph.is_two_way = family.is_none() && problem.has_two_way_steps();
+    Ok(graph)
 }
 
 struct CellNodes<'p, 'a> {
@@ -133,6 +143,9 @@ fn check_fit(problem: &Problem<'_>, nodes: usize) -> Result<()> {
 
 /// `graph`, or an empty one if it lacks a cell that every path must visit.
 pub(super) fn unless_missing_cells(problem: &Problem<'_>, graph: Graph) -> Result<Graph> {
+    if graph.len() as u128 == problem.rows() as u128 * problem.cols() as u128 {
+        return Ok(graph);
+    }
     let mut named = Vec::from_iter(problem.spec().rules.required_cells());
     named.sort_unstable();
     named.dedup();

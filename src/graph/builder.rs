@@ -21,7 +21,8 @@ impl Builder {
     /// For walks of at most `limit` steps.
     pub(crate) fn new(limit: u64) -> Result<Self> {
         let (positions, starts, ends, states, keys) = Default::default();
-        let graph = Graph { positions, steps: Csr::new()?, starts, ends, states, keys };
+        let graph =
+            Graph { positions, steps: Csr::new()?, starts, ends, states, keys, is_two_way: false };
         Ok(Self { graph, begun: 0, steps_left: limit, next_depth_from: None })
     }
 

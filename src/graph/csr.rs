@@ -124,6 +124,13 @@ impl Csr {
         })
     }
 
+    pub(super) fn copy(&self) -> Result<Self> {
+        let mut copy = Self { firsts: Buffer::new(), items: Buffer::new() };
+        copy.firsts.extend_from_slice(&self.firsts)?;
+        copy.items.extend_from_slice(&self.items)?;
+        tick(self.items.len() / 8).map(|()| copy)
+    }
+
     pub(crate) fn reversed(&self) -> Result<Self> {
         Self::grouped(self.rows(), || self.pairs().map(|(from, to)| (to, from)))
     }

@@ -51,10 +51,16 @@ impl Graph {
 
     /// The nodes in the order in which a depth-first search finds them, and each one's visit.
     fn search(&self, for_cycles: bool) -> Result<(Buffer<u32>, Buffer<Visit>)> {
-        let backwards = self.steps().reversed()?;
-        let neighbour = |node: u32, index: usize| {
+        let backwards = (!self.is_two_way).then(|| self.steps().reversed()).transpose()?;
+        // A node's neighbours, but for the first so many.
+        let untried = |node: u32, tried: usize| {
             let forwards = self.successors(node);
-            forwards.get(index).or_else(|| backwards[node].get(index - forwards.len())).copied()
+            let backwards = backwards.as_ref().map_or(&[][..], |backwards| &backwards[node]);
+            forwards
+                .get(tried..)
+                .unwrap_or_default()
+                .iter()
+                .chain(&backwards[tried.saturating_sub(forwards.len())..])
         };
         let unfound = |node| {
             let low = if self.is_end(node) && !for_cycles { AFTER_ENDS } else { UNRANKED };
@@ -73,26 +79,24 @@ impl Graph {
                 stack.push((root, 0))?;
             }
             while let Some((node, tried)) = stack.pop() {
-                tick(1)?;
+                tick(4)?;
                 if tried == 0 {
                     found.push(node)?;
                     visits[node as usize].rank = AFTER_ENDS + found.len() as u32;
                 }
-                let Visit { low, parent, .. } = visits[node as usize];
-                let Some(next) = neighbour(node, tried) else {
-                    if let Some(parent) = parent {
-                        visits[parent as usize].low = low.min(visits[parent as usize].low);
-                    }
-                    continue;
-                };
-                stack.push((node, tried + 1))?;
-                match visits[next as usize].rank {
-                    UNRANKED => {
-                        visits[next as usize].parent = Some(node);
-                        stack.push((next, 0))?;
-                    }
-                    rank if Some(next) != parent => visits[node as usize].low = low.min(rank),
-                    _ => {}
+                let (Visit { mut low, parent, .. }, mut child) = (visits[node as usize], node);
+                let place = untried(node, tried).position(|&next| {
+                    let rank = visits[next as usize].rank;
+                    (low, child) =
+                        (low.min(if Some(next) == parent { UNRANKED } else { rank }), next);
+                    rank == UNRANKED
+                });
+                visits[node as usize].low = low;
+                if let Some(place) = place {
+                    visits[child as usize].parent = Some(node);
+                    stack.extend_from_slice(&[(node, tried + place + 1), (child, 0)])?;
+                } else if let Some(parent) = parent {
+                    visits[parent as usize].low = low.min(visits[parent as usize].low);
                 }
             }
         }

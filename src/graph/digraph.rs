@@ -26,6 +26,8 @@ pub struct Graph {
     /// If walks are counted by a key of their last state, the number of each node's key. These are set
     /// last, as a graph that is derived from this one has none.
     pub(crate) keys: Buffer<u32>,
+    /// It may be `true` if each step comes with its reverse. A graph that is derived from this one forgets it.
+    pub(crate) is_two_way: bool,
 }
 
 impl Graph {
@@ -105,7 +107,7 @@ impl Graph {
 
     /// The cells. If each has just one node, its number is that node.
     pub(crate) fn cells(&self) -> Result<Interner<Pos>> {
-        let mut cells = Interner::new();
+        let mut cells = Interner::with_capacity(self.len())?;
         tick(6 * self.len())?;
         self.positions.iter().try_for_each(|&pos| cells.intern(pos).map(drop))?;
         Ok(cells)
@@ -126,12 +128,17 @@ impl Graph {
         place.ok().filter(|&place| nodes[place] == node)
     }
 
+    /// For each node, those with a step to it.
+    pub(crate) fn predecessors(&self) -> Result<Csr> {
+        if self.is_two_way { self.steps.copy() } else { self.steps.reversed() }
+    }
+
     /// The fewest steps from each node to an end, or [`FAR`](super::FAR).
     pub(crate) fn distances_to_ends(&self) -> Result<Buffer<u32>> {
         if self.ends.iter().all(|&is_end| is_end) {
             return Buffer::filled(self.len(), 0);
         }
-        self.steps.reversed()?.distances(self.end_nodes())
+        self.predecessors()?.distances(self.end_nodes())
     }
 }
 

@@ -22,6 +22,12 @@ impl<K: Hash + Eq> Interner<K> {
         Self { keys: Buffer::new(), index: Index::new() }
     }
 
+    pub(crate) fn with_capacity(capacity: usize) -> Result<Self> {
+        let mut index = Index::new();
+        index.reset(capacity)?;
+        Ok(Self { keys: Buffer::with_capacity(capacity)?, index })
+    }
+
     /// The key's number, and whether it is new.
     #[inline]
     pub(crate) fn intern(&mut self, key: K) -> Result<(u32, bool)> {
@@ -101,17 +107,20 @@ impl Index {
         self.table.find(hash(key), |&number| key_of(number as usize) == key).copied()
     }
 
+    /// Empties it, with room for so many numbers.
+    fn reset(&mut self, capacity: usize) -> Result<()> {
+        self.reservation.resize(6 * capacity as u128)?;
+        self.table = HashTable::new();
+        self.table.try_reserve(capacity, |_| 0).map_err(|_| refused())
+    }
+
     /// Enters the next number.
     fn add<'k, K: Hash + ?Sized + 'k>(&mut self, key_of: impl Fn(usize) -> &'k K) -> Result<u32> {
         let hash_of = |&number: &u32| hash(key_of(number as usize));
         let next = Buffer::<u32>::number(self.table.len())?;
         if self.table.len() == self.table.capacity() {
             // Rebuilt by hand, so that the old table goes first and the limits are checked meanwhile.
-            let capacity = (2 * next as usize).max(14);
-            self.reservation.resize(6 * capacity as u128)?;
-            self.table = HashTable::new();
-            let reserved = self.table.try_reserve(capacity, hash_of);
-            reserved.map_err(|_| refused())?;
+            self.reset((2 * next as usize).max(14))?;
             for number in 0..next {
                 tick(1)?;
                 self.table.insert_unique(hash_of(&number), number, hash_of);

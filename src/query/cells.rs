@@ -226,9 +226,8 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(paths.via((0, 2)).via((2, 0)).count_as::<u32>()?, 1);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn via(mut self, waypoint: impl Into<Pos>) -> Self {
-        self.spec.rules.edit(|waypoints: &mut Waypoints| waypoints.push(waypoint.into()));
-        self
+    pub fn via(self, waypoint: impl Into<Pos>) -> Self {
+        self.through([waypoint])
     }
 
     /// Appends several waypoints, as [`via`](Self::via) does each.
@@ -241,8 +240,10 @@ impl<'a, T: Sync> Query<'a, T> {
     /// assert_eq!(zip.count_up_to(2)?, 1);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn through(self, waypoints: impl IntoIterator<Item: Into<Pos>>) -> Self {
-        waypoints.into_iter().fold(self, Self::via)
+    pub fn through(mut self, waypoints: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        let waypoints = waypoints.into_iter().map(Into::into);
+        self.spec.rules.edit(|all: &mut Waypoints| waypoints.for_each(|pos| all.push(pos)));
+        self
     }
 
     /// Keeps the paths that have at least so many `steps`, and are on `pos` after them.

@@ -38,7 +38,7 @@ impl<'a> Model<'a> {
             space = Space::new(graph, lengths)?;
             (space.jumps, space.self_avoiding) = (jumps, problem.has(Feature::SelfAvoiding));
             if closed {
-                space.close(problem.has_any(set_of!(PathTest, Directed)));
+                space.close(problem.has_any(set_of!(PathTest, Directed)), problem.plain_offsets());
             }
             let mut rules = problem.spec().rules.clone();
             if space.self_avoiding && !space.starts.is_empty() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use crate::error::Result;
-use crate::geometry::Pos;
+use crate::geometry::{Offset, Pos};
 use crate::graph::{Csr, Graph};
 use crate::lengths::Lengths;
 use crate::limits::{Buffer, Reservation, tick};
@@ -46,7 +46,7 @@ impl Space {
     /// The space of all the walks of some lengths in a graph.
     pub(super) fn new(graph: &Arc<Graph>, lengths: Lengths) -> Result<Self> {
         let starts = if lengths.is_empty() { &[] } else { graph.starts() };
-        let predecessors = graph.steps().reversed()?;
+        let predecessors = graph.predecessors()?;
         Ok(Self {
             graph: Arc::clone(graph),
             to_end: match graph.nodes().all(|node| graph.is_end(node)) {
@@ -69,13 +69,19 @@ impl Space {
         })
     }
 
-    /// Makes it a space of cycles.
-    pub(super) fn close(&mut self, both_ways: bool) {
+    /// Makes it a space of cycles. Its steps may be known to be among some `offsets`.
+    pub(super) fn close(&mut self, both_ways: bool, offsets: Option<&[Offset]>) {
+        let widest =
+            |stride: [usize; 2], gaps: [usize; 2]| [0, 1].map(|at| stride[at].max(gaps[at]));
+        let of_offset = |it: &Offset| {
+            gaps(Pos::default(), Pos::new(it.row.unsigned_abs(), it.col.unsigned_abs()))
+        };
+        let of_step = |(from, to)| gaps(self.graph.pos(from), self.graph.pos(to));
+        self.stride = match offsets {
+            Some(offsets) => offsets.iter().map(of_offset).fold([1; 2], widest),
+            None => self.graph.steps().pairs().map(of_step).fold([1; 2], widest),
+        };
         (self.closed, self.both_ways) = (true, both_ways);
-        for (from, to) in self.graph.steps().pairs() {
-            let [chebyshev, manhattan] = gaps(self.graph.pos(from), self.graph.pos(to));
-            self.stride = [self.stride[0].max(chebyshev), self.stride[1].max(manhattan)];
-        }
     }
 
     /// No cycle gets from `node` to a neighbour of its `first` cell in fewer steps. The stride
