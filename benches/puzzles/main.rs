@@ -4,6 +4,7 @@
 //! the puzzles whose peer is Graphillion.
 
 mod cses;
+mod generated;
 mod hike;
 mod open_plane;
 #[path = "../side_by_side/mod.rs"]
@@ -11,9 +12,11 @@ mod side_by_side;
 mod warnsdorff;
 mod zip;
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::hint::black_box;
 
+use generated::{HIDATO, MASYU, NUMBERLINK, SLITHERLINK};
 use gridpaths::{Grid, Knight, Offset, Orthogonal, Pos, Query};
 use rand::{SeedableRng, rngs::StdRng};
 use side_by_side::boards::{KING, KNIGHT, ORTHOGONAL, Step, one_thread, paths};
@@ -51,6 +54,37 @@ fn zip_puzzles(bench: &mut Bench) {
     for numbers in [12, 30] {
         row("loose", zip::loose_puzzle, numbers);
         row("sound", zip::sound_puzzle, numbers);
+    }
+}
+
+/// Each row asks of five puzzles whether they have just one solution. Beside the planner's choice is the best
+/// other counter, on the sizes at which that takes under a minute.
+fn generated_puzzles(bench: &mut Bench) {
+    for ((name, make), side, rival) in [
+        (SLITHERLINK, 10, Some("hashed-frontier")),
+        (SLITHERLINK, 20, None),
+        (SLITHERLINK, 30, None),
+        (MASYU, 10, Some("hashed-frontier")),
+        (MASYU, 25, None),
+        (NUMBERLINK, 10, Some("hashed-frontier")),
+        (NUMBERLINK, 30, None),
+        (HIDATO, 8, Some("enumerate")),
+        (HIDATO, 15, None),
+    ] {
+        let work = format!("5 {name}s of side {side}");
+        let puzzles = LazyCell::new(|| {
+            let mut rng = StdRng::seed_from_u64(1);
+            [(); 5].map(|()| make(side, &mut rng))
+        });
+        let queries = || puzzles.each_ref().map(|puzzle| puzzle.query().limits(one_thread()));
+        let check = |counts| assert_eq!(counts, [1; 5]);
+        let ours = || queries().map(|query| query.count_up_to(2).unwrap());
+        bench.time_checked(&work, OURS, ours, check);
+        if let Some(rival) = rival {
+            let theirs = || queries().map(|query| query.using(rival).count_up_to(2).unwrap());
+            bench.time_checked(&work, rival, theirs, check);
+        }
+        bench.time(&work, "edges", || queries().map(|query| query.edges().unwrap()));
     }
 }
 
@@ -142,6 +176,7 @@ fn by_end(bench: &mut Bench) {
 
 fn main() {
     Bench::run(&[
+        generated_puzzles,
         zip_puzzles,
         longest_hike,
         prescribed_directions,

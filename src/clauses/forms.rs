@@ -54,6 +54,6 @@ impl<'p> Forms<'p> {
             let has_tests = self.has_pass_tests || problem.has_any(set_of!(Walls, StepRule));
             weak += if has_tests { problem.window().area() as usize / 2 } else { 0 };
         }
-        strong as f64 + weak as f64 / 16.0
+        strong as f64 + weak as f64 / 12.0
     }
 }

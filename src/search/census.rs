@@ -124,9 +124,9 @@ impl<'a> Worker<'a> {
     }
 
     fn run(&mut self, Shared { model, prefixes, next, enough, found }: &Shared<'a>) -> Result<()> {
-        // Beside a bitboard, which often finishes soon, greedy runs get a tenth of the time, and
-        // otherwise half.
-        let greedy_steps = if matches!(self.search, Search::Bitboard(_)) { 8 } else { 100 };
+        // Beside a bitboard, which often finishes soon, greedy runs get a few hundredths of the time,
+        // and otherwise half.
+        let greedy_steps = if matches!(self.search, Search::Bitboard(_)) { 3 } else { 100 };
         while let Some((prefix, weight)) = prefixes.get(self.prefix)
             && let wanted @ 1.. = enough.saturating_sub(found.load(Relaxed))
         {
