@@ -176,8 +176,9 @@ fn masyu(side: usize, rng: &mut StdRng) -> Puzzle {
 
 /// A path through every cell, by moves that cover at most this Manhattan distance.
 fn random_tour(side: usize, stride: usize, rng: &mut StdRng) -> Vec<Pos> {
-    let snake =
-        |pos: Pos| Pos::new(pos.row, if pos.row % 2 == 0 { pos.col } else { side - 1 - pos.col });
+    let snake = |pos: Pos| {
+        Pos::new(pos.row, if pos.row.is_multiple_of(2) { pos.col } else { side - 1 - pos.col })
+    };
     let mut path = Vec::from_iter(cells(side).map(snake));
     // The backbite move: join an end to a neighbour, and cut the loop that this closes.
     for _ in 0..200 * side * side {

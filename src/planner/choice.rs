@@ -263,7 +263,7 @@ impl<'p, 'a> Choice<'p, 'a> {
             Ok(estimate) => {
                 (u8::from(candidate.expected.is_none()), estimate.nanoseconds() as u128)
             }
-            Err(Error::Declined(Decline::Answer(_))) => (5, 0),
+            Err(Error::Declined(Decline::Answer(_) | Decline::Missing(_))) => (5, 0),
             // A feature is no fair reason if the counter would not give the answer anyway.
             Err(Error::Declined(Decline::Feature(_))) => {
                 let answer = self.question.context.answer();

@@ -241,8 +241,10 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn through(mut self, waypoints: impl IntoIterator<Item: Into<Pos>>) -> Self {
-        let waypoints = waypoints.into_iter().map(Into::into);
-        self.spec.rules.edit(|all: &mut Waypoints| waypoints.for_each(|pos| all.push(pos)));
+        let mut waypoints = waypoints.into_iter().map(Into::into).peekable();
+        if waypoints.peek().is_some() {
+            self.spec.rules.edit(|all: &mut Waypoints| waypoints.for_each(|pos| all.push(pos)));
+        }
         self
     }
 

@@ -119,7 +119,10 @@ impl Paths {
     fn unordered(&self, part: &Part, number: &BigUint) -> Result<Vec<Pos>> {
         let (network, mut cursor) = (&self.plan.network, Cursor::default());
         let (mut arcs, mut cells) = (BTreeSet::new(), Vec::new());
-        part.zdd.unrank(number, |arc| Ok(arcs.extend(self.alike(arc as u32))))?;
+        part.zdd.unrank(number, |arc| {
+            arcs.extend(self.alike(arc as u32));
+            Ok(())
+        })?;
         while let Some(arc) = self.next_arc(cursor, |arc| arcs.contains(&arc)) {
             arcs.remove(&arc);
             arcs.remove(&(arc ^ 1));
