@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::literals::edge_lit;
+use super::backbone::find_backbone;
 use super::ordered::Ordered;
 use super::solutions::Solutions;
 use super::store::Store;
@@ -11,7 +11,7 @@ use crate::counter::{Context, EdgeList, EdgeTally, Job, Listing, Numbering, judg
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features};
 use crate::geometry::Pos;
-use crate::limits::{Buffer, tick};
+use crate::limits::Buffer;
 use crate::mark::edge;
 use crate::numbers::Numbers;
 use crate::problem::{Problem, Stepper};
@@ -137,8 +137,7 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         self.table(|path| spec.steps_of(path).collect())
     }
 
-    /// Beyond a few solutions, it asks for one that differs from all so far on some edge, for each edge on which
-    /// those agree.
+    /// A few solutions are compared. More are not listed, but asked about.
     fn edges(&mut self) -> Result<EdgeList> {
         let (spec, mut tally) = (self.problem.spec(), EdgeTally::new());
         self.gather(FEW)?;
@@ -156,22 +155,7 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
                 place.map_or([true, false], |place| [!known[place].1, true])
             }))?;
         }
-        for index in 0..network.edges.len() {
-            tick(1)?;
-            let Some(unseen) = self.seen[index].iter().position(|&is_seen| !is_seen) else {
-                continue;
-            };
-            let (lit, formula) =
-                (edge_lit(index as u32) ^ (unseen == 0), &mut solutions.encoding.formula);
-            if formula.known(lit) != Some(false) && formula.solve(&[lit])? {
-                self.seen
-                    .iter_mut()
-                    .zip(solutions.taken())
-                    .for_each(|(seen, is_taken)| seen[usize::from(is_taken)] = true);
-            } else {
-                formula.clause([!lit])?;
-            }
-        }
+        find_backbone(solutions, &mut self.seen)?;
         let used = network.edges.iter().zip(self.seen.iter()).filter(|(_, seen)| seen[1]);
         let mut list = Buffer::collect(used.map(|(nodes, seen)| (cells(nodes), !seen[0])))?;
         list.sort_unstable();

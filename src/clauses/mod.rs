@@ -19,13 +19,15 @@
 //! | [`taut`] | leaving out the legs that could be pulled tighter |
 //! | [`formula`] | the solver, kept within the limits |
 //! | [`theory`] | [`bounds`] on large sums, [`fragments`] that close too soon, and [`cuts`] |
-//! | [`solutions`], [`ordered`], [`job`] | the solutions in any order and in dictionary order, and the answers |
+//! | [`solutions`], [`ordered`] | the solutions in any order, and in dictionary order |
+//! | [`backbone`], [`job`] | the edges that are certain, and every kind of answer |
 //!
 //! **Credit.** Clause learning is Marques-Silva and Sakallah's. The solver is `batsat`, which descends from Eén
 //! and Sörensson's MiniSat. Counting in place of clauses is after Liffiton and Maglalang, and the cuts are
 //! Dantzig, Fulkerson and Johnson's.
 
 mod assignment;
+mod backbone;
 mod bounds;
 mod cuts;
 mod encoding;
