@@ -249,7 +249,7 @@ fn works() -> Vec<Work> {
 }
 
 /// Work on a square that is slow because its tables are large, with the side of a quicker one.
-fn wide_works() -> [Work; 3] {
+fn wide_works() -> [Work; 4] {
     let wide = |counter, what, query, usual, long| Work {
         counter,
         what,
@@ -266,9 +266,12 @@ fn wide_works() -> [Work; 3] {
         let visits = board.iter().map(|(pos, ())| pos).take(24);
         board.paths(King).steps(60).visiting(visits)
     };
+    let hopeless: Paths =
+        |board, side| board.paths(Orthogonal).cycles().hamiltonian().turns(..2 * side as u64);
     [
         wide("ranked-frontier", "self-avoiding", across, 16, 19),
         wide("hashed-frontier", "self-avoiding", across, 13, 16),
+        wide("clauses", "tours with too few turns", hopeless, 16, 300),
         wide("layered", "king, through up to 24 cells in any order", states, 4, 6),
     ]
 }
