@@ -85,6 +85,7 @@ impl Limits {
 
     /// Calls `callback` with the share of the count that is done, rising from 0 to 1.
     /// It is called about a thousand times at most, from any of the working threads, one at a time.
+    /// The counter `clauses` cannot tell how far it has come, and reports only the end.
     ///
     /// ```
     /// use gridpaths::{Grid, King, Limits};
