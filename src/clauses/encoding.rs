@@ -56,19 +56,15 @@ impl<'a> Encoding<'a> {
             turns: Buffer::filled(nodes, None)?,
             network,
         };
-        let mut required =
+        let required =
             forms.in_order.iter().chain(&forms.visits).chain(forms.at_steps.iter().map(|it| &it.1));
         // The graph is empty if it would lack one of them.
-        required
-            .by_ref()
-            .filter_map(|pos| this.cells.find(pos))
-            .for_each(|node| this.visits[node as usize] = Some(constant(true)));
+        for node in required.filter_map(|pos| this.cells.find(pos)) {
+            this.visits[node as usize] = Some(constant(true));
+        }
         this.add_terminals(problem)?;
-        for node in this.network.graph.nodes().take_while({
-            let is_directed = this.is_directed;
-            move |_| is_directed
-        }) {
-            this.direct(node)?;
+        if this.is_directed {
+            this.network.graph.nodes().try_for_each(|node| this.direct(node))?;
         }
         this.add_rules(problem, forms)?;
         Ok(this)

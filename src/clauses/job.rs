@@ -69,13 +69,12 @@ impl<'p, 'a> Learning<'p, 'a> {
             self.found += 1;
             let ranks = if has_objectives { ranks_of(self.problem, path)? } else { Vec::new() };
             if self.store.paths().is_empty() || ranks < self.ranks {
-                (self.store, self.ranks) =
-                    (Store::new(self.problem.has(Feature::Loops)), ranks.clone());
+                drop(self.store.take());
+                self.ranks.clone_from(&ranks);
             }
-            self.latest
-                .take()
-                .filter(|_| ranks == self.ranks)
-                .map_or(Ok(()), |path| self.store.push(path))?;
+            if let Some(path) = self.latest.take().filter(|_| ranks == self.ranks) {
+                self.store.push(path)?;
+            }
         }
         Ok(self.store.paths())
     }
@@ -176,17 +175,14 @@ impl<'a> Job<'a> for Learning<'_, 'a> {
         }
         self.gather(u64::MAX)?;
         self.is_spent = true;
-        Ok(Some(Box::new(std::mem::replace(&mut self.store, Store::new(false)))))
+        Ok(Some(Box::new(self.store.take())))
     }
 
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
         self.gather(if self.answer == Answer::Weights { u64::MAX } else { FEW })?;
         self.loosen()?;
         self.is_spent = true;
-        Ok(Box::new(Ordered::new(
-            self.solutions.take(),
-            std::mem::replace(&mut self.store, Store::new(false)),
-        )))
+        Ok(Box::new(Ordered::new(self.solutions.take(), self.store.take())))
     }
 
     fn any_path(&mut self) -> Result<Option<Vec<Pos>>> {

@@ -1,7 +1,5 @@
 //! Cells at given steps: a variable for each step up to the last, and each node that the path could then be on.
 
-use batsat::Lit;
-
 use super::encoding::Encoding;
 use super::literals::constant;
 use crate::error::Result;
@@ -62,7 +60,7 @@ impl Encoding<'_> {
         }
         let of_node = Csr::grouped(nodes, || layers.items().iter().copied().zip(0u32..))?;
         for node in network.graph.nodes() {
-            let steps = of_node[node].iter().map(|&place| -> Lit { lits[place as usize] });
+            let steps = of_node[node].iter().map(|&place| lits[place as usize]);
             self.formula.between(steps, u64::from(is_tour)..=1)?;
         }
         Ok(())

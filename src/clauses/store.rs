@@ -22,6 +22,11 @@ impl Store {
         Self { paths: Buffer::new(), has_loops, cells: 0, memory: Reservation::new() }
     }
 
+    /// Moves the paths out, with their memory.
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.has_loops))
+    }
+
     pub(super) fn paths(&self) -> &[Vec<Pos>] {
         &self.paths
     }

@@ -62,7 +62,7 @@ impl<'a> Problem<'a> {
             let pairs = self.pairs().iter().map(|&(start, end)| moved(start).zip(moved(end)));
             let mut narrower = Family::default();
             narrower.extend(pairs.collect::<Option<Vec<_>>>()?);
-            spec.rules.edit(|family| *family = narrower);
+            spec.rules.replace(narrower);
         }
         if !spec.rules.required_cells().all(|pos| is_kept(&pos)) {
             return None;
