@@ -1,12 +1,8 @@
 //! A query and the answer asked of it, as data that can be printed.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use gridpaths::{
-    Answer, BigUint, Grid, Hexagonal, King, Knight, Lengths, Orthogonal, Plan, Query, Result,
-    RightDown, Sliding,
-};
+use gridpaths::{Answer, Grid, Lengths};
 
 pub type Place = (usize, usize);
 
@@ -23,18 +19,23 @@ pub enum MoveKind {
     Rook,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
     /// The grid's [`WALL`] cells are impassable.
     Walls,
     Avoid(Vec<Place>),
     Band(i64, i64),
     Wrapping,
-    Start(Place),
-    End(Place),
-    Via(Place),
+    Starts(Vec<Place>),
+    Ends(Vec<Place>),
+    Pairs(Vec<(Place, Place)>),
+    Via(Vec<Place>),
     Visiting(Vec<Place>),
+    AtStep(u64, Place),
     Steps(Lengths),
+    Turns(Lengths),
+    /// A range for the visits to these cells.
+    Quota(Vec<Place>, Lengths),
     Word(String),
     /// About one step in seven is closed, in one direction.
     OneWaySteps,
@@ -44,128 +45,56 @@ pub enum Rule {
     Hamiltonian,
     Cycles,
     Shortest,
+    Longest,
     /// Entering `a` costs 1, `b` 2, and so on.
     Cheapest,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Asked {
-    Total,
-    ByLength,
-    ByEnd,
-    Visits,
-}
-
-#[derive(PartialEq)]
-pub enum Reply {
-    Total(BigUint),
-    Residue(u64),
-    Lengths(BTreeMap<u64, BigUint>),
-    LengthResidues(BTreeMap<u64, u64>),
-    Cells(Grid<BigUint>),
-    CellResidues(Grid<u64>),
-}
-
-impl Reply {
-    /// Whether every number in it is 0.
-    pub fn is_zero(&self) -> bool {
-        match self {
-            Self::Total(count) => *count == BigUint::ZERO,
-            Self::Residue(residue) => *residue == 0,
-            Self::Lengths(counts) => counts.is_empty(),
-            Self::LengthResidues(residues) => residues.is_empty(),
-            Self::Cells(counts) => counts.iter().all(|(_, count)| *count == BigUint::ZERO),
-            Self::CellResidues(residues) => residues.iter().all(|(_, residue)| *residue == 0),
-        }
-    }
 }
 
 pub struct Case {
     pub grid: Grid<char>,
     pub moves: MoveKind,
     pub rules: Vec<Rule>,
-    pub asked: Asked,
+    pub asked: Answer,
     pub modulus: Option<u64>,
 }
 
 impl Case {
-    pub fn query(&self) -> Query<'_, char> {
-        let query = match self.moves {
-            MoveKind::RightDown => self.grid.paths(RightDown),
-            MoveKind::Delannoy => self.grid.paths([(0, 1), (1, 0), (1, 1)]),
-            MoveKind::Orthogonal => self.grid.paths(Orthogonal),
-            MoveKind::King => self.grid.paths(King),
-            MoveKind::Knight => self.grid.paths(Knight),
-            MoveKind::Hexagonal => self.grid.paths(Hexagonal),
-            MoveKind::Rook => self.grid.paths(Sliding(Orthogonal)),
-        };
-        self.rules.iter().fold(query, narrow)
+    pub fn has(&self, is_meant: impl Fn(&Rule) -> bool) -> bool {
+        self.rules.iter().any(is_meant)
     }
 
-    /// Asks this case's question of `query`, which may have limits or a forced counter.
-    pub fn ask(&self, query: &Query<'_, char>) -> Result<Reply> {
-        match (self.asked, self.modulus) {
-            (Asked::Total, None) => query.count().map(Reply::Total),
-            (Asked::Total, Some(modulus)) => query.count_mod(modulus).map(Reply::Residue),
-            (Asked::ByLength, None) => query.by_length().map(Reply::Lengths),
-            (Asked::ByLength, Some(modulus)) => {
-                query.by_length_mod(modulus).map(Reply::LengthResidues)
+    pub fn lengths(&self) -> Option<Lengths> {
+        self.rules.iter().find_map(|rule| if let &Rule::Steps(it) = rule { Some(it) } else { None })
+    }
+
+    /// The start and the end, if there is just one of each.
+    pub fn only_ends(&self) -> Option<(Place, Place)> {
+        let (mut start, mut end) = (None, None);
+        for rule in &self.rules {
+            match rule {
+                Rule::Starts(cells) if cells.len() == 1 => start = Some(cells[0]),
+                Rule::Ends(cells) if cells.len() == 1 => end = Some(cells[0]),
+                _ => {}
             }
-            (Asked::ByEnd, None) => query.by_end().map(Reply::Cells),
-            (Asked::ByEnd, Some(modulus)) => query.by_end_mod(modulus).map(Reply::CellResidues),
-            (Asked::Visits, None) => query.visits().map(Reply::Cells),
-            (Asked::Visits, Some(modulus)) => query.visits_mod(modulus).map(Reply::CellResidues),
         }
-    }
-
-    pub fn plan(&self, query: &Query<'_, char>) -> Result<Plan> {
-        let answer = match self.asked {
-            Asked::Total => Answer::Total,
-            Asked::ByLength => Answer::ByLength,
-            Asked::ByEnd => Answer::ByEnd,
-            Asked::Visits => Answer::Visits,
-        };
-        query.explain_for(answer, self.modulus)
-    }
-}
-
-fn narrow<'a>(query: Query<'a, char>, rule: &Rule) -> Query<'a, char> {
-    match *rule {
-        Rule::Walls => query.passable(|&cell| cell != WALL),
-        Rule::Avoid(ref cells) => query.avoid(cells),
-        Rule::Band(low, high) => query.band(low..=high),
-        Rule::Wrapping => query.wrapping(),
-        Rule::Start(cell) => query.start(cell),
-        Rule::End(cell) => query.end(cell),
-        Rule::Via(cell) => query.via(cell),
-        Rule::Visiting(ref cells) => query.visiting(cells),
-        Rule::Steps(lengths) => query.steps(lengths),
-        Rule::Word(ref word) => query.spelling(word.chars()),
-        Rule::OneWaySteps => query.step_if(|from, to| (from.pos().row + 2 * to.pos().col) % 7 != 3),
-        Rule::SumDivisibleBy(divisor) => query.tracking(
-            move |first| Some(u32::from(*first.value()) % divisor),
-            move |sum, _, to| Some((sum + u32::from(*to.value())) % divisor),
-            |&sum| sum == 0,
-        ),
-        Rule::SelfAvoiding => query.self_avoiding(),
-        Rule::Hamiltonian => query.hamiltonian(),
-        Rule::Cycles => query.cycles(),
-        Rule::Shortest => query.shortest(),
-        Rule::Cheapest => query.cheapest(|_, to| u64::from(*to.value()) % 32),
+        start.zip(end)
     }
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let range = |range: Lengths| match Lengths::max(range) {
+            Some(max) => format!("{}..={max}", Lengths::min(range)),
+            None => format!("{}..", Lengths::min(range)),
+        };
         write!(f, "{}×{} {:?}", self.grid.rows(), self.grid.cols(), self.moves)?;
         for rule in &self.rules {
             match rule {
                 Rule::Avoid(cells) if cells.len() > 3 => write!(f, ", Avoid({})", cells.len())?,
                 Rule::Word(word) if word.len() > 20 => write!(f, ", Word({})", word.len())?,
-                Rule::Steps(lengths) => match lengths.max() {
-                    Some(max) => write!(f, ", Steps({}..={max})", Lengths::min(*lengths))?,
-                    None => write!(f, ", Steps({}..)", Lengths::min(*lengths))?,
-                },
+                &Rule::Steps(steps) => write!(f, ", Steps({})", range(steps))?,
+                &Rule::Turns(turns) => write!(f, ", Turns({})", range(turns))?,
+                Rule::Quota(cells, total) => write!(f, ", Quota({cells:?}, {})", range(*total))?,
                 _ => write!(f, ", {rule:?}")?,
             }
         }

@@ -3,18 +3,19 @@
 
 use std::collections::HashSet;
 
-use gridpaths::{Grid, Lengths};
+use gridpaths::{Answer, Grid, Lengths};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use crate::case::{Asked, Case, MoveKind, Place, Rule, WALL};
+use crate::case::{Case, MoveKind, Place, Rule, WALL};
+use crate::wording::Wording;
 
 /// Primes of three sizes, and two numbers that are not prime.
 const MODULI: [u64; 5] = [1_000_000_007, 998_244_353, (1 << 61) - 1, 1_000_000_000, 1 << 32];
 
-/// The case for a seed. The seeds take the kinds of query in turn.
-pub fn case(seed: u64) -> Case {
-    let kinds: [fn(&mut Draft); 9] = [
+/// The case for a seed, and the wording that it is timed in. The seeds take the kinds of query in turn.
+pub fn case(seed: u64) -> (Case, Wording) {
+    let kinds: [fn(&mut Draft); 10] = [
         Draft::monotone_paths,
         Draft::huge_board,
         Draft::walks,
@@ -24,6 +25,7 @@ pub fn case(seed: u64) -> Case {
         Draft::self_avoiding_on_a_small_board,
         Draft::self_avoiding_on_a_strip,
         Draft::short_self_avoiding,
+        Draft::family,
     ];
     let mut draft = Draft {
         rng: StdRng::seed_from_u64(seed),
@@ -32,12 +34,14 @@ pub fn case(seed: u64) -> Case {
             grid: Grid::filled(1, 1, 'a'),
             moves: MoveKind::Orthogonal,
             rules: Vec::new(),
-            asked: Asked::Total,
+            asked: Answer::Total,
             modulus: None,
         },
     };
     kinds[(seed % kinds.len() as u64) as usize](&mut draft);
-    draft.case
+    let others = Vec::from_iter(Wording::OTHERS.into_iter().filter(|it| it.suits(&draft.case)));
+    let wording = others.choose(&mut draft.rng).copied().filter(|_| draft.chance(0.8));
+    (draft.case, wording.unwrap_or(Wording::Plain))
 }
 
 struct Draft {
@@ -64,7 +68,8 @@ impl Draft {
         if rows * cols < 30_000 {
             self.rules_on_steps();
             self.maybe(0.1, Rule::Cheapest);
-            self.table(0.4);
+            self.few_turns(0.1);
+            self.answer(0.7);
         }
         self.modulus(0.6);
     }
@@ -84,6 +89,7 @@ impl Draft {
         self.maybe(0.15, Rule::Band(-(rows as i64), cols as i64 - cols.min(rows) as i64 / 2));
         self.maybe(0.1, Rule::Steps((1..).into()));
         self.maybe(0.1, Rule::Shortest);
+        self.one_of(0.3, &[Answer::UpTo, Answer::AnyPath, Answer::Paths, Answer::ByLength]);
     }
 
     fn walks(&mut self) {
@@ -98,7 +104,9 @@ impl Draft {
         self.lengths(steps as u64);
         self.wrapping(0.15);
         self.rules_on_steps();
-        self.table(0.35);
+        self.at_a_step(0.1);
+        self.quota(0.1);
+        self.answer(0.6);
         self.modulus(0.7);
     }
 
@@ -119,6 +127,12 @@ impl Draft {
         };
         // An even length, like the planted walk's, suits the colours of the ends.
         self.lengths(2 * half);
+        self.at_a_step(0.1);
+        self.one_of(0.3, &[Answer::UpTo, Answer::ByEnd]);
+        if half < 1000 && self.case.grid.rows() * self.case.grid.cols() < 40 && self.chance(0.5) {
+            self.case.rules.retain(|rule| !matches!(rule, Rule::Steps(_)));
+            self.case.asked = Answer::GeneratingFunction;
+        }
     }
 
     fn best_routes(&mut self) {
@@ -136,7 +150,7 @@ impl Draft {
         let objective = if self.chance(0.6) { Rule::Shortest } else { Rule::Cheapest };
         self.case.rules.push(objective);
         self.maybe(0.1, Rule::Cheapest);
-        self.table(0.25);
+        self.answer(0.6);
         self.modulus(0.5);
     }
 
@@ -153,7 +167,7 @@ impl Draft {
         self.case.rules.push(Rule::Word(word));
         self.case.rules.extend(self_avoiding.then_some(Rule::SelfAvoiding));
         self.ends(0.2, 0.2);
-        self.table(if steps < 100 { 0.4 } else { 0.0 });
+        self.answer(if steps < 100 { 0.6 } else { 0.0 });
         self.modulus(0.6);
     }
 
@@ -200,7 +214,22 @@ impl Draft {
         }
         self.wrapping(0.1);
         self.maybe(0.1, Rule::Shortest);
-        self.table(0.3);
+        self.few_turns(0.1);
+        self.answer(0.5);
+        self.modulus(0.3);
+    }
+
+    fn family(&mut self) {
+        let moves = self.pick(&[MoveKind::Orthogonal, MoveKind::RightDown]);
+        let (rows, cols) = (self.size(5, 10), self.size(5, 14));
+        self.board(rows, cols, moves);
+        self.plant_staircase();
+        self.walls();
+        let legs = self.planted.chunks(self.planted.len().div_ceil(self.rng.random_range(2..=3)));
+        self.case.rules.push(Rule::Pairs(legs.map(|leg| (leg[0], leg[leg.len() - 1])).collect()));
+        self.case.rules.push(Rule::SelfAvoiding);
+        self.maybe(0.3, Rule::Shortest);
+        self.answer(0.5);
         self.modulus(0.3);
     }
 }
@@ -279,13 +308,11 @@ impl Draft {
     /// The planted path's start and end, each with the given chance, and sometimes a second one.
     fn ends(&mut self, start_chance: f64, end_chance: f64) {
         let (first, last) = (self.planted[0], self.planted[self.planted.len() - 1]);
-        let start: fn(Place) -> Rule = Rule::Start;
-        for (rule, cell, chance) in [(start, first, start_chance), (Rule::End, last, end_chance)] {
-            if self.chance(chance) {
-                let second = self.place();
-                self.case.rules.push(rule(cell));
-                self.maybe(0.08, rule(second));
-            }
+        let starts: fn(Vec<Place>) -> Rule = Rule::Starts;
+        for (rule, cell, chance) in [(starts, first, start_chance), (Rule::Ends, last, end_chance)]
+        {
+            let second = self.chance(0.08).then(|| self.place());
+            self.maybe(chance, rule([cell].into_iter().chain(second).collect()));
         }
     }
 
@@ -299,10 +326,27 @@ impl Draft {
         indices.sort_unstable();
         let cells: Vec<Place> = indices.into_iter().map(|index| self.planted[index]).collect();
         if self.chance(0.7) {
-            self.case.rules.extend(cells.into_iter().map(Rule::Via));
+            self.case.rules.push(Rule::Via(cells));
         } else {
             self.case.rules.push(Rule::Visiting(cells));
         }
+    }
+
+    fn at_a_step(&mut self, chance: f64) {
+        let steps = self.rng.random_range(0..self.planted.len());
+        self.maybe(chance, Rule::AtStep(steps as u64, self.planted[steps]));
+    }
+
+    fn quota(&mut self, chance: f64) {
+        let (cells, most) = (vec![self.place(), self.place()], self.rng.random_range(0..3));
+        self.maybe(chance, Rule::Quota(cells, (..=most).into()));
+    }
+
+    /// On a torus two moves may make one step, which then has no direction.
+    fn few_turns(&mut self, chance: f64) {
+        let (most, is_flat) =
+            (self.rng.random_range(2..=6), !self.case.has(|it| *it == Rule::Wrapping));
+        self.maybe(if is_flat { chance } else { 0.0 }, Rule::Turns((..=most).into()));
     }
 
     /// A length of `steps`, or a range that ends there.
@@ -344,21 +388,50 @@ impl Draft {
             self.maybe(0.08, Rule::Steps((1..).into()));
             self.maybe(0.08, Rule::Shortest);
             self.maybe(0.04, Rule::Cheapest);
+            self.maybe(0.06, Rule::Longest);
+            self.few_turns(0.06);
+            self.quota(0.06);
         }
-        self.table(0.2);
+        self.answer(0.5);
         self.modulus(0.4);
     }
 
-    fn table(&mut self, chance: f64) {
-        let has_ends = !self.case.rules.iter().any(|rule| matches!(rule, Rule::Cycles));
-        let tables = [Asked::ByLength, Asked::Visits, Asked::ByEnd];
+    /// Any answer that the query has, in place of the total.
+    fn answer(&mut self, chance: f64) {
+        use Answer::*;
+        let has_ends = !self.case.has(|it| matches!(it, Rule::Cycles | Rule::Pairs(_)));
+        let has_best =
+            self.case.has(|it| matches!(it, Rule::Shortest | Rule::Longest | Rule::Cheapest));
+        let kinds: [(bool, &[Answer]); 5] = [
+            (
+                true,
+                &[
+                    ByLength, Visits, UpTo, AnyPath, Paths, Numbered, Samples, Weights, StepUses,
+                    Edges,
+                ],
+            ),
+            (has_ends, &[ByEnd, WeightsByEnd, ByState, Distances]),
+            (has_best, &[Optimum, Optimum]),
+            (has_best && has_ends, &[OptimaByEnd]),
+            (!self.case.has(|it| *it == Rule::Wrapping), &[ByWidth]),
+        ];
+        let kinds = kinds.into_iter().filter(|kind| kind.0).flat_map(|kind| kind.1);
+        self.one_of(chance, &Vec::from_iter(kinds.copied()));
+    }
+
+    fn one_of(&mut self, chance: f64, answers: &[Answer]) {
+        use Answer::*;
         if self.chance(chance) {
-            self.case.asked = self.pick(if has_ends { &tables } else { &tables[..2] });
+            self.case.asked = self.pick(answers);
+            let has_residues = matches!(self.case.asked, ByLength | ByEnd | Visits | ByWidth);
+            self.case.modulus = self.case.modulus.filter(|_| has_residues);
         }
     }
 
     fn modulus(&mut self, chance: f64) {
-        self.case.modulus = self.chance(chance).then(|| self.pick(&MODULI));
+        use Answer::*;
+        let has_residues = matches!(self.case.asked, Total | ByLength | ByEnd | Visits | ByWidth);
+        self.case.modulus = (has_residues && self.chance(chance)).then(|| self.pick(&MODULI));
     }
 }
 

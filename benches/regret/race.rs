@@ -1,11 +1,15 @@
-//! Runs one case by the planner's choice and by every counter, and compares their times.
+//! Runs one case by the planner's choice and by every counter, in its own wording and the plain one, and
+//! compares their times.
 
+use std::fmt;
 use std::time::Duration;
 
 use gridpaths::{Error, ErrorKind, Grid, Limits, Orthogonal, Result};
 
-use crate::case::{Case, Reply};
+use crate::case::Case;
+use crate::reply::Reply;
 use crate::stopwatch;
+use crate::wording::{Worded, Wording};
 
 /// A case is too hard to be measured if nothing answers it in this time.
 pub const MEDIUM: Duration = Duration::from_millis(50);
@@ -18,16 +22,20 @@ const LEAST_LIMIT: Duration = Duration::from_micros(200);
 const SUSPECT: f64 = 1.5;
 const RETIMINGS: usize = 3;
 
+/// A wording, and a counter to force or else the planner's choice.
+#[derive(Clone, Copy)]
+pub struct Way(pub Wording, pub Option<&'static str>);
+
 pub struct Outcome {
     /// The time of the planner's choice, or why it gave no answer.
     pub chosen: Result<Duration>,
-    /// The fastest forced counter and its time, unless none kept up with the choice.
-    pub rival: Option<(String, Duration)>,
+    /// The fastest other way and its time, unless none kept up with the choice.
+    pub rival: Option<(Way, Duration)>,
     pub is_zero: bool,
 }
 
 impl Outcome {
-    /// The chosen time over the best time. It is infinite if only a forced counter answered.
+    /// The chosen time over the best time. It is infinite if only a rival answered.
     pub fn regret(&self) -> f64 {
         match (&self.chosen, &self.rival) {
             (Err(_), _) => f64::INFINITY,
@@ -38,9 +46,9 @@ impl Outcome {
 }
 
 /// The names of all counters.
-pub fn counters() -> Vec<String> {
+pub fn counters() -> &'static [String] {
     match Grid::open(1, 1).paths(Orthogonal).using("").count() {
-        Err(Error::UnknownCounter { known, .. }) => known,
+        Err(Error::UnknownCounter { known, .. }) => known.leak(),
         other => panic!("a counter with no name gave {other:?}"),
     }
 }
@@ -53,35 +61,46 @@ pub fn limits(time: Duration) -> Limits {
 ///
 /// # Panics
 /// If two answers differ, or if a run fails for any cause but a limit or a declined query.
-pub fn race(seed: u64, case: &Case, counters: &[String], verbose: bool) -> Option<Outcome> {
-    let mut race = Race { seed, case, verbose, reply: None };
-    let mut chosen = race.run(None, MEDIUM);
-    let mut rival: Option<(String, Duration)> = None;
-    for counter in counters {
-        let best = rival.as_ref().map(|(_, time)| *time);
+pub fn race(
+    seed: u64,
+    (case, wording): &(Case, Wording),
+    counters: &'static [String],
+    verbose: bool,
+) -> Option<Outcome> {
+    let mut wordings = vec![Worded::new(case, Wording::Plain)];
+    wordings.extend((*wording != Wording::Plain).then(|| Worded::new(case, *wording)));
+    let (own, mut race) =
+        (Way(*wording, None), Race { seed, wordings: &wordings, verbose, reply: None });
+    let mut chosen = race.run(own, MEDIUM);
+    let mut rival: Option<(Way, Duration)> = None;
+    let plain_choice = (wordings.len() > 1).then_some(Way(Wording::Plain, None));
+    let forced =
+        wordings.iter().flat_map(|it| counters.iter().map(|name| Way(it.wording, Some(name))));
+    for way in plain_choice.into_iter().chain(forced) {
+        let best = rival.map(|(_, time)| time);
         let to_beat = best.into_iter().chain(chosen.clone()).min().unwrap_or(MEDIUM);
         // The margin lets close seconds finish, so that their answers are compared too.
         let limit = if verbose { LONGEST_RUN } else { to_beat.mul_f64(1.2) + LEAST_LIMIT };
-        if let Ok(time) = race.run(Some(counter), limit)
+        if let Ok(time) = race.run(way, limit)
             && best.is_none_or(|best| time < best)
         {
-            rival = Some((counter.clone(), time));
+            rival = Some((way, time));
         }
     }
-    let is_zero = race.reply.as_ref()?.is_zero();
+    let is_zero = race.reply.as_ref()?.is_empty();
     if chosen.is_err() {
-        chosen = race.run(None, LONGEST_RUN);
+        chosen = race.run(own, LONGEST_RUN);
     }
 
     let mut outcome = Outcome { chosen, rival, is_zero };
     for _ in 0..RETIMINGS {
         if outcome.regret() > SUSPECT
-            && let (Ok(chosen), Some((counter, best))) = (&mut outcome.chosen, &mut outcome.rival)
+            && let (Ok(chosen), Some((way, best))) = (&mut outcome.chosen, &mut outcome.rival)
             // Noise does not explain a long run's being many times slower.
             && (*chosen < MEDIUM || *chosen < *best * 4)
         {
-            *chosen = race.run(None, *chosen).map_or(*chosen, |time| time.min(*chosen));
-            *best = race.run(Some(counter), *best).map_or(*best, |time| time.min(*best));
+            *chosen = race.run(own, *chosen).map_or(*chosen, |time| time.min(*chosen));
+            *best = race.run(*way, *best).map_or(*best, |time| time.min(*best));
         }
     }
     Some(outcome)
@@ -89,50 +108,54 @@ pub fn race(seed: u64, case: &Case, counters: &[String], verbose: bool) -> Optio
 
 struct Race<'c> {
     seed: u64,
-    case: &'c Case,
+    /// The plain one, and then any other.
+    wordings: &'c [Worded<'c>],
     verbose: bool,
     /// The first answer, which all others must equal.
     reply: Option<Reply>,
 }
 
 impl Race<'_> {
-    /// The time that a counter, or else the planner's choice, takes to plan and answer.
-    fn run(&mut self, counter: Option<&str>, limit: Duration) -> Result<Duration> {
+    /// The time that it takes to plan and answer.
+    fn run(&mut self, way: Way, limit: Duration) -> Result<Duration> {
+        use ErrorKind::{Memory, Time, Unsupported};
+        let (seed, worded) = (self.seed, &self.wordings[usize::from(way.0 != Wording::Plain)]);
         let mut allowed = limit;
         loop {
-            let query = self.case.query().limits(limits(allowed));
-            let query = counter.into_iter().fold(query, |query, name| query.using(name));
-            let run = stopwatch::time(|| self.case.ask(&query));
+            let query = worded.query().limits(limits(allowed));
+            let query = way.1.into_iter().fold(query, |query, name| query.using(name));
+            let run = stopwatch::time(|| worded.ask(&query));
             // Limits go by the clock, so a busy machine can cut a run short unfairly.
             let starved = run.busy < limit.mul_f64(0.8) && run.waiting > limit / 5;
-            if starved && run.result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Time) {
-                allowed *= 3;
-                continue;
-            }
-            let who = counter.unwrap_or("the choice");
-            self.check(who, &run.result);
             match &run.result {
-                Ok(_) if self.verbose => println!("{who:>16}  {:.2?}", run.busy),
-                Err(error) if self.verbose => println!("{who:>16}  {error}"),
+                Err(error) if starved && error.kind() == Time => {
+                    allowed *= 3;
+                    continue;
+                }
+                Err(error) if !matches!(error.kind(), Time | Memory | Unsupported) => {
+                    panic!("seed {seed}: {way} fails on {}: {error}", worded.case)
+                }
+                Err(error) if self.verbose && error.kind() != Unsupported => {
+                    println!("{way}: {error}")
+                }
+                Ok(_) if self.verbose => println!("{way}: {:.2?}", run.busy),
                 _ => {}
             }
-            self.reply.get_or_insert(run.result?);
+            let reply = run.result?();
+            let agrees = self.reply.as_ref().is_none_or(|first| *first == reply);
+            assert!(
+                agrees,
+                "seed {seed}: {way} disagrees with an earlier answer to {}",
+                worded.case
+            );
+            self.reply = Some(reply);
             return Ok(run.busy);
         }
     }
+}
 
-    fn check(&self, who: &str, result: &Result<Reply>) {
-        use ErrorKind::{Memory, Time, Unsupported};
-        let Self { seed, case, .. } = self;
-        match result {
-            Ok(reply) => assert!(
-                self.reply.as_ref().is_none_or(|first| first == reply),
-                "seed {seed}: {who} disagrees with an earlier answer to {case}"
-            ),
-            Err(error) => assert!(
-                matches!(error.kind(), Time | Memory | Unsupported),
-                "seed {seed}: {who} fails on {case}: {error}"
-            ),
-        }
+impl fmt::Display for Way {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({:?})", self.1.unwrap_or("the choice"), self.0)
     }
 }
