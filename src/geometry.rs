@@ -72,6 +72,21 @@ impl Offset {
     pub(crate) const ORTHOGONAL: [Self; 4] =
         [Self::new(-1, 0), Self::new(0, -1), Self::new(0, 1), Self::new(1, 0)];
 
+    /// Those and the four diagonal ones, sorted.
+    pub(crate) const KING: [Self; 8] = {
+        let [up, left, right, down] = Self::ORTHOGONAL;
+        [
+            Self::new(-1, -1),
+            up,
+            Self::new(-1, 1),
+            left,
+            right,
+            Self::new(1, -1),
+            down,
+            Self::new(1, 1),
+        ]
+    };
+
     /// The offset `(row, col)`.
     #[must_use]
     pub const fn new(row: isize, col: isize) -> Self {

@@ -73,6 +73,11 @@ impl Lengths {
         }
     }
 
+    /// The same for a count that is known to be at most `most`: it has no greatest, if that cannot be passed.
+    pub(crate) fn given(self, most: u128) -> Self {
+        Self { max: self.max.filter(|&max| u128::from(max) < most || self.is_empty()), ..self }
+    }
+
     /// The lengths in both ranges.
     pub(crate) fn and(self, other: impl Into<Self>) -> Self {
         let other = other.into();

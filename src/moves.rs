@@ -71,7 +71,9 @@ pub enum Shape {
     /// Any multiple of such offsets.
     Slides(Arc<[Offset]>),
     /// Steps or slides between hexagons.
-    Hexagonal,
+    Hexagonal {
+        slides: bool,
+    },
 }
 
 /// The cell that a move leaves, and a view of where it could land.
@@ -150,7 +152,7 @@ pub struct RightDown;
 pub struct Knight;
 
 uniform_moves!([] Orthogonal, |_| Offset::ORTHOGONAL);
-uniform_moves!([] King, |_| [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]);
+uniform_moves!([] King, |_| Offset::KING);
 uniform_moves!([] RightDown, |_| [(0, 1), (1, 0)]);
 uniform_moves!([] Knight, |_| [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]);
 uniform_moves!([O: Into<Offset> + Copy + Send + Sync] [O], |list| list);
@@ -200,7 +202,7 @@ impl<T> Moves<T> for Hexagonal {
     }
 
     fn shape(&self) -> Shape {
-        Shape::Hexagonal
+        Shape::Hexagonal { slides: false }
     }
 }
 
@@ -274,7 +276,7 @@ impl<T, M: Moves<T>> Moves<T> for Sliding<M> {
     fn shape(&self) -> Shape {
         match self.0.shape() {
             Shape::Offsets(units) => Shape::Slides(units),
-            Shape::Hexagonal => Shape::Hexagonal,
+            Shape::Hexagonal { .. } => Shape::Hexagonal { slides: true },
             Shape::Unknown | Shape::Slides(_) => Shape::Unknown,
         }
     }

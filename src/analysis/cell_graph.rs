@@ -8,19 +8,25 @@ use crate::geometry::{Offset, Pos, Step};
 use crate::graph::{Builder, FAR, Graph};
 use crate::limits::{self, Buffer};
 use crate::problem::{CellIndex, CellSet, Problem, Stepper};
+use crate::rules::Form;
 
 /// The least that a node and its steps take, with the work of trimming them.
 const BYTES_PER_NODE: f64 = 64.0;
 
 /// One node for each cell that lies on a walk from a start to an end, within the longest length.
 ///
-/// For self-avoiding paths it leaves out dead ends too. It is empty if that leaves out a cell which
+/// For self-avoiding paths it leaves out dead ends too, and what is too far from the waypoints. It is empty if that leaves out a cell which
 /// every path must visit. For a family, the end of each pair has one step, the jump to the start of
 /// the next, and no other step enters that.
 pub(crate) fn cell_graph<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Graph>> {
     problem.cell_graph.get_or_make(|| {
         let mut graph = reachable_cells(problem)?.trimmed(limit(problem), true)?;
         if problem.has(Feature::SelfAvoiding) {
+            for form in problem.spec().rules.forms() {
+                if let Form::InOrder(stops) = form {
+                    graph = graph.through(stops, limit(problem))?;
+                }
+            }
             graph = graph.without_dead_ends(problem.has(Feature::Cycles))?;
         }
         unless_missing_cells(problem, graph)

@@ -5,6 +5,8 @@ mod best_first;
 mod both_ways;
 mod cell_graph;
 mod cheapest;
+mod crossing;
+mod letters;
 mod revisits;
 mod size;
 mod touching;
@@ -16,6 +18,8 @@ pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, ch
 pub(crate) use cell_graph::reachable_cells;
 pub(crate) use cell_graph::{cell_graph, graph_cost};
 pub(crate) use cheapest::{may_settle, settle_ends};
+pub(crate) use crossing::legs_must_cross;
+pub(crate) use letters::lacks_letters;
 pub(crate) use size::most_bits;
 pub(crate) use touching::touching_pairs;
 pub(crate) use trial::{

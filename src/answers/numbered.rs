@@ -16,10 +16,10 @@ use crate::problem::Problem;
 
 /// The paths of a query, to be looked up by their numbers in dictionary order.
 ///
-/// For walks it holds every layer of the DP, and a look-up takes one pass along the path.
-/// Self-avoiding paths are enumerated up to a small number. For a large one it holds every layer of
-/// a frontier, and a look-up takes a pass over them for each fork on the path. So the counter depends on
-/// the number, and [`Query::explain_for`](crate::Query::explain_for) shows that for a large one.
+/// For walks it holds two words for each state of the DP, and a look-up takes one pass along the path. A number
+/// from 2^60 up needs the states' exact counts too. Self-avoiding paths are enumerated up to a small number. For a
+/// large one it holds every layer of a frontier, and a look-up takes a few passes over them. So the counter depends
+/// on the number, and [`Query::explain_for`](crate::Query::explain_for) shows that for a large one.
 ///
 /// ```
 /// use gridpaths::{Grid, King};
@@ -51,7 +51,16 @@ impl<'a> Numbered<'a> {
             planner.answer(&problem, context, |job| job.numbering())?
         };
         let numbering = numbering.map_or_else(OnceLock::new, OnceLock::from);
-        Ok(Self { problem, planner: planner.clone(), numbering, budget: Budget::current() })
+        Ok(Self { numbering, ..Self::unprepared(problem, planner) })
+    }
+
+    pub(crate) fn unprepared(problem: Problem<'a>, planner: &Planner<'a>) -> Self {
+        Self {
+            problem,
+            planner: planner.clone(),
+            numbering: OnceLock::new(),
+            budget: Budget::current(),
+        }
     }
 
     /// The path with this number, from 0, if there is one. It may be any integer, or a [`BigUint`].
@@ -63,7 +72,7 @@ impl<'a> Numbered<'a> {
         self.budget.clone().restarted().run(|| self.look_up(&number))
     }
 
-    fn look_up(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+    pub(crate) fn look_up(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
         let mut listed = None;
         if self.numbering.get().is_none() {
             let cap = u64::try_from(number).unwrap_or(u64::MAX).saturating_add(1);
@@ -77,7 +86,7 @@ impl<'a> Numbered<'a> {
             })?;
         }
         let Some(numbering) = self.numbering.get() else { return Ok(listed) };
-        (*number < numbering.total()).then(|| numbering.path(number)).transpose()
+        numbering.path(number)
     }
 }
 

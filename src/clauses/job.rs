@@ -11,7 +11,7 @@ use crate::counter::{Context, EdgeList, EdgeTally, Job, Listing, Numbering, judg
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features};
 use crate::geometry::Pos;
-use crate::limits::Buffer;
+use crate::limits::{self, Buffer};
 use crate::mark::edge;
 use crate::numbers::Numbers;
 use crate::problem::{Problem, Stepper};
@@ -74,6 +74,10 @@ impl<'p, 'a> Learning<'p, 'a> {
             }
             if let Some(path) = self.latest.take().filter(|_| ranks == self.ranks) {
                 self.store.push(path)?;
+            }
+            // Its priority has just fallen, so it gives up the rest of its turn.
+            if self.found == FEW + 1 && enough > 8 * FEW && limits::has_allowance() {
+                return Err(Decline::Spent.into());
             }
         }
         Ok(self.store.paths())

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use num_bigint::BigUint;
 
-use crate::counter::Numbering;
+use crate::counter::{Numbering, dictionary_order};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{Buffer, Reservation};
+use crate::numbers::{Random, below};
 
 pub(super) struct Store {
     paths: Buffer<Vec<Pos>>,
@@ -42,13 +43,7 @@ impl Store {
     }
 
     pub(super) fn order(&self, one: &[Pos], other: &[Pos]) -> Ordering {
-        let shared = one.len().min(other.len());
-        let by_length = one.len().cmp(&other.len());
-        one[..shared].cmp(&other[..shared]).then(if self.has_loops {
-            by_length.reverse()
-        } else {
-            by_length
-        })
+        dictionary_order(one, other, self.has_loops)
     }
 
     pub(super) fn sort_descending(&mut self) {
@@ -60,11 +55,11 @@ impl Store {
 
 /// In the order in which they were found, which will do for samples.
 impl Numbering for Store {
-    fn total(&self) -> BigUint {
-        self.paths.len().into()
+    fn path(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+        Ok(usize::try_from(number).ok().and_then(|number| self.paths.get(number)).cloned())
     }
 
-    fn path(&self, number: &BigUint) -> Result<Vec<Pos>> {
-        Ok(self.paths[usize::try_from(number).expect("the number is below the total")].clone())
+    fn sample(&self, random: Random<'_>) -> Result<Option<Vec<Pos>>> {
+        below(&self.paths.len().into(), random).map_or(Ok(None), |number| self.path(&number))
     }
 }

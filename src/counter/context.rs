@@ -127,6 +127,11 @@ impl<'c> Context<'c> {
         Ok(answer.expect("the planner succeeds only once a job has been read"))
     }
 
+    /// Whether any path fits another problem.
+    pub(crate) fn exists(&self, problem: &Problem<'_>) -> Result<bool> {
+        limits::stage(0.0, 0.0, || self.up_to(1).solve(problem, |job| Ok(job.count()?.bits() > 0)))
+    }
+
     /// What [`solve`](Self::solve) would cost.
     pub(crate) fn estimate_answer(&self, problem: &Problem<'_>) -> Result<Estimate> {
         self.solver.estimate(problem, self)
@@ -174,6 +179,11 @@ impl<'c> Context<'c> {
     /// The context for another kind of answer, about all paths.
     pub(crate) fn asking(&self, answer: Answer) -> Self {
         Self::new(self.modulus, answer, self.solver)
+    }
+
+    /// The context for a residue of the total.
+    pub(crate) fn modulo(&self, modulus: u64) -> Self {
+        Self::new(Some(modulus), Answer::Total, self.solver)
     }
 
     /// The context for a total that may stop at `cap`. It has no modulus.

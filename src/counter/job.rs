@@ -1,5 +1,6 @@
 //! A counter's work on one problem, and what can be read from it.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -11,7 +12,7 @@ use crate::geometry::Pos;
 use crate::graph::Walks;
 use crate::limits::{self, Buffer};
 use crate::mark::Edge;
-use crate::numbers::{Counts, Numbers};
+use crate::numbers::{Counts, Numbers, Random};
 use crate::problem::Window;
 use crate::transfer::{Diagram, System};
 use crate::values::Values;
@@ -98,8 +99,7 @@ pub(crate) trait Job<'a> {
         GeneratingFunction::polynomial(counts.drain().map(|(steps, count)| (steps, count.into())))
     }
 
-    /// The paths by number, in dictionary order if the answer is [`Answer::Numbered`] or
-    /// [`Answer::Paths`]. Samples need this. A single number can also be looked up in the list.
+    /// The paths by number, in dictionary order unless only samples are wanted, which need this. A single number can also be looked up in the list.
     fn numbering(&mut self) -> Result<Option<Box<dyn Numbering + 'a>>> {
         Ok(None)
     }
@@ -107,8 +107,7 @@ pub(crate) trait Job<'a> {
     /// The paths in dictionary order. By default, number by number.
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
         let numbering = self.numbering()?.ok_or(Decline::Answer(Answer::Paths))?;
-        let total = numbering.total();
-        Ok(Box::new(ByNumber { numbering, total, next: BigUint::ZERO, path: Vec::new() }))
+        Ok(Box::new(ByNumber { numbering, next: BigUint::ZERO, path: Vec::new() }))
     }
 
     /// By default, the first of the list.
@@ -155,12 +154,24 @@ impl dyn Listing + '_ {
     }
 }
 
-/// Matches the numbers below a total with the paths. Finding a number's path is called unranking.
+/// Matches the numbers from 0 with the paths. Finding a number's path is called unranking.
 pub(crate) trait Numbering: Send + Sync {
-    fn total(&self) -> BigUint;
+    /// The path with this number, if there are that many.
+    fn path(&self, number: &BigUint) -> Result<Option<Vec<Pos>>>;
 
-    /// The path with this number, which is less than the total.
-    fn path(&self, number: &BigUint) -> Result<Vec<Pos>>;
+    /// A path, each as likely as any other, if there is one.
+    #[cfg_attr(not(feature = "rand"), allow(dead_code))]
+    fn sample(&self, random: Random<'_>) -> Result<Option<Vec<Pos>>>;
+}
+
+/// The order of a list. A prefix comes first, but last among sets of loops.
+pub(crate) fn dictionary_order(one: &[Pos], other: &[Pos], are_loops: bool) -> Ordering {
+    let (shared, by_length) = (one.len().min(other.len()), one.len().cmp(&other.len()));
+    one[..shared].cmp(&other[..shared]).then(if are_loops {
+        by_length.reverse()
+    } else {
+        by_length
+    })
 }
 
 /// A system whose paths are a problem's, with what its arcs and ends mean on the grid.
@@ -216,20 +227,17 @@ pub(crate) trait Transfer {
 
 struct ByNumber<'a> {
     numbering: Box<dyn Numbering + 'a>,
-    total: BigUint,
     next: BigUint,
     path: Vec<Pos>,
 }
 
 impl Listing for ByNumber<'_> {
     fn advance(&mut self) -> Result<bool> {
-        let is_left = self.next < self.total;
-        if is_left {
-            limits::check()?;
-            self.path = self.numbering.path(&self.next)?;
-            self.next += 1u32;
-        }
-        Ok(is_left)
+        limits::check()?;
+        let Some(path) = self.numbering.path(&self.next)? else { return Ok(false) };
+        self.next += 1u32;
+        self.path = path;
+        Ok(true)
     }
 
     fn path(&self) -> &[Pos] {
@@ -291,11 +299,11 @@ impl<'a> Job<'a> for NoPaths {
 }
 
 impl Numbering for NoPaths {
-    fn total(&self) -> BigUint {
-        BigUint::ZERO
+    fn path(&self, _: &BigUint) -> Result<Option<Vec<Pos>>> {
+        Ok(None)
     }
 
-    fn path(&self, _: &BigUint) -> Result<Vec<Pos>> {
-        unreachable!("no number is less than 0")
+    fn sample(&self, _: Random<'_>) -> Result<Option<Vec<Pos>>> {
+        Ok(None)
     }
 }

@@ -18,7 +18,9 @@ pub(crate) use context::{Reader, Solver};
 pub(crate) use edge_tally::EdgeTally;
 pub use estimate::Estimate;
 pub use interface::Counter;
-pub(crate) use job::{EdgeList, Job, Listing, NoPaths, Numbering, Transfer, Weighable};
+pub(crate) use job::{
+    EdgeList, Job, Listing, NoPaths, Numbering, Transfer, Weighable, dictionary_order,
+};
 pub use judge::Rules;
 pub(crate) use judge::judge;
 pub(crate) use transfer::TransferJob;

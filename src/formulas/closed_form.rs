@@ -2,8 +2,8 @@
 //!
 //! **When, and why it is right.** There is one start and one end, and the moves are:
 //!
-//! - right and down, or a mirror image. A path is an order of its steps, which gives a binomial.
-//! - the same within a band of diagonals. Paths that touch a diagonal beside the band cancel against
+//! - right and down, or any other two that are not parallel. A path is an order of its steps, which gives a binomial.
+//! - the same within a band, such as Dyck's (±1, 1) between two edges of the board. Paths that touch a diagonal beside the band cancel against
 //!   those to the end's mirror images (the reflection principle, named for André).
 //! - right, down and diagonal, which gives a Delannoy number.
 //! - orthogonal, for walks of one length that cannot leave the board. Turned by 45°, they are two
@@ -38,7 +38,7 @@ impl Counter for ClosedForm {
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         let modulus = context.modulus();
-        let (cost, method) = match Shape::of(problem)? {
+        let (cost, method) = match Shape::of(problem)?.for_cap(context.cap()) {
             Shape::Unreachable => (Cost::default(), "no path fits"),
             Shape::Staircase(paths) => match paths.plan(modulus) {
                 (_, cost) if paths.is_free() => (cost, "a binomial"),
@@ -56,7 +56,7 @@ impl Counter for ClosedForm {
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         let modulus = context.modulus();
-        match Shape::of(problem)? {
+        match Shape::of(problem)?.for_cap(context.cap()) {
             Shape::Unreachable => Ok(BigUint::ZERO),
             Shape::Staircase(paths) => paths.count(modulus),
             Shape::Delannoy(a, b) => delannoy::number(a, b, modulus),
@@ -84,18 +84,13 @@ const IN_A_BAND: Decline = Decline::Moves("plain right/down moves where there is
 
 impl Shape {
     fn of(problem: &Problem<'_>) -> Result<Self, Decline> {
-        const MOVES: Decline =
-            Decline::Moves("right/down, right/down/diagonal or orthogonal moves");
         let (start, end) = problem.only_ends()?;
         if problem.is_orthogonal() {
             return Self::free_walk(problem, start, end);
         }
-        let quadrant = Quadrant::of(problem, start).ok_or(MOVES)?;
-        let Some(end) = quadrant.place(end) else {
-            return Ok(Self::Unreachable);
-        };
-        let paths = quadrant.staircase(Pos::default(), end);
-        if problem.is_right_down() {
+        let Some(quadrant) = Quadrant::of(problem)? else { return Ok(Self::Unreachable) };
+        let (paths, end) = (quadrant.whole(), quadrant.end);
+        if problem.offsets().is_some_and(|offsets| offsets.len() == 2) {
             let fits = problem.lengths().holds(paths.steps());
             Ok(if fits { Self::Staircase(paths) } else { Self::Unreachable })
         } else if !paths.is_free() {
@@ -106,6 +101,26 @@ impl Shape {
             Ok(Self::Delannoy(end.row as u64, end.col as u64))
         } else {
             Err(Decline::Length("every length to be allowed where there is a diagonal move"))
+        }
+    }
+
+    /// Under a cap, a smaller shape whose count is the same, or is beyond any cap too.
+    fn for_cap(self, cap: Option<u64>) -> Self {
+        /// So many pairs of a step down and one right can be ordered in over 2^64 ways, or else in at most one.
+        const PAIRS: u128 = 70;
+        let smaller = |Staircase { downs, rights, below, above }| {
+            let cut = downs.min(rights).saturating_sub(PAIRS);
+            let (downs, rights) = (downs - cut, rights - cut);
+            Staircase { downs, rights, below: below.min(downs), above: above.min(rights) }
+        };
+        match self {
+            _ if cap.is_none() => self,
+            Self::Staircase(paths) => Self::Staircase(smaller(paths)),
+            Self::FreeWalk(both) => Self::FreeWalk(both.map(smaller)),
+            Self::Delannoy(a, b) if u128::from(a.min(b)) > PAIRS => {
+                Self::Delannoy(PAIRS as u64, PAIRS as u64)
+            }
+            other => other,
         }
     }
 

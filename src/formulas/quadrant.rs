@@ -1,47 +1,86 @@
-//! The board as seen from a start, mirrored so that the moves go right and down.
+//! The paths between two cells, seen along [axes](Axes) on which the moves go down and right.
 
-use std::ops::RangeInclusive;
-
+use super::axes::Axes;
 use super::staircase::Staircase;
+use crate::error::Decline;
 use crate::geometry::{Offset, Pos};
 use crate::problem::Problem;
 
 pub(super) struct Quadrant {
-    start: Pos,
-    /// One step along each axis.
-    heading: Offset,
-    /// The passable diagonals of the board itself.
-    band: RangeInclusive<i128>,
+    pub(super) axes: Axes,
+    pub(super) start: Pos,
+    /// The [place](Self::place) of the end.
+    pub(super) end: Pos,
+    /// The greatest lead that the board and the band allow the steps down over those right, and the other way.
+    leads: [u128; 2],
 }
 
 impl Quadrant {
-    /// `None` unless the moves are right and down, perhaps with their sum, or a mirror image.
-    pub(super) fn of(problem: &Problem<'_>, start: Pos) -> Option<Self> {
-        Some(Self { start, heading: problem.right_down_diagonal()?, band: problem.band() })
+    /// `None` if no path leads to the end.
+    pub(super) fn of(problem: &Problem<'_>) -> Result<Option<Self>, Decline> {
+        const MOVES: Decline =
+            Decline::Moves("two moves that are not parallel, and at most their sum");
+        let ((start, end), axes) =
+            (problem.only_ends()?, problem.plain_offsets().and_then(Axes::of).ok_or(MOVES)?);
+        let mut quadrant = Self { axes, start, end, leads: [u128::MAX; 2] };
+        let Some(end) = quadrant
+            .steps_to(end)
+            .filter(|_| problem.is_passable(start) && problem.is_passable(end))
+        else {
+            return Ok(None);
+        };
+        quadrant.end =
+            Pos::new(end[0].try_into().or(Err(MOVES))?, end[1].try_into().or(Err(MOVES))?);
+        let last = |size: usize| size as i128 - 1;
+        for ([down, right], range) in [
+            ([1, 0], 0..=last(problem.rows())),
+            ([0, 1], 0..=last(problem.cols())),
+            ([-1, 1], problem.band()),
+        ] {
+            let gains =
+                quadrant.axes.0.map(|Offset { row, col }| down * row as i128 + right * col as i128);
+            // If neither move undoes what the other gains, a path stays between its ends.
+            if gains[0] * gains[1] < 0 {
+                let first = down * start.row as i128 + right * start.col as i128;
+                let room = |gain: i128| {
+                    first.abs_diff(if gain > 0 { *range.end() } else { *range.start() })
+                };
+                let leads = gains.map(|gain| room(gain) / gain.unsigned_abs());
+                if gains[0] == -gains[1] {
+                    quadrant.leads = [0, 1].map(|axis| quadrant.leads[axis].min(leads[axis]));
+                } else if leads[0] < end[0] || leads[1] < end[1] {
+                    return Err(Decline::Board("moves that could not leave the board"));
+                }
+            }
+        }
+        Ok(Some(quadrant))
     }
 
-    /// The steps down and right that lead to `pos`, if it lies ahead and within the band.
+    fn steps_to(&self, pos: Pos) -> Option<[u128; 2]> {
+        let (from, to, area) =
+            (self.axes.place(self.start), self.axes.place(pos), self.axes.area());
+        let steps = |gap: i128| (gap >= 0 && gap % area == 0).then(|| (gap / area) as u128);
+        Some([steps(to[0] - from[0])?, steps(to[1] - from[1])?])
+    }
+
+    /// The steps down and right that lead to `pos`, if a path can pass it.
     pub(super) fn place(&self, pos: Pos) -> Option<Pos> {
-        let ahead = |from: usize, to: usize, step: isize| {
-            if step > 0 { to.checked_sub(from) } else { from.checked_sub(to) }
-        };
-        let row = ahead(self.start.row, pos.row, self.heading.row)?;
-        let col = ahead(self.start.col, pos.col, self.heading.col)?;
-        let within = |pos: Pos| self.band.contains(&pos.diagonal());
-        (within(self.start) && within(pos)).then_some(Pos::new(row, col))
+        let [downs, rights] = self.steps_to(pos)?;
+        let is_within = downs.saturating_sub(rights) <= self.leads[0]
+            && rights.saturating_sub(downs) <= self.leads[1];
+        (is_within && downs <= self.end.row as u128 && rights <= self.end.col as u128)
+            .then(|| Pos::new(downs as usize, rights as usize))
     }
 
     /// The paths between two places, of which `to` lies ahead of `from`.
     pub(super) fn staircase(&self, from: Pos, to: Pos) -> Staircase {
         let (downs, rights) = ((to.row - from.row) as u128, (to.col - from.col) as u128);
-        let origin = self.start.diagonal() + self.heading.col as i128 * from.diagonal();
-        let (low, high) = (self.band.start().abs_diff(origin), self.band.end().abs_diff(origin));
-        let (below, above) = match (self.heading.row, self.heading.col) {
-            (1, 1) => (low, high),
-            (-1, -1) => (high, low),
-            // Every step crosses the diagonals the same way, so a path stays between its ends.
-            _ => (downs, rights),
-        };
+        let below = self.leads[0].saturating_add_signed(from.diagonal());
+        let above = self.leads[1].saturating_add_signed(-from.diagonal());
         Staircase { downs, rights, below: below.min(downs), above: above.min(rights) }
+    }
+
+    pub(super) fn whole(&self) -> Staircase {
+        self.staircase(Pos::default(), self.end)
     }
 }

@@ -1,7 +1,7 @@
 //! Right/down paths on a board of any size, round a list of walls.
 //!
-//! **When.** There is one start and one end, the moves are right and down or a mirror image, and the
-//! only other constraints are avoided cells, a band and the length.
+//! **When.** There is one start and one end, there are two moves, such as right and down, and
+//! the only other constraints are avoided cells, a band and the length.
 //!
 //! **Why it is right.** A path that meets a wall has a first one. So the paths that reach a cell and
 //! meet no wall before it are all the paths there, less those that reach some earlier wall in this
@@ -66,7 +66,7 @@ impl Counter for SparseWalls {
         let Some(rectangle) = Rectangle::of(problem)? else {
             return Ok(BigUint::ZERO);
         };
-        let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.end]))?;
+        let mut stops = Buffer::collect(rectangle.walls().chain([rectangle.quadrant.end]))?;
         stops.sort_unstable();
         Binomials::with(rectangle.demand(stops.len()), context.modulus(), |source| match source {
             Binomials::Modular(source) if rectangle.whole.is_free() => {
@@ -80,9 +80,8 @@ impl Counter for SparseWalls {
 /// The box between the start and the end. Its positions count from the start.
 struct Rectangle<'a> {
     quadrant: Quadrant,
-    end: Pos,
     whole: Staircase,
-    /// The avoided cells in the box's rows, at their places on the board.
+    /// At their places on the board.
     avoided: &'a [Pos],
 }
 
@@ -90,25 +89,20 @@ impl<'a> Rectangle<'a> {
     /// `None` if no path fits.
     fn of(problem: &'a Problem<'_>) -> Result<Option<Self>, Decline> {
         problem.require(Feature::Avoid)?;
-        let (start, end) = problem.only_ends()?;
-        let quadrant = Quadrant::of(problem, start)
-            .filter(|_| problem.is_right_down())
-            .ok_or(Decline::Moves("right/down moves, or a mirror image"))?;
-        let avoided = problem.avoided();
-        let first = avoided.partition_point(|wall| wall.row < start.row.min(end.row));
-        let last = avoided.partition_point(|wall| wall.row <= start.row.max(end.row));
-        let rectangle = quadrant.place(end).map(|end| Self {
-            whole: quadrant.staircase(Pos::default(), end),
-            avoided: &avoided[first..last],
+        if problem.offsets().is_none_or(|offsets| offsets.len() != 2) {
+            return Err(Decline::Moves("two moves, such as right and down"));
+        }
+        let quadrant =
+            Quadrant::of(problem)?.filter(|it| problem.lengths().holds(it.whole().steps()));
+        Ok(quadrant.map(|quadrant| Self {
+            whole: quadrant.whole(),
             quadrant,
-            end,
-        });
-        Ok(rectangle.filter(|rectangle| problem.lengths().holds(rectangle.whole.steps())))
+            avoided: problem.avoided(),
+        }))
     }
 
     fn walls(&self) -> impl Iterator<Item = Pos> {
-        let ahead = self.avoided.iter().filter_map(|&wall| self.quadrant.place(wall));
-        ahead.filter(|wall| wall.col <= self.end.col)
+        self.avoided.iter().filter_map(|&wall| self.quadrant.place(wall))
     }
 
     fn demand(&self, stops: usize) -> Demand {

@@ -157,3 +157,10 @@ impl Csr {
         Ok((order.len() == self.rows()).then_some(order))
     }
 }
+
+/// The place of each node in `order`.
+pub(crate) fn places_in(order: &[u32]) -> Result<Buffer<u32>> {
+    let mut places = Buffer::filled(order.len(), 0)?;
+    (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
+    Ok(places)
+}

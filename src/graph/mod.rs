@@ -24,7 +24,7 @@ mod words;
 pub(crate) use bfs::{FAR, breadth_first, distances};
 pub(crate) use builder::Builder;
 pub(crate) use components::Components;
-pub(crate) use csr::Csr;
+pub(crate) use csr::{Csr, places_in};
 pub use digraph::Graph;
 pub(crate) use node_table::NodeTable;
 pub(crate) use optimal::{Optima, keep_best};

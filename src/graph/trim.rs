@@ -2,7 +2,8 @@
 
 use super::{Builder, FAR, Graph};
 use crate::error::Result;
-use crate::limits::Buffer;
+use crate::geometry::Pos;
+use crate::limits::{Buffer, tick};
 
 impl Graph {
     /// The part that walks of at most `limit` steps can use. With `keeps_reverse_steps`, every step
@@ -21,6 +22,46 @@ impl Graph {
             |node| fits(before[node as usize], 0, after[node as usize]),
             |from, _, to| keeps_reverse_steps || fits(before[from as usize], 1, after[to as usize]),
         )
+    }
+
+    /// The part that walks of at most `limit` steps can use, if they pass some cells in order. It has one node on
+    /// each cell. Steps are dropped only if there is no time for a detour.
+    pub(crate) fn through(self, stops: &[Pos], limit: u64) -> Result<Self> {
+        const MOST_STOPS: usize = 64;
+        if limit >= self.len() as u64 || stops.len() > MOST_STOPS {
+            return Ok(self);
+        }
+        let (cells, backwards) = (self.cells()?, self.predecessors()?);
+        let stops = stops.iter().map(|pos| Vec::from_iter(cells.find(pos)));
+        let stops = Vec::from_iter(
+            [self.starts.to_vec()].into_iter().chain(stops).chain([self.end_nodes().collect()]),
+        );
+        // For each step and each node, the fewest steps that it adds to a leg.
+        let mut detours = Buffer::filled(self.steps.items().len(), u64::MAX)?;
+        let (mut at_node, mut fewest) = (Buffer::filled(self.len(), u64::MAX)?, 0);
+        for leg in stops.windows(2) {
+            let before = self.steps.distances(leg[0].iter().copied())?;
+            let after = backwards.distances(leg[1].iter().copied())?;
+            let via = |from: u32, to: u32| {
+                u64::from(before[from as usize]) + u64::from(after[to as usize])
+            };
+            let direct = self.nodes().map(|node| via(node, node)).min().unwrap_or(0);
+            tick(detours.len())?;
+            for ((from, to), detour) in self.steps.pairs().zip(detours.iter_mut()) {
+                *detour = (via(from, to) + 1).saturating_sub(direct).min(*detour);
+            }
+            self.nodes()
+                .zip(at_node.iter_mut())
+                .for_each(|(node, it)| *it = (via(node, node) - direct).min(*it));
+            fewest += direct;
+        }
+        let slack = limit.checked_sub(fewest);
+        let mut kept = self.filtered(
+            |node| Some(at_node[node as usize]) <= slack,
+            |_, step, _| slack != Some(0) || detours[step] == 0,
+        )?;
+        kept.is_two_way = self.is_two_way && slack != Some(0);
+        Ok(kept)
     }
 
     /// The nodes and steps that pass the tests. A step is shown as its source, number and target.

@@ -3,15 +3,10 @@
 use super::budget::{allowing, check};
 use crate::error::{Decline, Error, ErrorKind, Result};
 
-/// An [`attempt`] of at most half a second.
+/// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, more than half a second, or
+/// too much memory.
 pub(crate) fn briefly<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
-    attempt(nanoseconds.min(5e8), test)
-}
-
-/// What `test` says, or `false` or `None` if it needs more than so many nanoseconds, or too much
-/// memory.
-pub(crate) fn attempt<T: Default>(nanoseconds: f64, test: impl FnOnce() -> Result<T>) -> Result<T> {
-    match allowing(nanoseconds, test) {
+    match allowing(nanoseconds.min(5e8), test) {
         Err(error)
             if error == Error::Declined(Decline::Spent) || error.kind() == ErrorKind::Memory =>
         {

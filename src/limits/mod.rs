@@ -6,7 +6,7 @@
 //! | hold memory | [`Buffer`] in place of `Vec`, or [`reserve`] |
 //! | use threads | [`map`] |
 //! | report progress | [`progress`], within a [`stage`] |
-//! | try something for a while | [`attempt()`], or [`allowing`] |
+//! | try something for a while | [`briefly`], or [`allowing`] |
 
 mod attempt;
 mod budget;
@@ -19,7 +19,7 @@ mod pool;
 mod scratch;
 mod settings;
 
-pub(crate) use attempt::{attempt, briefly};
+pub(crate) use attempt::briefly;
 pub(crate) use budget::{
     Budget, allowing, check, has_allowance, part, progress, report, stage, tick,
 };

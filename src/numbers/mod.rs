@@ -10,7 +10,9 @@ pub(crate) mod fixtures;
 mod format;
 mod list;
 mod modulus;
+mod random;
 mod ranks;
+mod rounded;
 mod weights;
 mod words;
 
@@ -19,6 +21,8 @@ pub(crate) use counts::Counts;
 pub(crate) use format::Format;
 pub(crate) use list::Numbers;
 pub(crate) use modulus::{Modulus, add_mod, difference, one, reduced};
+pub(crate) use random::{Random, below, word_below};
 pub(crate) use ranks::{MOST_RANK, NO_RANK, ZERO_RANK, is_rank};
+pub(crate) use rounded::Rounded;
 pub(crate) use weights::times;
 pub(crate) use words::{add_words, from_words, join_digits, significant, wide_product};

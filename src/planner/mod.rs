@@ -1,14 +1,13 @@
 //! The one place where a method is chosen, for every kind of answer.
 //!
-//! The problem is first [rewritten](rewrite) as an easier one with the same paths. If its
+//! The problem is first [rewritten](rewrites) as an easier one with the same paths. If its
 //! [`verdict()`] does not settle the answer, the counters are [compared](choice), and the quickest
 //! that understands the problem and fits in memory does the work.
 
 mod choice;
-mod enclosure;
 mod plan;
 mod question;
-mod rewrite;
+mod rewrites;
 mod verdict;
 
 use std::sync::Arc;
@@ -16,7 +15,7 @@ use std::sync::Arc;
 use choice::Choice;
 pub use plan::Plan;
 use question::Question;
-pub(crate) use rewrite::simplify;
+pub(crate) use rewrites::simplify;
 pub(crate) use verdict::{Verdict, has_endless_walks, verdict};
 
 use crate::counter::{Context, Counter, Estimate, Job, Reader, Solver};

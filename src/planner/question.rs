@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use num_bigint::BigUint;
 
-use super::rewrite::simplify;
+use super::rewrites::simplify;
 use super::verdict::{Verdict, has_endless_walks, verdict};
 use crate::answer::Answer;
 use crate::counter::{Context, Job, NoPaths, Reader};
@@ -64,11 +64,11 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             one_length: None,
             is_unchecked: Cell::new(false),
         };
-        // Each width is a board of its own, and none of this holds for them all.
+        question.simple = simplify(stated, context)?;
+        // Each width is a board of its own, and no verdict holds for them all.
         if stated.spec().per_width {
             return Ok(question);
         }
-        question.simple = simplify(stated, context)?;
         // Under a cap, the error of an objective that grows without end must be told from enough paths.
         let may_wait = context.answer() != Answer::GeneratingFunction
             && (context.cap().is_none() || question.problem().spec().objectives.is_empty());

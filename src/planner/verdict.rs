@@ -1,6 +1,8 @@
 //! What can be said of a problem before any counter runs: no paths, or infinitely many.
 
-use crate::analysis::{check_cycle_rules, check_steps, has_nearby_cycle, walks};
+use crate::analysis::{
+    check_cycle_rules, check_steps, has_nearby_cycle, lacks_letters, legs_must_cross, walks,
+};
 use crate::error::Result;
 use crate::feature::{Features, set_of};
 use crate::geometry::Pos;
@@ -57,6 +59,12 @@ fn obstacle(problem: &Problem<'_>) -> Result<Option<&'static str>> {
         "a cell that must be visited is blocked or out of reach"
     } else if !parity_allows(problem)? {
         "the cells do not add up, by number or by their colours on a chessboard"
+    } else if problem.fewest_steps() > limit {
+        "the ends are too far apart"
+    } else if legs_must_cross(problem) {
+        "two of the legs would have to cross"
+    } else if lacks_letters(problem)? {
+        "the board has too few of a letter"
     } else {
         return Ok(None);
     }))

@@ -47,7 +47,7 @@ impl Terrain<'_> {
         Self { band: terrain.whole_band(), ..terrain }
     }
 
-    pub(super) fn whole_window(&self) -> Window {
+    pub(crate) fn whole_window(&self) -> Window {
         Window { rows: 0..self.rows, cols: 0..self.cols }
     }
 
@@ -219,7 +219,7 @@ pub(crate) struct CellSet<'a> {
 
 impl<'a> CellSet<'a> {
     pub(crate) fn of(pos: Pos) -> Self {
-        Self { stated: true, named: SortedList::from_iter([pos]), ..Self::default() }
+        Self::from_iter([pos])
     }
 
     pub(crate) fn add_named(&mut self, cells: impl IntoIterator<Item = Pos>) {
@@ -239,7 +239,7 @@ impl<'a> CellSet<'a> {
     }
 
     /// Moves each named cell to where `moved` puts it, or drops it.
-    pub(super) fn move_named(&mut self, moved: impl Fn(Pos) -> Option<Pos>) {
+    pub(crate) fn move_named(&mut self, moved: impl Fn(Pos) -> Option<Pos>) {
         self.named.filter_map(moved);
     }
 
@@ -298,6 +298,12 @@ impl<'a> CellSet<'a> {
         self.is_all()
             || self.named.binary_search(&pos).is_ok()
             || self.tests.iter().any(|test| single(|flag| test(pos, flag)))
+    }
+}
+
+impl FromIterator<Pos> for CellSet<'_> {
+    fn from_iter<I: IntoIterator<Item = Pos>>(cells: I) -> Self {
+        Self { stated: true, named: cells.into_iter().collect(), ..Self::default() }
     }
 }
 

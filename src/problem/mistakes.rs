@@ -24,7 +24,7 @@ impl<'a> Spec<'a> {
         if let Some(mistake) = &self.mistake {
             return Err(mistake.clone());
         }
-        if matches!(self.shape, Shape::Hexagonal) && wraps_rows && rows % 2 == 1 {
+        if matches!(self.shape, Shape::Hexagonal { .. }) && wraps_rows && rows % 2 == 1 {
             return Err(Error::OddHexagonRows { rows });
         }
         self.terrain.check("start", self.starts.named())?;
@@ -113,7 +113,7 @@ impl Board for Spec<'_> {
             (MoveSet::Uniform(known), _) | (_, Shape::Offsets(known) | Shape::Slides(known)) => {
                 missing.retain(|direction| known.binary_search(direction).is_err())
             }
-            (_, Shape::Hexagonal) => {
+            (_, Shape::Hexagonal { .. }) => {
                 missing.retain(|&direction| !Hexagonal::DIRECTIONS.contains(&direction.into()))
             }
             _ if missing.is_empty()

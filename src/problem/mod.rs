@@ -4,6 +4,7 @@ mod cache;
 mod cell_index;
 mod cells;
 mod corners;
+mod distance;
 mod expander;
 mod mistakes;
 mod moves;
@@ -11,6 +12,7 @@ mod narrow;
 mod parity;
 mod reach;
 mod repeats;
+mod reversal;
 mod spec;
 mod stepper;
 mod window;
@@ -29,15 +31,21 @@ pub(crate) use spec::{Alphabet, MoveSet, Revisits, Spec};
 pub(crate) use stepper::Stepper;
 pub(crate) use window::Window;
 
+use crate::batch::is_any_set;
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Pos};
 use crate::graph::{Graph, Walks};
 use crate::lengths::Lengths;
+use crate::limits::tick;
 use crate::rules::Form;
 use crate::rules::legs::{Family, Waypoints};
 use crate::rules::quota::Visiting;
+use crate::rules::schedule::Schedule;
 use cache::Cache;
+
+/// What a rewrite gives: an easier problem with the same answer, if it finds one.
+pub(crate) type Simpler<'a> = Result<Option<Problem<'a>>>;
 
 /// A checked query, as a [`Counter`](crate::Counter) sees it.
 ///
@@ -45,8 +53,8 @@ use cache::Cache;
 /// [`rules`](Self::rules) judges steps and paths by the rest, and [`walks`](Self::walks) folds nearly
 /// all of them into one graph.
 ///
-/// The planner may first rewrite the query as an easier one with the same paths, so the moves,
-/// lengths, avoided cells and waypoints may differ from those given. A counter of your own that
+/// The planner may first rewrite the query as an easier one with the same answer, so the moves, ends,
+/// lengths, avoided cells and rules may differ from those given. A counter of your own that
 /// declines is then offered the query as it was stated.
 pub struct Problem<'a> {
     spec: Arc<Spec<'a>>,
@@ -102,9 +110,8 @@ impl<'a> Problem<'a> {
         let has_one_length =
             self.has(Feature::Hamiltonian) || lengths.exact().is_some() || forced.is_some();
         // A word keeps its length, by which a counter knows how many letters to read.
-        // What is idle on the whole board need not be on a narrower one.
-        if !self.spec.rules.has_word() && !self.spec.per_width {
-            if let Some(steps) = forced {
+        if !self.spec.rules.has_word() {
+            if let Some(steps) = forced.filter(|_| !self.spec.per_width) {
                 lengths = if lengths.holds(steps) { Lengths::ANY } else { Lengths::NONE };
             }
             let is_idle = |max: u64| u128::from(max) >= self.most_steps();
@@ -210,6 +217,11 @@ impl<'a> Problem<'a> {
     #[must_use]
     pub fn visiting(&self) -> &[Pos] {
         self.spec.rules.get().map_or(&[], |Visiting(cells)| cells)
+    }
+
+    /// The cells that are given for a step, each with its number, sorted.
+    pub(crate) fn cells_at_steps(&self) -> &[(u64, Pos)] {
+        self.spec.rules.get().map_or(&[], |Schedule(cells)| cells)
     }
 
     /// The avoided cells, sorted.
@@ -330,6 +342,28 @@ impl<'a> Problem<'a> {
         self.has(Feature::Hamiltonian) || self.visiting().binary_search(&pos).is_ok()
     }
 
+    /// The cells of the window whose flags `test` leaves set, a run at a time, unless they are more than `most`.
+    pub(crate) fn few_cells(
+        &self,
+        most: usize,
+        test: impl Fn(Pos, &mut [bool]),
+    ) -> Result<Option<Vec<Pos>>> {
+        let (mut cells, mut flags) = (Vec::new(), [false; RUN]);
+        for (first, len) in self.terrain().runs(self.window()) {
+            tick(8 + len / 4)?;
+            flags[..len].fill(true);
+            test(first, &mut flags[..len]);
+            if is_any_set(&flags[..len]) {
+                let found = (first.col..).zip(&flags[..len]).filter(|it| *it.1).take(most + 1);
+                cells.extend(found.map(|(col, _)| Pos::new(first.row, col)));
+                if cells.len() > most {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(cells))
+    }
+
     /// Whether the first objective is the fewest steps.
     pub(crate) fn is_shortest_first(&self) -> bool {
         self.spec.objectives.first().is_some_and(|first| first.feature() == Feature::Shortest)
@@ -361,7 +395,7 @@ impl<'a> Problem<'a> {
 
     /// The lengths that are allowed, given that there are `cells` passable cells.
     pub(crate) fn lengths_over(&self, cells: u64) -> Lengths {
-        let more_cells = if self.has(Feature::Cycles) { 0 } else { 1 + self.jumps() };
+        let more_cells = self.more_cells();
         match (self.has(Feature::SelfAvoiding), self.has(Feature::Hamiltonian)) {
             (false, _) => self.lengths(),
             (true, false) => self.lengths().and(Lengths::from(..=cells).minus(more_cells)),

@@ -1,10 +1,9 @@
 //! What follows from the directions of the moves, without a look at any cell.
 
 use super::Terrain;
-use super::reach::window_of;
-use super::{Problem, RUN, Revisits};
-use crate::feature::Feature;
-use crate::geometry::{Offset, Pos, Reach, Step};
+use super::{Problem, RUN};
+use crate::feature::set_of;
+use crate::geometry::{Offset, Pos, Step};
 use crate::moves::Shape;
 
 impl Problem<'_> {
@@ -40,7 +39,9 @@ impl Problem<'_> {
             (None, Some(units)) => {
                 (1..units.len()).any(|at| units[..at].iter().any(|it| overlap(it, &units[at])))
             }
-            (None, None) => wraps != [false; 2] || !matches!(self.spec.shape, Shape::Hexagonal),
+            (None, None) => {
+                wraps != [false; 2] || !matches!(self.spec.shape, Shape::Hexagonal { .. })
+            }
         }
     }
 
@@ -56,10 +57,21 @@ impl Problem<'_> {
 
     /// Whether the moves all lead into one half-plane, so that no walk can come back to a cell.
     pub(crate) fn is_acyclic(&self) -> bool {
-        let Some(offsets) = self.units() else {
-            return false;
-        };
-        // Whether `next` points the same way as `edge`, or less than half a turn to its left.
+        self.rightmost_move().is_some()
+    }
+
+    /// If it [is acyclic](Self::is_acyclic), a key for cells that rises with every step.
+    pub(crate) fn progress(&self) -> Option<impl Fn(Pos) -> (i128, i128) + use<>> {
+        let Offset { row, col } = self.rightmost_move()?;
+        let [down, right] = [i32::try_from(row).ok()?, i32::try_from(col).ok()?].map(i128::from);
+        Some(move |Pos { row, col }| {
+            let (row, col) = (row as i128, col as i128);
+            (down * col - right * row, down * row + right * col)
+        })
+    }
+
+    /// A move from which every other points the same way, or less than half a turn to the left.
+    fn rightmost_move(&self) -> Option<Offset> {
         let follows = |edge: Offset, next: Offset| {
             let cross =
                 (edge.row as i128 * next.col as i128).cmp(&(edge.col as i128 * next.row as i128));
@@ -67,11 +79,11 @@ impl Problem<'_> {
                 (edge.row.signum(), edge.col.signum()) == (next.row.signum(), next.col.signum());
             next != (0, 0) && (cross.is_gt() || cross.is_eq() && same_signs)
         };
-        let rightmost = offsets
-            .iter()
-            .copied()
-            .reduce(|edge, next| if follows(edge, next) { edge } else { next });
-        rightmost.is_none_or(|edge| offsets.iter().all(|&next| follows(edge, next)))
+        let offsets = self.units()?.iter().copied();
+        let edge =
+            offsets.clone().reduce(|edge, next| if follows(edge, next) { edge } else { next });
+        let edge = edge.unwrap_or(Offset::new(0, 1));
+        offsets.clone().all(|next| follows(edge, next)).then_some(edge)
     }
 
     /// Whether every offset comes with its reverse.
@@ -87,76 +99,17 @@ impl Problem<'_> {
         self.has_symmetric_offsets() && self.spec.step_tests.is_empty()
     }
 
-    /// If the moves are right and down, perhaps with their sum, or a mirror image: that sum.
-    pub(crate) fn right_down_diagonal(&self) -> Option<Offset> {
-        let offsets = self.plain_offsets()?;
-        let along = |part: fn(&Offset) -> isize| offsets.iter().map(part).find(|&step| step != 0);
-        let (down, right) = (along(|step| step.row)?.signum(), along(|step| step.col)?.signum());
-        let moves = [(down, 0), (0, right), (down, right)].map(Offset::from);
-        let expected = moves.get(..offsets.len().max(2))?;
-        expected.iter().all(|step| offsets.contains(step)).then_some(moves[2])
-    }
-
     /// Whether the moves are just right and down, or a mirror image.
     pub(crate) fn is_right_down(&self) -> bool {
-        self.right_down_diagonal().is_some()
-            && self.offsets().is_some_and(|offsets| offsets.len() == 2)
+        matches!(self.plain_offsets(), Some(&[one, other])
+            if (one.row == 0) != (other.row == 0) && [one, other].iter().all(|it| Offset::ORTHOGONAL.contains(it)))
     }
 
-    /// The number of steps that every path has, if the moves and ends leave no choice.
-    pub(crate) fn forced_length(&self) -> Option<u128> {
-        let (start, end) = self.only_ends().ok()?;
-        self.is_right_down()
-            .then(|| start.row.abs_diff(end.row) as u128 + start.col.abs_diff(end.col) as u128)
-    }
-
-    /// A number of steps that every path has at least, whatever the lengths allow.
-    pub(crate) fn fewest_steps(&self) -> u64 {
-        /// More pairs of a start and an end than this are not looked at.
-        const MOST_PAIRS: usize = 1 << 10;
-        let (Some(offsets), Some(starts), Some(ends)) =
-            (self.plain_offsets(), self.listed_starts(), self.listed_ends())
-        else {
-            return self.loops().min().saturating_mul(3);
-        };
-        if starts.len().saturating_mul(ends.len()) > MOST_PAIRS {
-            return 0;
-        }
-        let reach = Reach::of(offsets);
-        let between = |start: &Pos, end: &Pos| {
-            reach.fewest_steps(
-                start.row.abs_diff(end.row) as u64,
-                start.col.abs_diff(end.col) as u64,
-            )
-        };
-        let pairs = starts.iter().flat_map(|start| ends.iter().map(move |end| between(start, end)));
-        pairs.min().unwrap_or(0)
-    }
-
-    /// A number of steps that no path passes, whatever the lengths allow, or `u128::MAX`.
-    pub(crate) fn most_steps(&self) -> u128 {
-        let window = window_of(&self.spec, u64::MAX);
-        let (height, width) = (window.height() as u128, window.width() as u128);
-        if !self.is_acyclic() || self.has(Feature::Family) {
-            let cells = self.rows() as u128 * self.cols() as u128;
-            return match self.spec.revisits {
-                Revisits::Allowed => u128::MAX,
-                Revisits::Trail => {
-                    cells.saturating_mul(self.offsets().map_or(cells, |it| it.len() as u128))
-                }
-                Revisits::SelfAvoiding | Revisits::Hamiltonian => cells,
-            };
-        }
-        let offsets = self.units().unwrap_or_default();
-        let one_way = |part: fn(&Offset) -> isize| {
-            offsets.iter().all(|offset| part(offset) >= 0)
-                || offsets.iter().all(|offset| part(offset) <= 0)
-        };
-        if one_way(|offset| offset.row) && one_way(|offset| offset.col) {
-            height + width
-        } else {
-            height * width
-        }
+    /// Whether walls matter even where no path could go: to a path that must cover the board, to the check that
+    /// cycles have no one-way step, and to moves that look at the board, as slides do.
+    pub(crate) fn minds_far_walls(&self) -> bool {
+        self.has_undirected_cycles() && !self.has_two_way_steps()
+            || self.has_any(set_of!(Hamiltonian, VariableMoves))
     }
 }
 

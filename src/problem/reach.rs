@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use super::cells::Terrain;
-use super::spec::{MoveSet, Spec};
+use super::spec::Spec;
 use super::window::Window;
 use crate::geometry::{Offset, Pos};
 
 /// The cells that are within `steps` steps of a start, an end and each landmark.
 pub(super) fn window_of(spec: &Spec<'_>, steps: u64) -> Window {
     let Terrain { rows, cols, wraps, .. } = spec.terrain;
-    let moves = match &spec.moves {
-        _ if spec.family().is_some() => None,
-        MoveSet::Uniform(offsets) => Some((&**offsets, steps)),
-        MoveSet::Varying(_) => spec.slides().map(|units| (units, u64::MAX)),
+    let moves = match spec.offsets_before_wrapping() {
+        // The ends of a narrower board are elsewhere.
+        _ if spec.family().is_some() || spec.per_width => None,
+        Some(offsets) => Some((offsets, steps)),
+        None => spec.slides().map(|units| (units, u64::MAX)),
     };
     let along = |size: usize, wraps: bool, part, place| match moves.filter(|_| !wraps) {
         Some((offsets, steps)) => extent(spec, steps, size, offsets, part, place),

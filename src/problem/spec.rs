@@ -215,6 +215,19 @@ impl<'a> Spec<'a> {
         }
     }
 
+    /// Offsets among which is that of every step, if no edge wraps and they are known.
+    pub(crate) fn bounding_offsets(&self) -> Option<&[Offset]> {
+        self.offsets_before_wrapping().filter(|_| self.terrain.wraps == [false; 2])
+    }
+
+    pub(super) fn offsets_before_wrapping(&self) -> Option<&[Offset]> {
+        match (&self.moves, &self.shape) {
+            (MoveSet::Uniform(offsets), _) => Some(offsets),
+            (_, Shape::Hexagonal { slides: false }) => Some(&Offset::KING),
+            _ => None,
+        }
+    }
+
     /// Whether the rules on steps allow one between two passable cells.
     #[inline]
     pub(crate) fn allows_step(&self, step: Step) -> bool {

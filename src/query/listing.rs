@@ -96,7 +96,9 @@ impl<'a, T: Sync> Query<'a, T> {
     /// ```
     pub fn nth(&self, number: impl TryInto<BigUint>) -> Result<Option<Vec<Pos>>> {
         let number: BigUint = number.try_into().map_err(|_| Error::NegativeNumber)?;
-        self.numbered()?.get(number)
+        self.prepared(Answer::Numbered, None, |problem, _| {
+            Numbered::unprepared(problem, &self.planner).look_up(&number)
+        })
     }
 
     /// Prepares to look up many paths by their numbers. [`Numbered`] has an example.

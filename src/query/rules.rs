@@ -102,7 +102,7 @@ impl<'a, T: Sync> Query<'a, T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn no_corner_cutting(mut self) -> Self {
-        if matches!(self.spec.shape, Shape::Hexagonal) {
+        if matches!(self.spec.shape, Shape::Hexagonal { .. }) {
             return self;
         }
         self.spec.may_cut_corners = false;

@@ -32,7 +32,7 @@ pub(crate) use form::{Form, Quota};
 pub(crate) use merge::{Merge, add_small};
 pub(crate) use objective::{Measure, Objective};
 pub(crate) use product::Automata;
-pub(crate) use rule::{Board, Rule};
+pub(crate) use rule::{Board, Facts, Rule};
 pub(crate) use set::RuleSet;
 pub(crate) use states::StateTable;
 pub(crate) use trace::{Field, Move, Stepping, Sums, Trace, Tracer};

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::rule::too_many_cells;
+use super::rule::{OwnedRule, too_many_cells};
 use super::tallies::{Counts, Tallies, WithDirection};
-use super::{Board, Dfa, Form, Quota, Rule};
+use super::{Board, Dfa, Facts, Form, Quota, Rule};
 use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::{Pos, Step};
@@ -34,20 +34,62 @@ impl Quotas {
         self.list.push(Quota { marks, total });
     }
 
-    /// If some quotas only close edges: those edges, and the other quotas.
-    pub(crate) fn split_closed(&self) -> Option<(Vec<Edge>, Self)> {
-        let edge_of = |mark: &Mark| match mark.event {
-            Event::Edge(edge) if !mark.is_negated => Some(edge),
+    /// If some quotas can be said without a count: what they say, and the other quotas.
+    pub(crate) fn split(&self, may_close_cells: bool) -> Option<(Plainer, Self)> {
+        let can_close = |mark: &Mark| match mark.event {
+            Event::Edge(_) => !mark.is_negated,
+            Event::Visit(_) => !mark.is_negated && may_close_cells,
+            Event::Turn(_) => false,
+        };
+        let closes = |it: &Quota| it.total.exact() == Some(0) && it.marks.iter().all(can_close);
+        let visit = |quota: &Quota| match quota.marks[..] {
+            [Mark { is_negated: false, event: Event::Visit(pos) }]
+                if quota.total == (1..).into() =>
+            {
+                Some(pos)
+            }
             _ => None,
         };
-        let closes = |quota: &&Quota| {
-            quota.total.exact() == Some(0) && quota.marks.iter().all(|it| edge_of(it).is_some())
-        };
-        self.list.iter().find(closes)?;
-        let closed = self.list.iter().filter(closes).flat_map(|quota| &quota.marks);
-        let list = self.list.iter().filter(|quota| !closes(quota)).cloned().collect();
-        Some((closed.filter_map(edge_of).collect(), Self { list, ..*self }))
+        let is_plain = |quota: &&Quota| closes(quota) || visit(quota).is_some();
+        self.list.iter().find(is_plain)?;
+        let mut plainer =
+            Plainer { visits: self.list.iter().filter_map(visit).collect(), ..Plainer::default() };
+        for mark in self.list.iter().filter(|it| closes(it)).flat_map(|quota| &quota.marks) {
+            match mark.event {
+                Event::Edge(edge) => plainer.closed_edges.push(edge),
+                Event::Visit(pos) | Event::Turn(pos) => plainer.closed_cells.push(pos),
+            }
+        }
+        let list = self.list.iter().filter(|quota| !is_plain(quota)).cloned().collect();
+        Some((plainer, Self { list, ..*self }))
     }
+}
+
+/// What some quotas come to.
+#[derive(Default)]
+pub(crate) struct Plainer {
+    pub(crate) closed_edges: Vec<Edge>,
+    pub(crate) closed_cells: Vec<Pos>,
+    pub(crate) visits: Vec<Pos>,
+}
+
+/// A number that the total of a quota's marks never passes, or else one that passes `enough`.
+fn most_total(quota: &Quota, facts: &Facts<'_>, enough: u128) -> u128 {
+    let (counted, negated) = quota.by_sign();
+    // For each kind of mark, how often they can happen. A family has a cell for each jump too.
+    let mut most = [0u128; 3];
+    for mark in counted {
+        let (kind, repeats, bound) = match mark.event {
+            Event::Edge(_) => (0, facts.repeats_edges, facts.most_steps),
+            Event::Visit(_) if !facts.repeats_cells => (1, false, u128::MAX),
+            Event::Visit(_) => (1, true, facts.most_steps.saturating_add(1)),
+            Event::Turn(_) => (2, facts.repeats_cells, facts.most_turns),
+        };
+        if most[kind] <= enough && mark.event.cells().iter().all(|&pos| (facts.may_visit)(pos)) {
+            most[kind] = if repeats { bound } else { bound.min(most[kind] + 1) };
+        }
+    }
+    most.into_iter().fold(negated.len() as u128, u128::saturating_add)
 }
 
 impl Rule for Quotas {
@@ -80,6 +122,23 @@ impl Rule for Quotas {
 
     fn is_idle(&self) -> bool {
         self.list.is_empty()
+    }
+
+    fn loosened(&self, facts: &Facts<'_>) -> Option<Arc<dyn OwnedRule>> {
+        let total = |quota: &Quota| {
+            // A puzzle's many exact quotas are not worth a look.
+            let most = quota
+                .total
+                .max()
+                .filter(|&most| quota.total.min() < most || quota.marks.len() == 1);
+            most.map_or(quota.total, |most| {
+                quota.total.given(most_total(quota, facts, most.into()))
+            })
+        };
+        self.list.iter().find(|it| total(it) != it.total || it.total == Lengths::ANY)?;
+        let looser = self.list.iter().map(|it| Quota { total: total(it), ..it.clone() });
+        let list = looser.filter(|quota| quota.total != Lengths::ANY).collect();
+        Some(Arc::new(Self { list, ..*self }))
     }
 
     fn obstacle(&self, _: u64) -> Option<&'static str> {
@@ -262,7 +321,13 @@ impl Rule for Turns {
         self.0 == Lengths::ANY
     }
 
-    fn obstacle(&self, _: u64) -> Option<&'static str> {
-        self.0.is_empty().then_some(EMPTY_RANGE)
+    fn loosened(&self, facts: &Facts<'_>) -> Option<Arc<dyn OwnedRule>> {
+        let turns = self.0.given(facts.most_turns);
+        (turns != self.0).then(|| Arc::new(Self(turns)) as _)
+    }
+
+    fn obstacle(&self, most_steps: u64) -> Option<&'static str> {
+        (self.0.is_empty().then_some(EMPTY_RANGE))
+            .or((self.0.min() > most_steps).then_some("there are more turns than a path has steps"))
     }
 }

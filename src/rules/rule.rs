@@ -1,5 +1,6 @@
 //! What a rule must say of itself.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::dfa::Dfa;
@@ -50,10 +51,31 @@ pub(crate) trait Rule: Send + Sync {
         false
     }
 
+    /// The rule without the bounds that every path keeps, if it has any. It may then be idle.
+    fn loosened(&self, _facts: &Facts<'_>) -> Option<Arc<dyn OwnedRule>> {
+        None
+    }
+
     /// Why no path of at most so many steps keeps it, if that is plain. A family's jumps are steps here.
     fn obstacle(&self, _most_steps: u64) -> Option<&'static str> {
         None
     }
+}
+
+/// A rule that borrows nothing, so that it can be found by its type.
+pub(crate) trait OwnedRule: Rule + Any {}
+
+impl<R: Rule + Any> OwnedRule for R {}
+
+/// What is known of every path, whether or not it keeps some rule.
+pub(crate) struct Facts<'f> {
+    /// Bounds, or `u128::MAX`.
+    pub(crate) most_steps: u128,
+    pub(crate) most_turns: u128,
+    /// Whether a path may be on a cell twice, and whether it may use an edge twice.
+    pub(crate) repeats_cells: bool,
+    pub(crate) repeats_edges: bool,
+    pub(crate) may_visit: &'f dyn Fn(Pos) -> bool,
 }
 
 /// The [obstacle](Rule::obstacle) of a rule that needs a visit to each of `cells`.

@@ -6,15 +6,10 @@ use std::sync::Arc;
 
 use super::form::Form;
 use super::objective::Measure;
-use super::rule::Rule;
+use super::rule::{Facts, OwnedRule, Rule};
 use crate::error::Result;
 use crate::feature::Features;
 use crate::geometry::{Pos, Step};
-
-/// A rule that borrows nothing, so that it can be found by its type.
-trait OwnedRule: Rule + Any {}
-
-impl<R: Rule + Any> OwnedRule for R {}
 
 /// Clones share the rules.
 #[derive(Clone, Default)]
@@ -58,6 +53,17 @@ impl<'a> RuleSet<'a> {
     pub(crate) fn get<R: Rule + Any>(&self) -> Option<&R> {
         let (_, rule) = self.gathered.iter().find(|(id, _)| *id == TypeId::of::<R>())?;
         (&**rule as &dyn Any).downcast_ref()
+    }
+
+    /// The rules as they are [loosened](Rule::loosened), if any is.
+    pub(crate) fn loosened(&self, facts: &Facts<'_>) -> Option<Self> {
+        let mut all = None;
+        for (place, (_, rule)) in self.gathered.iter().enumerate() {
+            if let Some(looser) = rule.loosened(facts) {
+                all.get_or_insert_with(|| self.clone()).gathered[place].1 = looser;
+            }
+        }
+        all
     }
 
     /// It is not shown the priced rules.

@@ -59,7 +59,9 @@ impl Counter for Enumerate {
     fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
         let is_traced = Tracing::suits(problem, context.answer()) && context.cap().is_none();
         // Going through every walk hardly ever beats a DP over the same graph.
-        let has_dp = !problem.has_any(Features::HISTORY) && context.cap().is_none();
+        let has_dp = !problem.has_any(Features::HISTORY)
+            && context.cap().is_none()
+            && context.answer() != Answer::Paths;
         graph_cost(problem) * if has_dp || is_traced { 1000.0 } else { 6.0 }
     }
 

@@ -13,10 +13,10 @@ use super::tally::{By, Tally};
 use super::walker::Walker;
 use crate::answer::Answer;
 use crate::counter::{Context, EdgeList, EdgeTally, Job, Listing, NoPaths, Numbering};
-use crate::error::{Decline, Result};
+use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::Buffer;
-use crate::numbers::Numbers;
+use crate::numbers::{Numbers, Random, below};
 use crate::problem::Problem;
 
 pub(super) struct Search<'p, 'a> {
@@ -161,12 +161,11 @@ struct Skipping<'a> {
 }
 
 impl Numbering for Skipping<'_> {
-    fn total(&self) -> BigUint {
-        self.total.clone()
+    fn path(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+        paths_of(&self.model)?.nth(number)
     }
 
-    fn path(&self, number: &BigUint) -> Result<Vec<Pos>> {
-        // The path is missing only if a test of the user's has changed its mind.
-        paths_of(&self.model)?.nth(number)?.ok_or(Decline::Answer(Answer::Samples).into())
+    fn sample(&self, random: Random<'_>) -> Result<Option<Vec<Pos>>> {
+        below(&self.total, random).map_or(Ok(None), |number| self.path(&number))
     }
 }

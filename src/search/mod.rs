@@ -33,7 +33,5 @@ mod tally;
 mod tracing;
 mod walker;
 
-pub(crate) use optimum::first_optimum;
-
 pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] =
     &[&tracing::Tracing, &counter::Enumerate];

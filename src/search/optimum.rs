@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::problem::Problem;
 
 /// The value of the problem's first objective on its best paths, if there is a path.
-pub(crate) fn first_optimum(problem: &Problem<'_>) -> Result<Option<i128>> {
+pub(super) fn first_optimum(problem: &Problem<'_>) -> Result<Option<i128>> {
     match exact_walks(problem)? {
         Some(walks) => Ok(walks.optima.first().map(|best| best.1)),
         None => {

@@ -1,5 +1,6 @@
 //! Splitting a problem into easier ones, each of which the planner counts by whatever suits it.
 
+mod bound;
 mod sum;
 mod waypoint_product;
 
@@ -12,4 +13,6 @@ pub(crate) const COUNTERS: &[&dyn Counter] = &[
     &sum::BothWays,
     &sum::EachEnd,
     &sum::EachWidth,
+    &bound::EachLength,
+    &bound::Residue,
 ];

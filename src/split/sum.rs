@@ -1,7 +1,7 @@
 //! Splitting the paths into classes that are easier to count, and having the planner count each.
 //!
 //! **When.** There are a few starts or ends, and the best counters want one of each; or only a
-//! least length stands in their way; or each end needs an optimum of its own; or each width
+//! least length stands in their way; or a table by end is wanted; or each width
 //! of the board is asked for; or directed cycles are the same both ways round.
 //!
 //! **Why it is right.** A path has one start, one end and one length, and a cycle one way round, so it is in
@@ -40,7 +40,8 @@ pub(super) struct Pairs;
 impl Pairs {
     fn of(problem: &Problem<'_>) -> Result<Vec<(Pos, Pos)>, Decline> {
         const MOST_PAIRS: usize = 4096;
-        let suits = problem.right_down_diagonal().is_some() || problem.is_orthogonal();
+        let suits = problem.is_acyclic() && problem.offsets().is_some_and(|it| it.len() <= 3)
+            || problem.is_orthogonal();
         let listed = problem.listed_starts().zip(problem.listed_ends());
         match listed {
             _ if !suits => Err(Decline::Moves("right/down or orthogonal moves")),
@@ -174,7 +175,7 @@ impl Counter for BothWays {
     }
 }
 
-/// The best paths to each end, found one end at a time.
+/// The paths to each end, or the best of them, found one end at a time.
 pub(super) struct EachEnd;
 
 impl EachEnd {
@@ -201,14 +202,21 @@ impl Counter for EachEnd {
     }
 
     fn answers(&self) -> &[Answer] {
-        &[Answer::OptimaByEnd, Answer::Distances]
+        &[Answer::ByEnd, Answer::OptimaByEnd, Answer::Distances]
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        problem.window().area() * graph_cost(problem)
+        let ends = problem.listed_ends().map_or(problem.window().area(), |ends| ends.len() as f64);
+        (ends - 1.0) * graph_cost(problem)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        // Otherwise the best paths to one end may beat those to another.
+        if let Some(objective) =
+            problem.spec().objectives.first().filter(|_| !problem.spec().per_end)
+        {
+            return Err(Decline::Feature(objective.feature()).into());
+        }
         let ends = Self::ends(problem)?;
         let sample = ends.clone().last().map(|end| Self::part(problem, end, usize::MAX));
         // The paths that reach an optimum may be infinitely many.
@@ -276,6 +284,16 @@ struct Parts<'p, 'a> {
 }
 
 impl<'a> Job<'a> for Parts<'_, 'a> {
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        let (ends, mut table) = (EachEnd::ends(self.problem)?, Numbers::new());
+        let parts = ends.clone().count();
+        for (done, end) in ends.enumerate() {
+            let count = || self.context.count(&EachEnd::part(self.problem, end, 0));
+            table.push_number(end, limits::part(done, parts, count)?)?;
+        }
+        Ok(table)
+    }
+
     fn optima_by_end(&mut self) -> Result<Numbers<(Pos, i128)>> {
         let (problem, context, mut table) = (self.problem, self.context, Numbers::new());
         let count = |end| context.count(&EachEnd::part(problem, end, usize::MAX));

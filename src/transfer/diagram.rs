@@ -9,7 +9,7 @@ use super::rewind::rewind;
 use super::semiring::{BATCH, Semiring};
 use super::system::{Label, Link, Stage, System};
 use crate::error::Result;
-use crate::graph::FAR;
+use crate::graph::{Csr, FAR};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::numbers::Counts;
@@ -27,19 +27,19 @@ pub(crate) struct Diagram {
     ends: Buffer<u32>,
     /// The layers in which paths may stop.
     pub(super) lengths: Lengths,
-    labels: Buffer<Label>,
+    pub(super) labels: Buffer<Label>,
     /// Where the labels of each of the system's stages begin.
-    first_labels: Buffer<u32>,
+    pub(super) first_labels: Buffer<u32>,
 }
 
 /// The completions of a layer, and of the next if there is one.
 #[derive(Clone, Copy)]
-pub(super) struct Completions<'c>(pub(super) &'c Counts, pub(super) Option<&'c Counts>);
+struct Completions<'c>(&'c Counts, Option<&'c Counts>);
 
 impl<'c> Completions<'c> {
     /// Those of the state to which `link` leads, in a diagram of so many `states`.
     #[inline]
-    pub(super) fn after(self, link: &Link, states: usize) -> Option<&'c [u64]> {
+    fn after(self, link: &Link, states: usize) -> Option<&'c [u64]> {
         match (link.to as usize).checked_sub(states) {
             None => Some(self.0.words(link.to as usize)),
             Some(to) => self.1.map(|later| later.words(to)),
@@ -83,25 +83,25 @@ impl Diagram {
         Ok(Self { labels, first_labels, ..Self::trimmed(&starts, &links, &ends, |_| true)? })
     }
 
-    /// A measure of its memory, and of the time for a pass.
-    pub(crate) fn size(&self) -> usize {
-        self.links.len()
+    /// The diagram of the paths whose links all pass `keeps`.
+    pub(super) fn keeping(&self, keeps: impl Fn(&&Link) -> bool + Copy) -> Result<Self> {
+        let mut kept = Self::trimmed(&self.starts, &self.links, &self.ends, keeps)?;
+        kept.labels.extend_from_slice(&self.labels).map(|()| kept)
     }
 
-    /// The diagram of the paths that take one of `arcs`, or of those that take none. The arcs must
-    /// be among the labels of just one stage, which every path passes.
-    pub(crate) fn taking(&self, arcs: &[u32], is_taken: bool) -> Result<Self> {
-        let takes = |label: &Label| label.arcs.iter().any(|arc| arcs.contains(arc));
-        let example = self.labels.iter().position(takes).unwrap_or(0) as u32;
-        let next = self.first_labels.partition_point(|&first| first <= example);
-        let stage = self.first_labels[next - 1]..*self.first_labels.get(next).unwrap_or(&u32::MAX);
-        let keeps = |link: &&Link| {
-            !stage.contains(&link.label) || takes(&self.labels[link.label as usize]) == is_taken
-        };
-        let mut kept = Self::trimmed(&self.starts, &self.links, &self.ends, keeps)?;
-        kept.labels.extend_from_slice(&self.labels)?;
-        kept.first_labels.extend_from_slice(&self.first_labels)?;
-        Ok(kept)
+    /// Sorts the links by the states that they leave. It gives where those of each begin, and last where they end.
+    pub(super) fn sort_links(&mut self) -> Result<Buffer<u32>> {
+        if !self.links.is_sorted_by_key(|link| link.from) {
+            let by_source = || self.links.iter().map(|&link| (link.from, link));
+            self.links = Csr::grouped(self.states(), by_source)?.into_items();
+        }
+        let mut firsts = Buffer::with_capacity(self.states() + 1)?;
+        for (place, link) in self.links.iter().enumerate() {
+            firsts.extend_to(link.from as usize + 1, Buffer::<u32>::number(place)?)?;
+        }
+        firsts
+            .extend_to(self.states() + 1, Buffer::<u32>::number(self.links.len())?)
+            .map(|()| firsts)
     }
 
     /// What lies on a path whose links all pass `keeps`.

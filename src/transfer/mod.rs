@@ -16,6 +16,7 @@
 mod best;
 mod diagram;
 mod graded;
+mod narrowing;
 mod rewind;
 mod semiring;
 mod system;
@@ -24,10 +25,11 @@ mod unrank;
 pub(crate) use best::only_cheapest;
 pub(crate) use diagram::Diagram;
 pub(crate) use graded::Grading;
+pub(crate) use narrowing::{Count, Narrowing};
 pub(crate) use rewind::rewind;
 pub(crate) use semiring::{Semiring, Weighted};
 pub(crate) use system::{End, Label, Link, Stage, StageBuffer, System};
-pub(crate) use unrank::Unranker;
+pub(crate) use unrank::{Route, Unranker, falls_in};
 
 use crate::error::Result;
 use crate::limits::tick;

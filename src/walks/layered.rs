@@ -47,7 +47,7 @@ pub(super) fn graph_threshold(problem: &Problem<'_>, has_flat_rival: bool) -> f6
 
 /// About how many moves leave a cell.
 pub(super) fn moves(problem: &Problem<'_>) -> f64 {
-    match (problem.offsets(), problem.units(), problem.walk_graph.value()) {
+    match (problem.offsets(), problem.spec().slides(), problem.walk_graph.value()) {
         (Some(offsets), ..) => offsets.len() as f64,
         (.., Some(walks)) => walks.graph().degree() as f64,
         (_, Some(slides), _) => {

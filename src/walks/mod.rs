@@ -17,14 +17,16 @@
 //!
 //! These build no graph. The first two are each a [`pass`] over any [values](crate::values).
 //! Answers that look at the walks again, such as samples, take the
-//! [`whole_graph`], or as little of it as a [`partial_search`] finds.
+//! [`whole_graph`], or as little of it as a [`partial_search`] finds. The [`first_walks`] of a list need none.
 
 mod dense;
+mod first_walks;
 mod growth;
 mod layered;
 mod layers;
 mod layout;
 mod lines;
+mod long_strip;
 mod partial_search;
 mod pass;
 mod recurrence;
@@ -50,8 +52,10 @@ pub(crate) const COUNTERS: &[&dyn crate::counter::Counter] = &[
     &layers::LIST,
     &layers::BreadthFirst,
     &settle::Settle,
+    &first_walks::FirstWalks,
     &partial_search::PartialSearch,
     &whole_graph::WholeGraph,
+    &long_strip::LongStrip,
     &recurrence::Recurrence,
     &recurrence::FirstTerms,
 ];

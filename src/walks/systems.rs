@@ -3,17 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
-use crate::graph::{Csr, FAR, Graph, Walks};
+use crate::graph::{Csr, FAR, Graph, Walks, places_in};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
 use crate::transfer::{End, Link, Stage, StageBuffer, System};
-
-/// The place of each node in `order`.
-pub(super) fn places_in(order: &[u32]) -> Result<Buffer<u32>> {
-    let mut places = Buffer::filled(order.len(), 0)?;
-    (0..).zip(order).for_each(|(place, &node)| places[node as usize] = place);
-    Ok(places)
-}
 
 /// A graph with no cycle. Each node is one state, and a stage is the next few in topological order.
 pub(super) struct InOrder<'w> {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::systems::{InOrder, Stepwise, places_in};
+use super::systems::{InOrder, Stepwise};
 use crate::answer::Answer;
 use crate::counter::{Numbering, Transfer};
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::graph::{FAR, Walks};
+use crate::graph::{FAR, Walks, places_in};
 use crate::lengths::Lengths;
 use crate::limits::{self, Buffer, tick};
-use crate::numbers::Numbers;
-use crate::transfer::{Diagram, Grading, Link, System, Unranker, tally};
+use crate::numbers::{Numbers, Random};
+use crate::transfer::{Diagram, Grading, Link, Route, System, Unranker, tally};
 
 pub(super) struct WalkTransfer {
     walks: Arc<Walks>,
@@ -128,16 +128,23 @@ struct NumberedWalks {
     paths: Unranker,
 }
 
+impl NumberedWalks {
+    fn cells_of(&self, (start, steps): Route) -> Result<Vec<Pos>> {
+        let graph = self.walks.graph();
+        let nodes = steps.iter().map(|&step| graph.steps().items()[step as usize]);
+        Ok(Buffer::collect(
+            [graph.starts()[start]].into_iter().chain(nodes).map(|it| graph.pos(it)),
+        )?
+        .into_vec())
+    }
+}
+
 impl Numbering for NumberedWalks {
-    fn total(&self) -> BigUint {
-        self.paths.total()
+    fn path(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
+        self.paths.unrank(number)?.map(|route| self.cells_of(route)).transpose()
     }
 
-    fn path(&self, number: &BigUint) -> Result<Vec<Pos>> {
-        let (graph, mut cells) = (self.walks.graph(), Buffer::filled(1, Pos::default())?);
-        let start =
-            self.paths.unrank(number, |step| cells.push(graph.pos(graph.steps().items()[step])))?;
-        cells[0] = graph.pos(graph.starts()[start]);
-        Ok(cells.into_vec())
+    fn sample(&self, random: Random<'_>) -> Result<Option<Vec<Pos>>> {
+        self.paths.sample(random)?.map(|route| self.cells_of(route)).transpose()
     }
 }

@@ -132,8 +132,11 @@ fn other_problems_are_declined() {
         decline(right_down.corner_to_corner().avoid([(1, 1)])),
         Decline::Feature(Feature::Avoid)
     );
-    assert!(matches!(decline(board.paths(King).corner_to_corner().steps(9)), Decline::Moves(_)));
-    assert!(matches!(decline(board.paths([(0, 2), (1, 0)]).corner_to_corner()), Decline::Moves(_)));
+    assert!(matches!(decline(board.paths(King).corner_to_corner().steps(10)), Decline::Moves(_)));
+    assert!(matches!(
+        decline(board.paths([(0, 2), (1, 0), (1, 1)]).corner_to_corner()),
+        Decline::Moves(_)
+    ));
     assert!(matches!(decline(delannoy.clone().band(-1..=1)), Decline::Moves(_)));
     for lengths in [10..=10, 8..=15, 9..=16] {
         assert!(matches!(decline(delannoy.clone().steps(lengths)), Decline::Length(_)));

@@ -26,7 +26,17 @@ fn changing_a_number_changes_the_method() {
             huge.paths(RightDown).corner_to_corner().avoid(walls(100_000)).via((7, 9)),
             "waypoint-product",
         ),
-        (large.paths(RightDown).corner_to_corner().passable_at(|pos| pos != (5, 5)), "layered"),
+        (
+            large.paths(RightDown).corner_to_corner().passable_at(|pos| pos != (5, 5)),
+            "sparse-walls",
+        ),
+        (
+            large
+                .paths(RightDown)
+                .corner_to_corner()
+                .passable_at(|pos| pos.row % 9 + pos.col % 9 != 16),
+            "layered",
+        ),
         (twelve.paths(King).steps(100), "layered"),
         (twelve.paths(King).steps(1 << 60), "recurrence"),
         (twelve.paths(Orthogonal).corner_to_corner().self_avoiding(), "ranked-frontier"),
@@ -228,7 +238,7 @@ fn a_search_on_few_cells_uses_bitboards() {
 #[test]
 fn a_forced_counter_never_gives_way() {
     let board = Grid::open(4, 4);
-    let walks = board.paths(RightDown).corner_to_corner().using("closed-form");
+    let walks = board.paths(RightDown).corner_to_corner().avoid([(1, 1)]).using("sparse-walls");
     let snakes =
         board.paths(Orthogonal).corner_to_corner().self_avoiding().using("ranked-frontier");
     for query in [walks, snakes] {
@@ -266,6 +276,6 @@ fn the_reason_to_decline_is_true_of_every_form_of_a_counter() {
     let board = Grid::open(5, 5);
     let paths = board.paths(Orthogonal).steps(6).turns(2);
     assert_eq!(paths.explain().unwrap().decline("sum"), Some(Decline::Feature(Feature::Turns)));
-    let plan = paths.explain_for(Answer::Paths, None).unwrap();
-    assert_eq!(plan.decline("layered"), Some(Decline::Answer(Answer::Paths)));
+    let plan = paths.explain_for(Answer::ByWidth, None).unwrap();
+    assert_eq!(plan.decline("layered"), Some(Decline::Answer(Answer::ByWidth)));
 }

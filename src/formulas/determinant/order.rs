@@ -21,12 +21,10 @@
 //! likewise. If no two leads meet, disjoint paths stay so, and the far tips may form staircases.
 
 use crate::error::{Decline, Result};
-use crate::geometry::{Offset, Pos};
+use crate::formulas::axes::{Axes, Point};
+use crate::geometry::Pos;
 use crate::limits::tick;
 use crate::problem::Problem;
-
-/// How far down and how far right, where a step counts [`Axes::area`].
-type Point = [i128; 2];
 
 /// Declines unless the steps are acyclic, and no disjoint family pairs the cells in another way.
 pub(super) fn prove_unique(problem: &Problem<'_>) -> Result<()> {
@@ -48,7 +46,7 @@ pub(super) fn prove_unique(problem: &Problem<'_>) -> Result<()> {
     let (mut leads, mut tips) = (Vec::new(), Vec::new());
     let mut are_apart = true;
     for (pos, sign) in pairs.iter().flat_map(|&(start, end)| [(start, -1), (end, 1)]) {
-        let lead = axes.lead(problem, pos, sign);
+        let lead = lead_of(&axes, problem, pos, sign);
         tips.push(lead.map_or(axes.place(pos), |[_, tip]| tip));
         tick(2 * leads.len())?;
         are_apart &= lead.is_none_or(|lead| !leads.iter().any(|&other| meet(lead, other)));
@@ -72,51 +70,16 @@ fn meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
     (0..2).all(|i| a[i].min(b[i]) <= c[i].max(d[i]) && c[i].min(d[i]) <= a[i].max(b[i]))
 }
 
-/// The moves that are called down and right.
-struct Axes([Offset; 2]);
-
-impl Axes {
-    fn of(offsets: &[Offset]) -> Option<Self> {
-        // Short moves keep every product below within range.
-        let is_short = |step: &Offset| i32::try_from(step.row).and(i32::try_from(step.col)).is_ok();
-        if offsets.len() > 3 || !offsets.iter().all(is_short) {
-            return None;
-        }
-        let choices =
-            offsets.iter().flat_map(|&down| offsets.iter().map(move |&right| Self([down, right])));
-        choices.filter(|axes| axes.area() > 0).find(|axes| {
-            let is_unit = |along: &i128| [0, axes.area()].contains(along);
-            let measure = |step: &Offset| axes.measure(step.row as i128, step.col as i128);
-            offsets.iter().map(measure).all(|step| step != [0, 0] && step.iter().all(is_unit))
-        })
-    }
-
-    /// The signed area of the parallelogram that the two moves span.
-    fn area(&self) -> i128 {
-        self.measure(self.0[0].row as i128, self.0[0].col as i128)[0]
-    }
-
-    /// Cramer's rule, without the division by the area.
-    fn measure(&self, row: i128, col: i128) -> Point {
-        let [down, right] = self.0.map(|step| (step.row as i128, step.col as i128));
-        [row * right.1 - col * right.0, col * down.0 - row * down.1]
-    }
-
-    fn place(&self, pos: Pos) -> Point {
-        self.measure(pos.row as i128, pos.col as i128)
-    }
-
-    /// The near and the far tip of the lead of `pos`, if just one of the two moves leaves the board
-    /// or the band when it is taken `sign` times. Both are convex, so the lead stays outside.
-    fn lead(&self, problem: &Problem<'_>, pos: Pos, sign: isize) -> Option<[Point; 2]> {
-        let leaves = self.0.map(|step| {
-            let step = if sign < 0 { step.reversed() } else { Some(step) };
-            let beyond = step.and_then(|step| problem.terrain().land(pos, step));
-            beyond.is_none_or(|beyond| !problem.band().contains(&beyond.diagonal()))
-        });
-        let (axis, mut tips) = (usize::from(leaves[1]), [self.place(pos); 2]);
-        tips[0][axis] += sign as i128 * self.area();
-        tips[1][axis] = sign as i128 * i128::MAX;
-        (leaves[0] != leaves[1]).then_some(tips)
-    }
+/// The near and the far tip of the lead of `pos`, if just one of the two moves leaves the board
+/// or the band when it is taken `sign` times. Both are convex, so the lead stays outside.
+fn lead_of(axes: &Axes, problem: &Problem<'_>, pos: Pos, sign: isize) -> Option<[Point; 2]> {
+    let leaves = axes.0.map(|step| {
+        let step = if sign < 0 { step.reversed() } else { Some(step) };
+        let beyond = step.and_then(|step| problem.terrain().land(pos, step));
+        beyond.is_none_or(|beyond| !problem.band().contains(&beyond.diagonal()))
+    });
+    let (axis, mut tips) = (usize::from(leaves[1]), [axes.place(pos); 2]);
+    tips[0][axis] += sign as i128 * axes.area();
+    tips[1][axis] = sign as i128 * i128::MAX;
+    (leaves[0] != leaves[1]).then_some(tips)
 }

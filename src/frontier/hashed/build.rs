@@ -1,10 +1,9 @@
 //! Turning a problem into a network.
 
 use super::forms::Forms;
-use super::key::MOST_SLOTS;
 use super::network::{Edge, Network, Node, Role, Terminals, Way};
 use crate::analysis::cell_graph;
-use crate::error::{Decline, Result};
+use crate::error::Result;
 use crate::feature::Feature;
 use crate::geometry::Pos;
 use crate::graph::Graph;
@@ -22,9 +21,6 @@ pub(super) fn network_of(
 ) -> Result<Option<Network>> {
     let graph = cell_graph(problem)?;
     let legs = forms.in_order.and_then(|cells| legs_of(problem, cells, graph));
-    if legs.as_ref().is_some_and(|legs| legs.len() >= MOST_SLOTS) {
-        return Err(Decline::TOO_MANY_LEGS.into());
-    }
     let roles = (0..).zip(legs.iter().flatten()).flat_map(|(leg, &[start, end])| {
         [start.zip(Some(Role::Begins(leg))), end.zip(Some(Role::Ends(leg)))]
     });
@@ -33,7 +29,7 @@ pub(super) fn network_of(
     if graph.is_empty() || roles.windows(3).any(|roles| roles[0].0 == roles[2].0) {
         return Ok(None);
     }
-    let (legs, is_closed) = (legs.map(|legs| legs.len() as u8), problem.has(Feature::Cycles));
+    let (legs, is_closed) = (legs.map(|legs| legs.len() as u32), problem.has(Feature::Cycles));
     let last_leg = legs.unwrap_or(0).saturating_sub(1);
     let only_end = graph.only_end().filter(|_| !is_closed);
 
@@ -78,7 +74,7 @@ pub(super) fn network_of(
     let terminals = match legs {
         None if is_closed => Terminals::Absent,
         None if may_use_hub => Terminals::Hub,
-        Some(legs) if roles.len() == 2 * usize::from(legs) => Terminals::Absent,
+        Some(legs) if roles.len() == 2 * legs as usize => Terminals::Absent,
         _ => Terminals::Pair,
     };
     Network::new(cells, edges, terminals, legs).map(Some)

@@ -38,23 +38,23 @@ pub(crate) trait Key: Copy + Default + Eq + Hash + Send + Sync + 'static {
         None
     }
 
-    fn holds(slots: usize, legs: u8) -> bool {
-        slots <= Self::SLOTS.into() && slots + usize::from(legs) <= Self::FULL.into()
+    fn holds(slots: usize, marks: u8) -> bool {
+        slots <= Self::SLOTS.into() && slots + usize::from(marks) <= Self::FULL.into()
     }
 }
 
-/// Calls a generic function with the smallest key for so many slots and legs, and perhaps rule data.
-/// The widest key has room for any frontier, but declines too many legs beside it.
+/// Calls a generic function with the smallest key for so many slots and marks, and perhaps rule data.
+/// The widest key has room for any frontier, but declines too many marks beside it.
 macro_rules! with_key {
-    ($slots:expr, $legs:expr, $has_rule_data:expr, $function:ident $arguments:tt) => {{
+    ($slots:expr, $marks:expr, $has_rule_data:expr, $function:ident $arguments:tt) => {{
         use $crate::frontier::hashed::key::{Key, RuleData, WideKey};
         match $has_rule_data {
-            false if u64::holds($slots, $legs) => Ok($function::<u64> $arguments),
-            false if u128::holds($slots, $legs) => Ok($function::<u128> $arguments),
-            false if WideKey::holds($slots, $legs) => Ok($function::<WideKey> $arguments),
-            true if u64::holds($slots, $legs) => Ok($function::<(u64, RuleData)> $arguments),
-            true if u128::holds($slots, $legs) => Ok($function::<(u128, RuleData)> $arguments),
-            true if WideKey::holds($slots, $legs) => Ok($function::<(WideKey, RuleData)> $arguments),
+            false if u64::holds($slots, $marks) => Ok($function::<u64> $arguments),
+            false if u128::holds($slots, $marks) => Ok($function::<u128> $arguments),
+            false if WideKey::holds($slots, $marks) => Ok($function::<WideKey> $arguments),
+            true if u64::holds($slots, $marks) => Ok($function::<(u64, RuleData)> $arguments),
+            true if u128::holds($slots, $marks) => Ok($function::<(u128, RuleData)> $arguments),
+            true if WideKey::holds($slots, $marks) => Ok($function::<(WideKey, RuleData)> $arguments),
             _ => Err($crate::error::Decline::TOO_MANY_LEGS),
         }
     }};

@@ -1,6 +1,7 @@
 //! The sweep as a list of levels, each of which decides the edges from one cell to later nodes.
 
 use super::key::{Key, MOST_SLOTS};
+use super::marks::Marks;
 use super::network::{Network, Terminals, Way};
 use crate::error::{Decline, Result};
 use crate::limits::Buffer;
@@ -12,11 +13,11 @@ pub(crate) struct Level {
     /// The cell's slot, if an earlier cell is its neighbour. A target may take it over.
     pub(super) slot: Option<u8>,
     pub(super) is_required: bool,
-    /// The leg that begins or ends on the cell, if it has no slot.
+    /// The mark of the leg that begins or ends on the cell, if it has no slot.
     pub(super) leg: Option<u8>,
     /// The *targets*: the arc to each later neighbour, and that neighbour's slot.
     pub(super) targets: Vec<(u32, u8)>,
-    /// The slots of the targets that join the frontier here and begin or end a leg, with the leg.
+    /// The slots of the targets that join the frontier here and begin or end a leg, with its mark.
     pub(super) new_legs: Vec<(u8, u8)>,
     /// The slots of the targets that are left with only one undecided edge, and with none.
     pub(super) nearly_done: Vec<u8>,
@@ -27,9 +28,10 @@ pub(crate) struct Level {
     pub(super) required_slots: u64,
     /// Whether every required node has been met, so that a tour may close here.
     pub(super) may_close: bool,
-    /// The same at every level: the number of legs, whether a tour stands for its reverse too, and whether
-    /// more tours may follow one that has closed.
-    pub(super) legs: Option<u8>,
+    /// If there are legs, and the levels are for a sweep.
+    pub(super) marks: Option<Marks>,
+    /// The same at every level: whether a tour stands for its reverse too, and whether more tours may follow one
+    /// that has closed.
     pub(super) has_hub: bool,
     pub(super) has_loops: bool,
 }
@@ -79,7 +81,6 @@ impl<'a> Levels<'a> {
             required: 0,
             unmet: network.nodes().filter(|&node| network[node].is_required).count(),
             level: Level {
-                legs,
                 has_hub,
                 has_loops: network.earlier_loops.is_some(),
                 ..Level::default()
@@ -103,7 +104,8 @@ impl<'a> Levels<'a> {
         let (is_new, slot) = (self.meet(cell), self.leave(cell));
         // A cell is behind before its turn if all its neighbours came first.
         self.level.is_required = network[cell].is_required && (is_new || slot.is_some());
-        (self.level.slot, self.level.leg) = (slot, network[cell].leg().filter(|_| is_new));
+        self.level.marks.iter_mut().for_each(Marks::next_level);
+        (self.level.slot, self.level.leg) = (slot, if is_new { self.mark_of(cell)? } else { None });
         self.level.idle_slots = self.occupied;
         self.level.targets.clear();
         self.level.new_legs.clear();
@@ -195,8 +197,15 @@ impl<'a> Levels<'a> {
         self.occupied |= 1 << slot;
         self.required &= !(1 << slot);
         self.required |= u64::from(self.network[node].is_required) << slot;
-        self.level.new_legs.extend(self.network[node].leg().map(|leg| (slot as u8, leg)));
+        let mark = self.mark_of(node)?;
+        self.level.new_legs.extend(mark.map(|mark| (slot as u8, mark)));
         Ok(slot as u8)
+    }
+
+    /// The mark of the leg that begins or ends on a node, which has just been met.
+    fn mark_of(&mut self, node: u32) -> Result<Option<u8>, Decline> {
+        let both = self.level.marks.as_mut().zip(self.network[node].leg());
+        both.map(|(marks, leg)| marks.meet(leg)).transpose()
     }
 
     /// Puts a cell behind the frontier, and gives the slot that it had.

@@ -29,8 +29,8 @@ pub(crate) enum Terminals {
 pub(crate) enum Role {
     #[default]
     Inner,
-    Ends(u8),
-    Begins(u8),
+    Ends(u32),
+    Begins(u32),
 }
 
 /// A cell or a terminal. A waypoint is two nodes in a row: one ends a leg, and the next begins one.
@@ -45,7 +45,7 @@ pub(crate) struct Node {
 
 impl Node {
     /// The leg that begins or ends on it.
-    pub(super) fn leg(&self) -> Option<u8> {
+    pub(super) fn leg(&self) -> Option<u32> {
         if let Role::Begins(leg) | Role::Ends(leg) = self.role { Some(leg) } else { None }
     }
 }
@@ -75,7 +75,7 @@ pub(crate) struct Network {
     pub(super) arcs_from: Csr,
     pub(super) terminals: Terminals,
     /// The number of legs, if the solutions are not tours.
-    pub(super) legs: Option<u8>,
+    pub(super) legs: Option<u32>,
     pub(super) corridors: Buffer<Pos>,
     /// Whether a sweep decides which way each edge is taken, which makes more states.
     pub(super) is_directed: bool,
@@ -91,7 +91,7 @@ impl Network {
         mut nodes: Buffer<Node>,
         mut edges: Buffer<Edge>,
         mut terminals: Terminals,
-        legs: Option<u8>,
+        legs: Option<u32>,
     ) -> Result<Self> {
         let cells = Buffer::<Node>::number(nodes.len())?;
         let is_reversible = nodes.iter().all(|cell| cell.is_start == cell.is_end)

@@ -5,6 +5,7 @@ use super::corridors::contracted;
 use super::costs;
 use super::forms::Forms;
 use super::key::with_key;
+use super::marks::Marks;
 use super::network::{Network, Way};
 use super::order::{NANOSECONDS_TO_PLAN_A_CELL, Order};
 use super::pruning::Landmarks;
@@ -29,8 +30,9 @@ pub(super) struct Plan {
     /// Whether the empty set of loops is a solution.
     pub(super) allows_no_loop: bool,
     pub(super) order: Order,
+    pub(super) marks: Option<Marks>,
     pub(super) rules: Option<Rules>,
-    has_quotas: bool,
+    has_counts: bool,
     pub(super) grading: Grading,
     /// For each objective, what each arc costs.
     pub(super) costs: Vec<Buffer<i128>>,
@@ -109,9 +111,11 @@ impl Plan {
         }
         let is_wide = problem.window().width() > problem.window().height();
         let mut order = Order::best(&network, is_wide, is_planar, most_used)?;
-        let (slots, legs) = (order.forecast.width, network.legs.unwrap_or(0));
-        order.forecast.key_bytes = with_key!(slots, legs, needs_registers, size_of())?;
-        let has_quotas = problem.has(Feature::Quota);
+        let slots = order.forecast.width;
+        let marks = network.legs.map(|legs| Marks::new(legs, slots));
+        order.forecast.key_bytes =
+            with_key!(slots, marks.as_ref().map_or(0, |it| it.len), needs_registers, size_of())?;
+        let has_counts = problem.has(Feature::Quota) || problem.has(Feature::Turns);
         let fixed_cost = objectives.first().map_or(0, |it| costs::fixed(&network, &pairs, it));
         Ok(Some(Self {
             answer,
@@ -119,8 +123,9 @@ impl Plan {
             pairs,
             allows_no_loop,
             order,
+            marks,
             rules,
-            has_quotas,
+            has_counts,
             grading,
             costs,
             fixed_cost,
@@ -161,11 +166,11 @@ impl Plan {
         // Marks and registers split each state into several. But legs and quotas may also leave hardly
         // any, and only a try shows that.
         let split = (forecast.width as f64 / 2.0).max(1.0);
-        let with_luck = planning + time.min(100.0 * planning);
+        let with_luck = planning + (time / 16.0).min(20.0 * planning);
         let plain = taking(time).with_memory(cost.bytes / forecast.doubt);
         match &self.rules {
             _ if network.legs.is_some() => taking(time * split * split).guessed(with_luck),
-            Some(_) if self.has_quotas => taking(time * split).guessed(with_luck),
+            Some(_) if self.has_counts => taking(time * split).guessed(with_luck),
             Some(_) => taking(time * split).guessed(planning + time),
             // How many states a bound on the length rules out is hard to foresee.
             None if pruning.is_some() => plain.guessed(planning + time),

@@ -13,13 +13,13 @@ use super::plan::Plan;
 use super::pruning::Profile;
 use super::registers::Registers;
 use super::transition::CLOSED;
-use super::unrank::{Paths, edge_uses};
+use super::unrank::Paths;
 use crate::counter::{EdgeList, Numbering, Transfer};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::{self, Buffer};
 use crate::mark::edge;
-use crate::numbers::Numbers;
+use crate::numbers::{Counts, Numbers};
 use crate::sorted::SortedList;
 use crate::transfer::{End, Stage, StageBuffer, System, only_cheapest};
 
@@ -37,7 +37,8 @@ struct Sweep<'a, K> {
 }
 
 fn sweep<K: Key>(plan: &Plan) -> Result<Box<dyn System + '_>> {
-    let levels = Levels::new(&plan.network, &plan.order.cells)?;
+    let mut levels = Levels::new(&plan.network, &plan.order.cells)?;
+    levels.level.marks = plan.marks.clone();
     let registers = plan.rules.as_ref().map(Registers::new).transpose()?;
     let (layer, profiles, made) = Default::default();
     Ok(Box::new(Sweep::<K> { plan, levels, registers, layer, profiles, made }))
@@ -100,8 +101,9 @@ impl<K: Key> System for Sweep<'_, K> {
 
 impl Transfer for Plan {
     fn system(&self) -> Result<Box<dyn System + '_>> {
-        let (slots, legs) = (self.order.forecast.width, self.network.legs.unwrap_or(0));
-        let sweep = with_key!(slots, legs, self.rules.is_some(), sweep(self))??;
+        let (slots, marks) =
+            (self.order.forecast.width, self.marks.as_ref().map_or(0, |it| it.len));
+        let sweep = with_key!(slots, marks, self.rules.is_some(), sweep(self))??;
         let graded = self.grading.apply(sweep);
         Ok(self.costs.iter().fold(graded, |system, costs| only_cheapest(system, costs)))
     }
@@ -167,4 +169,9 @@ impl Transfer for Plan {
     fn numbering(self: Box<Self>) -> Result<Box<dyn Numbering>> {
         Ok(Box::new(Paths::new(self.diagram()?, *self)?))
     }
+}
+
+/// The paths that take an edge, either way.
+fn edge_uses(uses: &Counts, arc: u32) -> BigUint {
+    uses.get(arc as usize) + uses.get(arc as usize ^ 1)
 }

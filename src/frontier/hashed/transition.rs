@@ -27,6 +27,7 @@
 
 use super::key::Key;
 use super::level::{Choice, Level};
+use super::marks::Marks;
 use super::registers::Registers;
 use crate::transfer::Link;
 
@@ -69,9 +70,10 @@ impl<K: Key> Successors<K> {
 
         let (mut sorted, mut lens) = (std::mem::take(&mut self.sorted), [0; 3]);
         sorted.iter_mut().for_each(|it| it.resize(it.len().max(states.len()), Parent::default()));
-        let mark = |leg: u8| K::FULL - 1 - leg;
+        let mark = Marks::mate::<K>;
         for &state in states {
-            let (mut key, mut far_end) = (keys[state as usize], level.leg.map_or(0, mark));
+            let (key, mut far_end) = (keys[state as usize], level.leg.map_or(0, mark));
+            let mut key = level.marks.as_ref().map_or(key, |marks| marks.vacate(key));
             let mut edges = usize::from(level.leg.is_some());
             if let Some(slot) = level.slot {
                 far_end = key.mate(slot);
@@ -128,7 +130,7 @@ impl<K: Key> Successors<K> {
         closings: usize,
     ) {
         let (keys, links, mut len) = (&mut self.keys[..], &mut self.links[..], self.len);
-        if let Some(first_mark) = level.legs.map(|legs| K::FULL - legs) {
+        if let Some(first_mark) = level.marks.as_ref().map(|marks| K::FULL - marks.len) {
             for Parent { key, state, far_end: x } in parents {
                 // A mark has no slot to update, so `t` is filled again, which changes nothing.
                 let tell = |key: K, end: u8, mate: u8| {

@@ -10,10 +10,12 @@ mod quotas;
 mod required;
 mod schedule;
 mod trail;
+mod turns;
 
 pub(super) use interface::{Propagator, Remainder};
 pub(super) use masks::{Masks, bits_of};
 pub(super) use trail::Trail;
+use turns::Turns;
 
 use super::space::Space;
 use crate::error::Result;
@@ -52,6 +54,9 @@ pub(super) fn take_from(
             Form::Visits(cells) => others.extend_from_slice(&nodes(cells)?)?,
             Form::Quotas(quotas) if !form.counts_turns() => {
                 list.push(Box::new(Quotas::new(quotas, &cells, problem, space)?))
+            }
+            Form::TurnCount(turns) if problem.plain_offsets().is_some() && space.jumps == 0 => {
+                list.push(Box::new(Turns::new(turns, space)?))
             }
             Form::CellsAtSteps(at) if Schedule::can_hold(at, space) => {
                 at.iter().try_for_each(|&(step, it)| given.push((step as u32, (Some(it), None))))?

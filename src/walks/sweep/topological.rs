@@ -41,7 +41,9 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         return Err(UNSUITED.into());
     }
     let (area, moves) = (problem.window().area(), moves(problem));
-    let each = 4.0 + value_cost(problem, context, area.sqrt().min(64.0), moves) / 2.0;
+    // A rule that keeps walks from coming back mostly keeps them short too.
+    let steps = area.sqrt().min(if problem.is_acyclic() { f64::INFINITY } else { 64.0 });
+    let each = 4.0 + value_cost(problem, context, steps, moves) / 2.0;
     Ok(Estimate::new(1800.0 + area * likely_states(problem) * (8.0 + moves * each))
         .with_memory(if problem.spec().starts.is_all() { 4.0 * area } else { 0.0 })
         .with_method("a sweep in topological order"))

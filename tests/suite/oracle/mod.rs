@@ -40,7 +40,7 @@ pub const COUNTERS: &[&str] = &[
 ];
 
 /// Those that hardly any random query suits. Their own tests draw the queries that do.
-pub const RARE_COUNTERS: &[&str] = &["determinant", "finite-lattice"];
+pub const RARE_COUNTERS: &[&str] = &["determinant", "finite-lattice", "bound"];
 
 /// `count` values of a strategy, the same on every run.
 pub fn seeded<S: Strategy>(count: usize, strategy: S) -> impl Iterator<Item = S::Value> {

@@ -1,15 +1,19 @@
 //! Finding that walls shut every path into one part of the board, by a flood fill.
 
 use crate::analysis::graph_cost;
+use crate::counter::Context;
 use crate::error::Result;
-use crate::feature::Feature;
+use crate::feature::{Feature, set_of};
 use crate::geometry::{Offset, Pos, Step};
 use crate::limits::{Interner, briefly, tick};
-use crate::problem::{Problem, Window};
+use crate::problem::{Problem, Simpler, Window};
 
-/// A rectangle that holds every path and the walls around them, if a brief search finds one that is
-/// smaller than the window. The search starts from cells that no path can miss.
-pub(crate) fn enclosure(problem: &Problem<'_>) -> Result<Option<Window>> {
+/// Counters that spread from listed starts stay within the walls by themselves. Without those, a brief search
+/// looks for a rectangle that holds every path and the walls around them, from cells that no path can miss.
+pub(super) fn within_the_enclosure<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Simpler<'a> {
+    if problem.listed_starts().is_some() || problem.has_any(set_of!(Hamiltonian, Family, Loops)) {
+        return Ok(None);
+    }
     let seeds = problem.spec().rules.landmarks().next().or(problem.listed_ends().map(Into::into));
     let (Some(seeds), Some(units), Some(allowance)) = (seeds, problem.units(), allowance(problem))
     else {
@@ -17,7 +21,8 @@ pub(crate) fn enclosure(problem: &Problem<'_>) -> Result<Option<Window>> {
     };
     let found = briefly(allowance, || flood(problem, &seeds, units))?;
     let window = problem.window();
-    Ok(found.filter(|found| found.height() < window.height() || found.width() < window.width()))
+    let found = found.filter(|it| it.height() < window.height() || it.width() < window.width());
+    Ok(found.map(|enclosure| problem.with(|spec| spec.enclosure = enclosure)))
 }
 
 /// The nanoseconds that the search is worth: a small part of what counting on the whole window

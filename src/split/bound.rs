@@ -1,0 +1,134 @@
+//! Settling a question by a bound that turns out to be met.
+//!
+//! **When.** The most or the fewest steps of a self-avoiding path are wanted, or a count up to a cap where the
+//! exact one would have very many digits.
+//!
+//! **Why it is right.** No path is longer than the colours of the cells allow, or shorter than the distances
+//! between its given cells. So from such a bound on, the first length that some path has is the optimum. And a
+//! count is no less than any of its residues.
+//!
+//! **Cost.** That of finding one path or showing that there is none, for each length that is tried. Or that of
+//! a residue.
+
+use num_bigint::BigUint;
+
+use crate::analysis::{cell_graph, graph_cost};
+use crate::answer::Answer;
+use crate::counter::{Context, Counter, Estimate, Job};
+use crate::error::{Decline, Result};
+use crate::feature::{Feature, Features, set_of};
+use crate::problem::Problem;
+
+const NAME: &str = "bound";
+
+/// The best number of steps, by trying one after another.
+pub(super) struct EachLength;
+
+impl Counter for EachLength {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Length, Shortest, Longest; Features::STEPS, Features::DISJOINT, Features::RULES)
+    }
+
+    fn answers(&self) -> &[Answer] {
+        &[Answer::Optimum]
+    }
+
+    /// A search under a widening bound mostly finds a shortest path sooner.
+    fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
+        graph_cost(problem) * if problem.has(Feature::Shortest) { 50.0 } else { 1.0 }
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
+        problem.require(Feature::SelfAvoiding)?;
+        let (cells, best_case) = (cell_graph(problem)?.len() as f64, 10.0 * graph_cost(problem));
+        Ok(Estimate::new(best_case + cells.exp2())
+            .with_method("each length from a bound")
+            .guessed(best_case))
+    }
+
+    fn start<'p, 'a>(
+        &'p self,
+        problem: &'p Problem<'a>,
+        context: &'p Context<'_>,
+    ) -> Result<Box<dyn Job<'a> + 'p>> {
+        let (graph, mut cells) = (cell_graph(problem)?, [0; 2]);
+        graph.nodes().for_each(|node| cells[graph.pos(node).colour()] += 1);
+        let most = problem.most_steps_among(cells).unwrap_or(0) as u64;
+        let lengths = problem.lengths().and(problem.fewest_steps()..=most);
+        Ok(Box::new(Lengths { problem, context, untried: lengths.min()..lengths.limit() + 1 }))
+    }
+}
+
+struct Lengths<'p, 'a> {
+    problem: &'p Problem<'a>,
+    context: &'p Context<'p>,
+    untried: std::ops::Range<u64>,
+}
+
+impl Job<'_> for Lengths<'_, '_> {
+    fn keeps_progress(&self) -> bool {
+        true
+    }
+
+    fn optimum(&mut self) -> Result<Option<i128>> {
+        loop {
+            let mut rest = self.untried.clone();
+            let best =
+                if self.problem.has(Feature::Longest) { rest.next_back() } else { rest.next() };
+            let Some(steps) = best else { return Ok(None) };
+            if self.context.exists(&self.problem.with_lengths(steps.into()))? {
+                return Ok(Some(steps.into()));
+            }
+            self.untried = rest;
+        }
+    }
+}
+
+/// A count up to a cap, by a residue that reaches the cap.
+pub(super) struct Residue;
+
+impl Residue {
+    /// The context for a residue that is very likely to reach the cap, if the count does.
+    fn context<'c>(problem: &Problem<'_>, context: &Context<'c>) -> Result<Context<'c>, Decline> {
+        let is_vast = problem.window().area().max(problem.lengths().min() as f64) > 4096.0;
+        let cap =
+            context.cap().filter(|_| is_vast).ok_or(Decline::Length("a cap on a vast count"))?;
+        Ok(context.modulo(if cap < 1 << 10 { 998_244_353 } else { u64::MAX - 58 }))
+    }
+}
+
+impl Counter for Residue {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn takes(&self) -> Features {
+        set_of!(Length, Visiting, Waypoints, SelfAvoiding, Hamiltonian, Cycles, Family; Features::CELLS)
+    }
+
+    fn threshold(&self, _: &Problem<'_>, _: &Context<'_>) -> f64 {
+        1e6
+    }
+
+    fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
+        /// The work is lost if the paths are few, so it must be so many times quicker than a rival's.
+        const RISK: f64 = 4.0;
+        let residue = Self::context(problem, context)?.estimate(problem)?;
+        if residue.best_case().is_some() {
+            return Err(Decline::Modulus("a residue whose cost is known").into());
+        }
+        Ok(Estimate::new(RISK * residue.nanoseconds())
+            .with_memory(residue.memory())
+            .with_method("a residue"))
+    }
+
+    fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
+        let residue = Self::context(problem, context)?.count(problem)?;
+        let is_enough = context.cap().is_some_and(|cap| residue >= cap.into());
+        if is_enough { Ok(residue) } else { Err(Decline::Board("more paths to stop early").into()) }
+    }
+}
