@@ -1,7 +1,8 @@
 //! How much time the planner's choices lose: `cargo bench --bench regret`.
 //!
 //! Most queries are reworded in a way that cannot change the answer. The regret of one is its time over
-//! that of the fastest counter, in that wording or the plain one, planning included, on one thread. Add
+//! that of the fastest counter, in that wording or the plain one, planning included, on one thread.
+//! Where a wording has tests for lists, the plain one is charged a bare loop that tests each cell. Add
 //! `-- 500` for the first 500 queries only, or `-- --seed 17` to see every run and the plan of that one.
 
 mod case;

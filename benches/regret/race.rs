@@ -31,6 +31,8 @@ pub struct Outcome {
     pub chosen: Result<Duration>,
     /// The fastest other way and its time, unless none kept up with the choice.
     pub rival: Option<(Way, Duration)>,
+    /// What a bare loop takes to put the wording's own tests to every cell, which no plan can spare.
+    testing: Duration,
     pub is_zero: bool,
 }
 
@@ -39,7 +41,10 @@ impl Outcome {
     pub fn regret(&self) -> f64 {
         match (&self.chosen, &self.rival) {
             (Err(_), _) => f64::INFINITY,
-            (Ok(chosen), Some((_, best))) => chosen.div_duration_f64(*best).max(1.0),
+            (Ok(chosen), &Some((Way(Wording::Plain, _), best))) => {
+                chosen.div_duration_f64(best + self.testing).max(1.0)
+            }
+            (Ok(chosen), &Some((_, best))) => chosen.div_duration_f64(best).max(1.0),
             (Ok(_), None) => 1.0,
         }
     }
@@ -87,12 +92,13 @@ pub fn race(
             rival = Some((way, time));
         }
     }
+    let testing = stopwatch::time(|| wordings[wordings.len() - 1].test_every_cell()).busy;
     let is_zero = race.reply.as_ref()?.is_empty();
     if chosen.is_err() {
         chosen = race.run(own, LONGEST_RUN);
     }
 
-    let mut outcome = Outcome { chosen, rival, is_zero };
+    let mut outcome = Outcome { chosen, rival, testing, is_zero };
     for _ in 0..RETIMINGS {
         if outcome.regret() > SUSPECT
             && let (Ok(chosen), Some((way, best))) = (&mut outcome.chosen, &mut outcome.rival)

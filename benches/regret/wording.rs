@@ -1,5 +1,7 @@
 //! The ways to state a case, none of which changes its answer.
 
+use std::hint::black_box;
+
 use gridpaths::{
     Answer, Cell, Grid, Hexagonal, King, Knight, Mark, Orthogonal, Pos, Query, Sliding,
 };
@@ -168,6 +170,24 @@ impl<'c> Worded<'c> {
             Wording::FamilyOfOne => query.joining(self.case.only_ends()),
             _ => query,
         }
+    }
+
+    /// How many cells pass each test that this wording has and the plain one lacks.
+    pub fn test_every_cell(&self) -> usize {
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        let cells = || (0..rows).flat_map(|row| (0..cols).map(move |col| Pos::new(row, col)));
+        let passing = |rule: &Rule| match rule {
+            Rule::Starts(listed) | Rule::Ends(listed) => {
+                let test = among(listed.clone());
+                cells().filter(|&pos| test(pos)).count()
+            }
+            _ => 0,
+        };
+        black_box(match self.wording {
+            Wording::ByTests => self.case.rules.iter().map(passing).sum(),
+            Wording::IdleWalls => self.grid.iter().filter(|(_, cell)| **cell != WALL).count(),
+            _ => 0,
+        })
     }
 
     fn narrow<'a>(&'a self, query: Query<'a, char>, rule: &Rule) -> Query<'a, char> {

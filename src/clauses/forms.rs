@@ -45,7 +45,9 @@ impl<'p> Forms<'p> {
 
     /// About how many clues there are. One that a search uses nearly as well as a solver counts for little.
     pub(super) fn clues(&self, problem: &Problem<'_>) -> f64 {
-        let mut strong = self.quotas.len() + 2 * problem.pairs().len() + self.at_steps.len();
+        // So few pairs leave each other plenty of room.
+        let pairs = problem.pairs().len().saturating_sub(3);
+        let mut strong = self.quotas.len() + 2 * pairs + self.at_steps.len();
         let mut weak = problem.waypoints().len();
         *if self.has_pass_tests { &mut strong } else { &mut weak } += self.visits.len();
         if problem.has(Feature::Hamiltonian) {

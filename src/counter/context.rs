@@ -145,7 +145,7 @@ impl<'c> Context<'c> {
     ) -> Result<Estimate> {
         let (mut time, mut memory) = (0.0, 0f64);
         for part in parts {
-            let estimate = self.estimate(&part)?;
+            let estimate = self.asking(Answer::Total).with_cap(self.cap).estimate_answer(&part)?;
             time += weight * (Estimate::PLANNING + estimate.nanoseconds());
             memory = memory.max(estimate.memory());
         }

@@ -169,7 +169,11 @@ impl<'p, 'a> Choice<'p, 'a> {
                 Err(Error::Declined(Decline::Spent)) => {
                     // The allowance that ran out may be that of a caller.
                     limits::check()?;
-                    let longer = 1.1 * SHARE * allowance.max(expected / SHARE);
+                    // A guess that a rival has cut short may not be far off.
+                    let is_refuted = estimate.best_case() != Some(estimate.nanoseconds())
+                        || allowance > 2.0 * estimate.nanoseconds();
+                    let longer = if is_refuted { 1.1 * SHARE } else { 2.0 }
+                        * allowance.max(expected / SHARE).max(1.0);
                     let may_go_on = allowance < self.longest_try(estimate);
                     let candidate = &mut self.candidates[index];
                     let priority = candidate.estimate.as_ref().map_or(1.0, Estimate::priority);
@@ -238,8 +242,13 @@ impl<'p, 'a> Choice<'p, 'a> {
         if estimate.best_case().is_none() {
             return f64::INFINITY;
         }
-        let rival = rivals.map(|rival| rival.2).fold(f64::INFINITY, f64::min);
-        (3.0 * expected).clamp(rival / SHARE, rival).min(self.longest_try(estimate))
+        let rival = rivals.min_by(|a, b| a.2.total_cmp(&b.2));
+        // A guess that has taken longer than it ever expected has no claim on more than a share of a sure time.
+        let is_sure =
+            rival.is_some_and(|rival| !rival.1.is_threshold() && rival.1.best_case().is_none());
+        let own = if is_sure { expected.min(estimate.nanoseconds()) } else { expected };
+        let rival = rival.map_or(f64::INFINITY, |rival| rival.2);
+        (3.0 * own).clamp(rival / SHARE, rival).min(self.longest_try(estimate))
     }
 
     /// The longest that a guess is tried in place of a counter that lacked memory. Without this bound,

@@ -9,6 +9,7 @@ use super::verdict::{Verdict, has_endless_walks, verdict};
 use crate::answer::Answer;
 use crate::counter::{Context, Job, NoPaths, Reader};
 use crate::error::{Error, Result};
+use crate::geometry::Pos;
 use crate::numbers::Numbers;
 use crate::problem::Problem;
 use crate::problem::only_length;
@@ -45,6 +46,8 @@ pub(super) struct Question<'s, 'a, 'c> {
     settled: Option<Settled>,
     /// If a total stands in for a table or an optimum, the length of every path.
     one_length: Option<u128>,
+    /// If a total or an optimum stands in for a table by end, the end of every path.
+    one_end: Option<Pos>,
     /// Whether it is still to be shown that finitely many paths fit.
     is_unchecked: Cell<bool>,
 }
@@ -62,6 +65,7 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
             context: context.clone(),
             settled: None,
             one_length: None,
+            one_end: None,
             is_unchecked: Cell::new(false),
         };
         question.simple = simplify(stated, context)?;
@@ -69,6 +73,16 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
         if stated.spec().per_width {
             return Ok(question);
         }
+        if let (Some(end), Answer::ByEnd | Answer::Distances, false) =
+            (question.problem().only_end(), context.answer(), is_forced)
+        {
+            let whole = question.problem().with(|spec| spec.per_end = false);
+            let answer =
+                if context.answer() == Answer::ByEnd { Answer::Total } else { Answer::Optimum };
+            (question.context, question.one_end) = (context.asking(answer), Some(end));
+            question.simple = simplify(&whole, &question.context)?.or(Some(whole));
+        }
+        let context = &question.context.clone();
         // Under a cap, the error of an objective that grows without end must be told from enough paths.
         let may_wait = context.answer() != Answer::GeneratingFunction
             && (context.cap().is_none() || question.problem().spec().objectives.is_empty());
@@ -146,6 +160,10 @@ impl<'s, 'a, 'c> Question<'s, 'a, 'c> {
 
     /// Shows `read` the job that was wanted, given one for this question.
     pub(super) fn read(&self, job: &mut dyn Job<'a>, read: Reader<'_, 'a>) -> Result<()> {
+        let mut read = |job: &mut dyn Job<'a>| match self.one_end {
+            Some(end) => read(&mut OneEnd { job, end }),
+            None => read(job),
+        };
         match self.one_length {
             Some(steps) => read(&mut OneLength { job, steps }),
             None => read(job),
@@ -166,5 +184,21 @@ impl<'a> Job<'a> for OneLength<'_, 'a> {
 
     fn optimum(&mut self) -> Result<Option<i128>> {
         Ok((self.job.count()?.bits() > 0).then_some(self.steps as i128))
+    }
+}
+
+/// What follows from the count or the optimum, if every path has this end.
+struct OneEnd<'j, 'a> {
+    job: &'j mut dyn Job<'a>,
+    end: Pos,
+}
+
+impl<'a> Job<'a> for OneEnd<'_, 'a> {
+    fn by_end(&mut self) -> Result<Numbers<Pos>> {
+        Numbers::collect([(self.end, self.job.count()?)])
+    }
+
+    fn distances(&mut self, note: &mut dyn FnMut(Pos, i128) -> Result<()>) -> Result<()> {
+        self.job.optimum()?.map_or(Ok(()), |best| note(self.end, best))
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{MoveSet, Problem};
 use crate::batch::{Exits, Node, StepTest};
-use crate::feature::{Features, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::geometry::{Offset, Step};
 use crate::moves::Shape;
-use crate::rules::legs::Waypoints;
+use crate::rules::legs::{Family, Waypoints};
 
 /// What says the same of a path and of its reverse, or can be turned round.
 const REVERSIBLE: Features = set_of!(
@@ -34,6 +34,21 @@ impl Problem<'_> {
             spec.step_tests.iter_mut().for_each(|test| *test = Arc::new(Backwards(test.clone())));
             spec.rules.replace(Waypoints(self.waypoints().iter().rev().copied().collect()));
         }))
+    }
+
+    /// The problem in which each path of a family runs from its lesser cell, if some does not and that changes
+    /// nothing else.
+    pub(crate) fn with_pairs_aligned(&self) -> Option<Self> {
+        let suits = self.pairs().iter().any(|(start, end)| start > end)
+            && self.has_only(REVERSIBLE.with(Feature::Family, true))
+            && self.has_two_way_steps()
+            && !self.may_land_twice();
+        suits.then(|| {
+            let mut family = Family::default();
+            family
+                .extend(self.pairs().iter().map(|&(start, end)| (start.min(end), start.max(end))));
+            self.with(|spec| spec.rules.replace(family))
+        })
     }
 }
 

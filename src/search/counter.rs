@@ -60,8 +60,7 @@ impl Counter for Enumerate {
         let is_traced = Tracing::suits(problem, context.answer()) && context.cap().is_none();
         // Going through every walk hardly ever beats a DP over the same graph.
         let has_dp = !problem.has_any(Features::HISTORY)
-            && context.cap().is_none()
-            && context.answer() != Answer::Paths;
+            && !matches!(context.answer(), Answer::Paths | Answer::Numbered);
         graph_cost(problem) * if has_dp || is_traced { 1000.0 } else { 6.0 }
     }
 
@@ -85,6 +84,8 @@ impl Counter for Enumerate {
         let partial_paths = probe::partial_paths(&model)?.max(model.space.lengths.min() as f64);
         let is_count = matches!(answer, Answer::Total | Answer::ByLength);
         let (method, each) = method(&model, is_count);
+        let is_weighed = matches!(answer, Answer::Weights | Answer::WeightsByEnd | Answer::Edges);
+        let each = each + if is_weighed { 60.0 } else { 0.0 };
         let is_long = partial_paths * each > 20.0 * setup;
         let images = if is_count && is_long { Symmetries::of(&model)?.order() } else { 1 };
         let searches = if answer == Answer::Samples { DRAWS } else { 1 + objectives.len() };

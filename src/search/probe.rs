@@ -55,7 +55,9 @@ fn ways_round_loops(model: &Model<'_>) -> f64 {
         return 0.0;
     };
     let cells = graph.len() as f64;
-    let loops = (graph.steps().items().len() as f64 / 2.0 - cells + 1.0).clamp(0.0, 2.0 * cells);
+    // A cycle on a ladder has no choice but of its two rungs.
+    let fixed = if space.closed { 1.5 * cells } else { cells - 1.0 };
+    let loops = (graph.steps().items().len() as f64 / 2.0 - fixed).clamp(0.0, 2.0 * cells);
     let spare_steps = space.lengths.limit().saturating_sub(nearest.into()) as f64;
     (BITS_PER_LOOP * loops * (spare_steps / (cells - f64::from(nearest))).min(1.0)).exp2()
 }

@@ -80,11 +80,14 @@ impl Counter for Tracing {
         if has_dp || !Self::suits(problem, context.answer()) {
             return Err(Decline::Board("rules that cut the paths short").into());
         }
+        // The traces of a long word that may cross itself are few or else beyond counting one by one.
+        let has_rival = !problem.has(Feature::SelfAvoiding) && problem.lengths().min() > 32;
         let time = 1500.0 + 20.0 * problem.window().area();
         Ok(Estimate::new(time)
             .with_memory(5.0 * problem.window().area())
             .with_method("a depth-first search with no graph")
-            .guessed(time))
+            .guessed(time)
+            .with_priority(if has_rival { 0.25 } else { 1.0 }))
     }
 
     fn start<'p, 'a>(

@@ -39,12 +39,13 @@ impl Counter for EachLength {
 
     /// A search under a widening bound mostly finds a shortest path sooner.
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        graph_cost(problem) * if problem.has(Feature::Shortest) { 50.0 } else { 1.0 }
+        let is_searched = problem.has(Feature::Shortest) && problem.has(Feature::SelfAvoiding);
+        if is_searched { 10.0 * graph_cost(problem) } else { 0.0 }
     }
 
     fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
         problem.require(Feature::SelfAvoiding)?;
-        let (cells, best_case) = (cell_graph(problem)?.len() as f64, 10.0 * graph_cost(problem));
+        let (cells, best_case) = (problem.window().area(), 4.0 * graph_cost(problem));
         Ok(Estimate::new(best_case + cells.exp2())
             .with_method("each length from a bound")
             .guessed(best_case))
@@ -110,8 +111,8 @@ impl Counter for Residue {
         set_of!(Length, Visiting, Waypoints, SelfAvoiding, Hamiltonian, Cycles, Family; Features::CELLS)
     }
 
-    fn threshold(&self, _: &Problem<'_>, _: &Context<'_>) -> f64 {
-        1e6
+    fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
+        Self::context(problem, context).map_or(0.0, |_| 1e5)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

@@ -90,7 +90,8 @@ impl Counter for Pairs {
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
         let (pairs, mut sum) = (Self::of(problem)?, BigUint::ZERO);
         for (done, &pair) in pairs.iter().enumerate() {
-            sum += limits::part(done, pairs.len(), || context.count(&Self::part(problem, pair)))?;
+            let count = || context.solve(&Self::part(problem, pair), |job| job.count());
+            sum += limits::part(done, pairs.len(), count)?;
         }
         Ok(sum)
     }
@@ -127,6 +128,7 @@ impl Counter for Complement {
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
         Ok(context
+            .asking(Answer::Total)
             .estimate_parts(Self::parts(problem)?, 1.0)?
             .with_method("all paths less the short ones"))
     }
@@ -206,8 +208,7 @@ impl Counter for EachEnd {
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        let ends = problem.listed_ends().map_or(problem.window().area(), |ends| ends.len() as f64);
-        (ends - 1.0) * graph_cost(problem)
+        problem.window().area() * graph_cost(problem)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -219,6 +220,11 @@ impl Counter for EachEnd {
         }
         let ends = Self::ends(problem)?;
         let sample = ends.clone().last().map(|end| Self::part(problem, end, usize::MAX));
+        if let Some(sample) = sample.as_ref().filter(|_| context.answer() == Answer::ByEnd)
+            && context.estimate(sample)?.best_case().is_some()
+        {
+            return Err(Decline::Ends("ends whose counts have a known cost").into());
+        }
         // The paths that reach an optimum may be infinitely many.
         if context.answer() == Answer::Distances {
             let each = sample.map(|it| context.asking(Answer::Optimum).estimate_answer(&it));

@@ -39,7 +39,7 @@ impl Counter for WaypointProduct {
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
         let is_searched = problem.has(Feature::Shortest) && !problem.is_acyclic();
- if is_searched { 20.0 * Estimate::PLANNING * cuts(problem) as f64 } else { 0.0 }
+        if is_searched { 20.0 * Estimate::PLANNING * cuts(problem) as f64 } else { 0.0 }
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
@@ -66,9 +66,16 @@ impl Counter for WaypointProduct {
         let sample = (0..cuts(problem)).step_by(stride).map(|index| leg(problem, index));
         let earlier = context.estimate_parts(sample, stride as f64)?;
         let last = context.estimate_answer(&leg(problem, cuts(problem)))?;
-        Ok(Estimate::new(earlier.nanoseconds() + Estimate::PLANNING + last.nanoseconds())
-            .with_memory(earlier.memory().max(last.memory()))
-            .with_method("a product of legs"))
+        let estimate =
+            Estimate::new(earlier.nanoseconds() + Estimate::PLANNING + last.nanoseconds())
+                .with_memory(earlier.memory().max(last.memory()))
+                .with_method("a product of legs");
+        // A few walks are found no sooner for the whole than for its legs.
+        Ok(if context.cap().is_some() {
+            estimate.guessed(Estimate::PLANNING * cuts(problem) as f64)
+        } else {
+            estimate
+        })
     }
 
     fn start<'p, 'a>(

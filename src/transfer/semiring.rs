@@ -64,7 +64,7 @@ pub(crate) struct Weighted<W> {
 
 impl<W> Weighted<W> {
     /// An operation on the user's numbers is taken to be this much work.
-    pub(crate) const WORK: usize = if std::mem::needs_drop::<W>() { 256 } else { 2 };
+    pub(crate) const WORK: usize = if std::mem::needs_drop::<W>() { 48 } else { 2 };
 
     pub(crate) fn new(weights: Buffer<Option<W>>) -> Self {
         Self { sums: Buffer::new(), weights }

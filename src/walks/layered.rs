@@ -23,11 +23,13 @@ pub(super) fn require_words(problem: &Problem<'_>) -> Result<(), Decline> {
 
 /// About how many states a cell has: by the graph if that is there, and else at a low guess.
 pub(super) fn likely_states(problem: &Problem<'_>) -> f64 {
-    let more = problem.spec().rules.forms().map(|form| match form {
-        Form::InOrder(cells) => cells.len(),
-        other => usize::from(matches!(other, Form::TurnCount(_))),
+    let states = problem.spec().rules.forms().map(|form| match form {
+        Form::InOrder(cells) => 1.0 + cells.len() as f64,
+        Form::Visits(cells) => (cells.len().min(6) as f64).exp2(),
+        Form::TurnCount(_) | Form::Quotas(_) => 2.0,
+        _ => 1.0,
     });
-    let known = 1.0 + more.sum::<usize>() as f64;
+    let known: f64 = states.product();
     match problem.walk_graph.value() {
         Some(walks) => known.max(walks.graph().len() as f64 / problem.window().area()),
         None if problem.has(Feature::Automaton) => 4.0 * known,

@@ -30,8 +30,8 @@ impl Counter for LongStrip {
         set_of!(Starts, Ends, Avoid)
     }
 
-    fn threshold(&self, _: &Problem<'_>, _: &Context<'_>) -> f64 {
-        20.0 * Estimate::PLANNING
+    fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
+        100.0 * Estimate::PLANNING * problem.rows().min(problem.cols()) as f64
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

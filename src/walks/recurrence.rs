@@ -55,7 +55,7 @@ impl Counter for Recurrence {
         let (modulus, Growth { bits_per_step, .. }) = (context.modulus(), plan.growth);
         let (nodes, steps) = (plan.nodes as f64, plan.first_terms() as f64);
         let words = 1.0 + steps * bits_per_step / 64.0;
-        let stepping = setup + steps * (50.0 + plan.edges as f64 * words / 2.0);
+        let stepping = setup + steps * (50.0 + plan.edges as f64 * (1.5 + words / 2.0));
         let held = words * (8.0 * steps + 24.0 * nodes) + 24.0 * steps;
         let Some(method) = plan.jump_method() else {
             return Ok(Estimate::new(stepping).with_memory(held).with_method("first terms"));
@@ -66,7 +66,7 @@ impl Counter for Recurrence {
         };
         // A symmetric board has a far lower order than its size. The count refuses early if the
         // true order needs too much, so memory is judged by the lower figure.
-        let (likely, least) = (cost(nodes / stride), cost(nodes / stride / 8.0));
+        let (likely, least) = (cost(nodes / stride / 2.0), cost(nodes / stride / 8.0));
         Ok(Estimate::new(stepping + likely.nanoseconds)
             .with_memory(held + least.bytes)
             .with_method(method))

@@ -30,7 +30,7 @@ fn reworded<'a>(plain: Query<'a, ()>, add: impl Fn(Query<'a, ()>) -> Query<'a, (
     residue
 }
 
-fn binomial(n: u32, k: u32) -> BigUint {
+pub fn binomial(n: u32, k: u32) -> BigUint {
     (1..=k).fold(BigUint::from(1u8), |product, index| product * (n - k + index) / index)
 }
 

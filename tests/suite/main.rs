@@ -30,6 +30,7 @@ mod puzzles;
 mod ranked_frontier;
 mod recurrence;
 mod residues;
+mod rewrites;
 mod search;
 mod shortcuts;
 mod sparse_walls;

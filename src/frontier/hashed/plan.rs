@@ -32,7 +32,7 @@ pub(super) struct Plan {
     pub(super) order: Order,
     pub(super) marks: Option<Marks>,
     pub(super) rules: Option<Rules>,
-    has_counts: bool,
+    has_quotas: bool,
     pub(super) grading: Grading,
     /// For each objective, what each arc costs.
     pub(super) costs: Vec<Buffer<i128>>,
@@ -115,7 +115,7 @@ impl Plan {
         let marks = network.legs.map(|legs| Marks::new(legs, slots));
         order.forecast.key_bytes =
             with_key!(slots, marks.as_ref().map_or(0, |it| it.len), needs_registers, size_of())?;
-        let has_counts = problem.has(Feature::Quota) || problem.has(Feature::Turns);
+        let has_quotas = problem.has(Feature::Quota);
         let fixed_cost = objectives.first().map_or(0, |it| costs::fixed(&network, &pairs, it));
         Ok(Some(Self {
             answer,
@@ -125,7 +125,7 @@ impl Plan {
             order,
             marks,
             rules,
-            has_counts,
+            has_quotas,
             grading,
             costs,
             fixed_cost,
@@ -170,8 +170,8 @@ impl Plan {
         let plain = taking(time).with_memory(cost.bytes / forecast.doubt);
         match &self.rules {
             _ if network.legs.is_some() => taking(time * split * split).guessed(with_luck),
-            Some(_) if self.has_counts => taking(time * split).guessed(with_luck),
-            Some(_) => taking(time * split).guessed(planning + time),
+            Some(_) if self.has_quotas => taking(time * split).guessed(with_luck),
+            Some(_) => taking(time * split).guessed(planning + time / 2.0),
             // How many states a bound on the length rules out is hard to foresee.
             None if pruning.is_some() => plain.guessed(planning + time),
             None => plain,

@@ -74,11 +74,10 @@ pub(super) fn rules<'a>(problem: &Problem<'a>, _: &Context<'_>) -> Simpler<'a> {
     let may_visit = |pos: Pos| window.contains(pos) && problem.is_passable(pos);
     let loosened = |most_steps: u128, repeats_cells: bool| {
         let most_steps = most_steps.min(problem.lengths().max().map_or(u128::MAX, u128::from));
-        let most_turns =
-            match problem.is_right_down() && !problem.has(Feature::Family)  {
-                true => 2 * window.height().min(window.width()) as u128,
-                false => u128::MAX,
-            };
+        let most_turns = match problem.is_right_down() && !problem.has(Feature::Family) {
+            true => 2 * window.height().min(window.width()) as u128,
+            false => u128::MAX,
+        };
         let facts = Facts {
             most_steps,
             most_turns: most_turns.min(most_steps.saturating_sub((!spec.is_closed).into())),

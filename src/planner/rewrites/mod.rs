@@ -31,6 +31,7 @@ const REWRITES: &[(Features, Rewrite)] = &[
     (set_of!(Visiting), restate::ordered_visits_as_waypoints),
     (set_of!(Waypoints, Visiting), idle::visits),
     (set_of!(Ends), restate::reversed),
+    (set_of!(Family), restate::aligned_pairs),
     (set_of!(Walls, Avoid, StepRule), enclosure::within_the_enclosure),
     (set_of!(Length), idle::lengths),
     (set_of!(Avoid, Band), idle::far_walls),

@@ -155,18 +155,25 @@ pub(super) fn ordered_visits_as_waypoints<'a>(
     })))
 }
 
+/// Whether the answer is the same if paths run backwards.
+fn ignores_direction(context: &Context<'_>) -> bool {
+    use Answer::*;
+    matches!(context.answer(), Total | ByLength | Optimum | Visits | Edges | GeneratingFunction)
+}
+
 /// Counters spread from the starts, so those should be fewer than the ends.
 pub(super) fn reversed<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Simpler<'a> {
-    use Answer::*;
     let is_searched = problem.has_any(Features::HISTORY);
     let has_fewer_ends = problem.listed_ends().is_some_and(|ends| match problem.listed_starts() {
         Some(starts) => is_searched && ends.len() < starts.len(),
         // The user's tests on steps are slower backwards.
         None => is_searched || problem.spec().step_tests.is_empty(),
     });
-    let is_alike = matches!(
-        context.answer(),
-        Total | ByLength | Optimum | Visits | Edges | GeneratingFunction
-    );
-    Ok((has_fewer_ends && is_alike).then(|| problem.reversed()).flatten())
+    Ok((has_fewer_ends && ignores_direction(context)).then(|| problem.reversed()).flatten())
+}
+
+/// Short paths of a family that all head the same way need only some of the moves.
+pub(super) fn aligned_pairs<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Simpler<'a> {
+    let is_short = problem.has_any(set_of!(Length, Shortest));
+    Ok((is_short && ignores_direction(context)).then(|| problem.with_pairs_aligned()).flatten())
 }

@@ -71,12 +71,12 @@ impl Load {
         let (each, depth, bytes) = match (context.answer(), LaneKind::of(context.modulus())) {
             (Answer::Weights | Answer::WeightsByEnd, _) => (0.3, 1.0, 8.0),
             (_, LaneKind::Narrow(_)) => (0.04, 1.0, 4.0),
-            (_, LaneKind::Wide(_)) => (0.2, 1.0, 8.0),
+            (_, LaneKind::Wide(_)) => (0.1, 1.0, 8.0),
             (_, LaneKind::Exact) => {
                 (0.07, (1.0 + planes) / 2.0, if is_open { 8.0 * planes } else { 8.0 })
             }
         };
-        let step = 30.0 + depth * (each * (entries + terms) + 2.0 * singles) + letters;
+        let step = 30.0 + depth * (each * (entries + terms) + singles) + letters;
         // Layers are read out of their planes for products of long numbers, and for single steps.
         let (reading, product) = (entries + open * (10.0 + 6.0 * depth), 4.0 + depth * depth / 2.0);
         let rewound = 4.0 + 2.0 * steps.sqrt();

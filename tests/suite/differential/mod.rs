@@ -14,6 +14,7 @@ mod textbook;
 mod ties;
 mod totals;
 mod unbounded;
+mod wordings;
 mod words;
 
 use std::collections::BTreeMap;
