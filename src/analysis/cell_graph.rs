@@ -35,7 +35,20 @@ pub(crate) fn cell_graph<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Graph>>
 
 /// About how long it takes to build a graph of the cells, in nanoseconds, if most are reached.
 pub(crate) fn graph_cost(problem: &Problem<'_>) -> f64 {
-    2000.0 + band_area(problem) * (40.0 + 15.0 * problem.offsets().map_or(8, <[_]>::len) as f64)
+    2000.0 + band_area(problem) * (40.0 + 15.0 * likely_moves(problem))
+}
+
+/// About how many moves leave a cell.
+pub(crate) fn likely_moves(problem: &Problem<'_>) -> f64 {
+    match (problem.offsets(), problem.spec().slides(), problem.walk_graph.value()) {
+        (Some(offsets), ..) => offsets.len() as f64,
+        (.., Some(walks)) => walks.graph().degree() as f64,
+        (_, Some(slides), _) => {
+            let length = 1.0 + problem.window().area().sqrt() / 2.0;
+            slides.len() as f64 * if problem.has(Feature::Walls) { length.min(8.0) } else { length }
+        }
+        _ => 6.0,
+    }
 }
 
 /// About the number of cells that are in both the window and the band.
@@ -126,7 +139,8 @@ impl CellNodes<'_, '_> {
 fn check_fit(problem: &Problem<'_>, nodes: usize) -> Result<()> {
     const FAR_SPREAD: usize = 1 << 16;
     if nodes != FAR_SPREAD
-        || problem.has_any(set_of!(Walls, Avoid, StepRule))
+        || problem.has(Feature::Walls)
+        || problem.has_any(set_of!(Avoid, StepRule)) && problem.has(Feature::Starts)
         || problem.has_any(set_of!(Wrap, Cylinder, Family)) && problem.has(Feature::Length)
     {
         return Ok(());

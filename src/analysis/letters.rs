@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::rules::Form;
 
 /// A search for a shorter word fails soon enough by itself, and a longer one would take much memory here.
-const STEPS: RangeInclusive<u64> = 16..=512;
+const STEPS: RangeInclusive<u64> = 8..=512;
 
 /// Whether some letters of a word, which fit just the same cells, are more than those (Hall's condition). If the
 /// colours alternate, that is asked for each colour of the first cell.

@@ -16,7 +16,7 @@ mod walks;
 pub(crate) use both_ways::{Comparison, check_cycle_rules, check_cycle_totals, check_steps};
 #[cfg(test)]
 pub(crate) use cell_graph::reachable_cells;
-pub(crate) use cell_graph::{cell_graph, graph_cost};
+pub(crate) use cell_graph::{cell_graph, graph_cost, likely_moves};
 pub(crate) use cheapest::{may_settle, settle_ends};
 pub(crate) use crossing::legs_must_cross;
 pub(crate) use letters::lacks_letters;

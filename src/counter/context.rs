@@ -145,7 +145,8 @@ impl<'c> Context<'c> {
     ) -> Result<Estimate> {
         let (mut time, mut memory) = (0.0, 0f64);
         for part in parts {
-            let estimate = self.asking(Answer::Total).with_cap(self.cap).estimate_answer(&part)?;
+            let answer = if self.answer == Answer::Optimum { self.answer } else { Answer::Total };
+            let estimate = self.asking(answer).with_cap(self.cap).estimate_answer(&part)?;
             time += weight * (Estimate::PLANNING + estimate.nanoseconds());
             memory = memory.max(estimate.memory());
         }

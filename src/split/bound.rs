@@ -12,7 +12,7 @@
 
 use num_bigint::BigUint;
 
-use crate::analysis::{cell_graph, graph_cost};
+use crate::analysis::{LARGE, cell_graph, graph_cost};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::{Decline, Result};
@@ -45,7 +45,7 @@ impl Counter for EachLength {
 
     fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
         problem.require(Feature::SelfAvoiding)?;
-        let (cells, best_case) = (problem.window().area(), 4.0 * graph_cost(problem));
+        let (cells, best_case) = (problem.window().area(), 4.0 * graph_cost(problem).min(1e9));
         Ok(Estimate::new(best_case + cells.exp2())
             .with_method("each length from a bound")
             .guessed(best_case))
@@ -56,9 +56,19 @@ impl Counter for EachLength {
         problem: &'p Problem<'a>,
         context: &'p Context<'_>,
     ) -> Result<Box<dyn Job<'a> + 'p>> {
-        let (graph, mut cells) = (cell_graph(problem)?, [0; 2]);
-        graph.nodes().for_each(|node| cells[graph.pos(node).colour()] += 1);
-        let most = problem.most_steps_among(cells).unwrap_or(0) as u64;
+        let mut cells = [0; 2];
+        match problem.window().area() > LARGE {
+            true => cells = problem.cells_by_colour()?.ok_or(Decline::Board("a smaller board"))?,
+            false => {
+                let graph = cell_graph(problem)?;
+                graph.nodes().for_each(|node| cells[graph.pos(node).colour()] += 1);
+            }
+        }
+        let most = problem.most_steps_among(cells).unwrap_or(0);
+        let most = u64::try_from(most)
+            .ok()
+            .filter(|&most| most < u64::MAX)
+            .ok_or(Decline::Board("a smaller board"))?;
         let lengths = problem.lengths().and(problem.fewest_steps()..=most);
         Ok(Box::new(Lengths { problem, context, untried: lengths.min()..lengths.limit() + 1 }))
     }
@@ -112,17 +122,17 @@ impl Counter for Residue {
     }
 
     fn threshold(&self, problem: &Problem<'_>, context: &Context<'_>) -> f64 {
-        Self::context(problem, context).map_or(0.0, |_| 1e5)
+        Self::context(problem, context).map_or(0.0, |_| 1e4)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        /// The work is lost if the paths are few, so it must be so many times quicker than a rival's.
-        const RISK: f64 = 4.0;
         let residue = Self::context(problem, context)?.estimate(problem)?;
         if residue.best_case().is_some() {
             return Err(Decline::Modulus("a residue whose cost is known").into());
         }
-        Ok(Estimate::new(RISK * residue.nanoseconds())
+        // The work is lost if the paths are few, so it must be brief, or far quicker than a rival's.
+        let risk = if residue.nanoseconds() < 1e6 { 0.5 } else { 4.0 };
+        Ok(Estimate::new(risk * residue.nanoseconds())
             .with_memory(residue.memory())
             .with_method("a residue"))
     }

@@ -34,7 +34,7 @@ impl Counter for WaypointProduct {
     }
 
     fn answers(&self) -> &[Answer] {
-        &[Answer::Total, Answer::ByEnd]
+        &[Answer::Total, Answer::ByEnd, Answer::Optimum]
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
@@ -113,6 +113,11 @@ impl Legs<'_, '_> {
 impl Job<'_> for Legs<'_, '_> {
     fn count(&mut self) -> Result<BigUint> {
         self.product(cuts(self.problem) + 1)
+    }
+
+    fn optimum(&mut self) -> Result<Option<i128>> {
+        let optimum = |index| self.context.solve(&leg(self.problem, index), |job| job.optimum());
+        (0..=cuts(self.problem)).map(optimum).sum()
     }
 
     fn by_end(&mut self) -> Result<Numbers<Pos>> {

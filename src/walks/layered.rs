@@ -47,19 +47,6 @@ pub(super) fn graph_threshold(problem: &Problem<'_>, has_flat_rival: bool) -> f6
     graph_cost(problem) * if is_flat { WORTH_A_LOOK } else { likely_states(problem) }
 }
 
-/// About how many moves leave a cell.
-pub(super) fn moves(problem: &Problem<'_>) -> f64 {
-    match (problem.offsets(), problem.spec().slides(), problem.walk_graph.value()) {
-        (Some(offsets), ..) => offsets.len() as f64,
-        (.., Some(walks)) => walks.graph().degree() as f64,
-        (_, Some(slides), _) => {
-            let length = 1.0 + problem.window().area().sqrt() / 2.0;
-            slides.len() as f64 * if problem.has(Feature::Walls) { length.min(8.0) } else { length }
-        }
-        _ => 6.0,
-    }
-}
-
 /// About the nanoseconds that it takes to carry a value over one step, on walks of so many steps.
 pub(super) fn value_cost(
     problem: &Problem<'_>,

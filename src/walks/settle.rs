@@ -1,8 +1,8 @@
 //! To *settle*: the least sums alone, by a [best-first search](crate::analysis::settle_ends) that keeps no
 //! steps. It is for sums that no step lessens.
 
-use super::layered::{NAME, UNSUITED, heads_for_ends, moves};
-use crate::analysis::{may_settle, settle_ends};
+use super::layered::{NAME, UNSUITED, heads_for_ends};
+use crate::analysis::{likely_moves, may_settle, settle_ends};
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate, Job};
 use crate::error::Result;
@@ -34,7 +34,7 @@ impl Counter for Settle {
             return Err(UNSUITED.into());
         }
         let estimate =
-            Estimate::new(1900.0 + problem.window().area() * (16.0 + 4.0 * moves(problem)))
+            Estimate::new(1900.0 + problem.window().area() * (16.0 + 4.0 * likely_moves(problem)))
                 .with_method("a best-first search");
         let best_case = 1000.0 + 200.0 * problem.fewest_steps() as f64;
         Ok(if heads_for_ends(problem) { estimate.guessed(best_case) } else { estimate })

@@ -284,3 +284,21 @@ fn samples_of_vast_counts_take_little_memory_and_have_the_right_odds() {
         assert!(rightwards.abs_diff(1000) < 100, "{name}: {rightwards}");
     }
 }
+
+#[test]
+fn walks_beside_straight_walls_are_counted_by_their_boxes() {
+    let board = Grid::open(61, 61);
+    let walks =
+        |start: (usize, usize)| limited(board.paths(Orthogonal).self_avoiding().start(start));
+    // OEIS A116903.
+    assert_eq!(walks((0, 30)).steps(12).using("finite-lattice").count_as(), Ok(112_285));
+    for start in [(0, 30), (30, 60), (3, 30), (0, 0), (60, 2), (57, 56), (11, 30), (1, 1)] {
+        let paths = walks(start).steps(..=12);
+        let [boxes, search] =
+            ["finite-lattice", "enumerate"].map(|name| paths.clone().using(name).by_length());
+        assert_eq!(boxes, Ok(search.unwrap()), "{start:?}");
+    }
+    let walled = walks((30, 30)).passable_at(|pos| pos.row <= 30).steps(26);
+    assert_eq!(walled.explain().unwrap().chosen(), Some("finite-lattice"));
+    assert!(walled.avoid([(29, 31)]).explain().unwrap().decline("finite-lattice").is_some());
+}

@@ -141,7 +141,11 @@ impl Plan {
         let steps = cells.min(grading.lengths.limit() as f64);
         // The edges outside a spanning tree decide a tour.
         let bits = (network.arcs().len() as f64 / 2.0 - cells).clamp(0.0, 1.5 * steps);
-        let words = if modulus.is_some() && !keeps_layers { 1.0 } else { 1.0 + bits / 128.0 };
+        let words = match self.answer {
+            Paths | Numbered | Samples | AnyPath => 2.0,
+            _ if modulus.is_some() && !keeps_layers => 1.0,
+            _ => 1.0 + bits / 128.0,
+        };
         // How far apart the lengths lie that a state must tell apart. With no upper bound, those
         // from the least allowed are one.
         let spread = match pruning {

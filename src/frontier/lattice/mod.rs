@@ -1,7 +1,8 @@
 //! Self-avoiding walks and polygons on the open square lattice, by the finite lattice method.
 //!
 //! **When.** The moves are orthogonal, the length is bounded, and there is one start, or for cycles
-//! one cell to visit. Every cell within reach of it is on the board and passable.
+//! one cell to visit. Every cell within reach of it is on the board and passable, though walks may have
+//! straight [walls] on one side, or on two that meet.
 //!
 //! **Why it is right.** Such paths are those of the open plane. Each fills out exactly one box, in
 //! that it touches all four sides. Mirroring in a diagonal swaps a box's height and width, so only
@@ -23,16 +24,17 @@ mod states;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use self::walls::Walls;
 use crate::answer::Answer;
 use crate::counter::{Context, Counter, Estimate};
 use crate::error::{Decline, Result};
 use crate::feature::{Feature, Features, set_of};
-use crate::geometry::{Offset, Pos};
 use crate::limits;
 use crate::problem::Problem;
 use signature::{LAST_ROW, PathKind};
@@ -54,20 +56,14 @@ impl Counter for FiniteLattice {
     }
 
     fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
-        problem.require(Feature::SelfAvoiding)?;
-        if !problem.is_orthogonal() {
-            return Err(Decline::Moves("orthogonal moves").into());
-        }
         let (kind, most) = (kind_of(problem), problem.lengths().limit());
-        let centre = match (problem.only_start(), problem.visiting(), kind) {
-            (Some(cell), [], _) | (None, &[cell], PathKind::Polygon) => cell,
-            _ => return Err(Decline::Ends("one start, or for cycles one cell to visit").into()),
-        };
+        let is_open = walls_of(problem)? == Walls::NONE;
         let estimate = estimate(kind, most)?;
-        if !is_open_around(problem, centre, most as isize) {
-            return Err(Decline::Board("no edge or wall within reach").into());
-        }
-        Ok(estimate.with_method("boxes on the open plane"))
+        // A path that may yet have its start ahead is a state of its own.
+        let times = if is_open { 1.0 } else { 2.0 };
+        Ok(Estimate::new(times * estimate.nanoseconds())
+            .with_memory(times * estimate.memory())
+            .with_method("boxes on the plane"))
     }
 
     fn count(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<BigUint> {
@@ -76,7 +72,7 @@ impl Counter for FiniteLattice {
 
     fn by_length(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<BTreeMap<u64, BigUint>> {
         let (kind, lengths) = (kind_of(problem), problem.lengths());
-        let counts = (0u64..).zip(count(kind, lengths.limit())?);
+        let counts = (0u64..).zip(count(kind, lengths.limit(), walls_of(problem)?)?);
         // A polygon of `n` steps can be laid through a given cell in `n` ways.
         let ways = |steps| if kind == PathKind::Polygon { steps } else { 1 };
         let counts = counts.filter(|&(steps, _)| lengths.contains(steps));
@@ -88,22 +84,36 @@ fn kind_of(problem: &Problem<'_>) -> PathKind {
     if problem.has(Feature::Cycles) { PathKind::Polygon } else { PathKind::Walk }
 }
 
-/// Whether each cell is passable that a path of so many `steps` through `centre` could use.
-fn is_open_around(problem: &Problem<'_>, centre: Pos, steps: isize) -> bool {
-    // A cycle must come back, and spends two steps on its thickness.
-    let (reach, straight) =
-        if problem.has(Feature::Cycles) { (steps / 2, steps / 2 - 1) } else { (steps, steps) };
-    (-straight..=straight).all(|row| {
-        let cols = straight.min(reach - row.abs());
-        let mut cells =
-            (-cols..=cols).map(|it| problem.terrain().land(centre, Offset::new(row, it)));
-        cells.all(|cell| cell.is_some_and(|cell| problem.is_passable(cell)))
-    })
+/// It declines unless the paths are those of the plane, or walks beside walls.
+fn walls_of(problem: &Problem<'_>) -> Result<Walls, Decline> {
+    problem.require(Feature::SelfAvoiding)?;
+    if !problem.is_orthogonal() {
+        return Err(Decline::Moves("orthogonal moves"));
+    }
+    let (kind, steps) = (kind_of(problem), problem.lengths().limit());
+    let centre = match (problem.only_start(), problem.visiting(), kind) {
+        (Some(cell), [], _) | (None, &[cell], PathKind::Polygon) => cell,
+        _ => return Err(Decline::Ends("one start, or for cycles one cell to visit")),
+    };
+    let steps = highest_box(kind, steps).map(|_| steps as isize)?;
+    let walls = match kind {
+        PathKind::Walk => Walls::around(problem, centre, steps, steps)
+            .filter(|&it| it == Walls::NONE || steps < 2 * LAST_ROW as isize),
+        // A cycle must come back, and spends two steps on its thickness.
+        PathKind::Polygon => {
+            Walls::around(problem, centre, steps / 2 - 1, steps / 2).filter(|&it| it == Walls::NONE)
+        }
+    };
+    walls.ok_or(Decline::Board(
+        "no edge or wall within reach, but for a walk one or two straight ones",
+    ))
 }
 
 /// For each length from 0, the walks from one vertex, or the polygons up to translation.
-fn count(kind: PathKind, most_steps: u64) -> Result<Vec<BigUint>> {
-    let (highest, sweep) = (highest_box(kind, most_steps)?, BoxSweep::new(kind, most_steps as u8));
+fn count(kind: PathKind, most_steps: u64, walls: Walls) -> Result<Vec<BigUint>> {
+    let (highest, mut sweep) =
+        (highest_box(kind, most_steps)?, BoxSweep::new(kind, most_steps as u8));
+    sweep.walls = walls;
     let mut totals = vec![BigUint::ZERO; most_steps as usize + 1];
     for bottom in 0..=highest {
         sweep.add_boxes(bottom, &mut totals)?;
@@ -113,7 +123,9 @@ fn count(kind: PathKind, most_steps: u64) -> Result<Vec<BigUint>> {
     }
     // A walk may start at either end of a path, unless it has no step.
     if kind == PathKind::Walk {
-        totals.iter_mut().for_each(|paths| *paths *= 2u32);
+        let walks =
+            |paths: &BigUint| if walls == Walls::NONE { paths * 2u32 } else { paths / Walls::WAYS };
+        totals = totals.iter().map(walks).collect();
         totals[0] = 1u32.into();
     }
     Ok(totals)

@@ -71,6 +71,11 @@ impl Signature {
         self.opens() | self.closes()
     }
 
+    /// The ends of the walk that are beyond the frontier.
+    pub(super) fn tails(self) -> u32 {
+        (self.opens() & self.closes()).count_ones()
+    }
+
     #[inline(always)]
     pub(super) fn touches(self, sides: u64) -> bool {
         self.0 & sides == sides
@@ -172,12 +177,22 @@ pub(super) struct State {
     pub(super) signature: Signature,
     /// The place of the first count.
     pub(super) start: u32,
-    /// The words that the counts take. Those of any further lengths are 0.
-    pub(super) words: u16,
+    /// The lengths that have a count. Those of any further ones are 0.
+    pub(super) lengths: u8,
+    /// Beside [walls](super::walls), whether an end of the walk has been taken as its start.
+    pub(super) has_start: bool,
     /// The length that the first count is for.
     pub(super) fewest: u8,
     /// The greatest length that can still be completed.
     pub(super) most: u8,
+}
+
+impl State {
+    /// What tells it from other states. Beside walls no box has the last row, which leaves that row's bit free.
+    #[inline(always)]
+    pub(super) fn key(&self) -> Signature {
+        Signature(self.signature.0 | u64::from(self.has_start) << (LAST_ROW + 1))
+    }
 }
 
 /// Lists the successors of states at a vertex: one for each way out of it.

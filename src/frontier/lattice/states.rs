@@ -20,8 +20,8 @@ impl Shard {
     /// The words of a state's counts, as far as they can still be completed.
     #[inline]
     pub(super) fn counts(&self, state: &State, precision: usize) -> &[u64] {
-        let len = (usize::from(state.most - state.fewest) + 1) * precision;
-        &self.words[state.start as usize..][..len.min(state.words.into())]
+        let lengths = state.lengths.min(state.most - state.fewest + 1);
+        &self.words[state.start as usize..][..usize::from(lengths) * precision]
     }
 
     /// Adds states whose counts are here already. `table` numbers the signatures so far.
@@ -31,7 +31,7 @@ impl Shard {
         table: &mut StateTable<Signature>,
         precision: usize,
     ) -> Result<()> {
-        table.number(states.iter().map(|state| state.signature), |place, number| {
+        table.number(states.iter().map(State::key), |place, number| {
             match self.states.get_mut(number as usize - 1) {
                 Some(known) => add(known, states[place], &mut self.words, precision),
                 None => self.states.push(states[place]),
@@ -44,22 +44,22 @@ impl Shard {
 #[inline(always)]
 fn add(sum: &mut State, term: State, words: &mut Buffer<u64>, precision: usize) -> Result<()> {
     let (start, fewest) = (Buffer::<u64>::number(words.len())?, sum.fewest.min(term.fewest));
-    let len = usize::from(sum.most + 1 - fewest) * precision;
+    let lengths = sum.most + 1 - fewest;
     let terms = [*sum, term].map(|state| (state, usize::from(state.fewest - fewest) * precision));
     // No count that matters overflows, so one chain of carries serves them all.
     let mut total = 0u128;
-    for place in 0..len {
+    for place in 0..usize::from(lengths) * precision {
         for (state, skipped) in terms {
             // Without a branch, a place outside the counts reads the first and ignores it.
             let at = place.wrapping_sub(skipped);
-            let is_inside = at < state.words.into();
+            let is_inside = at < usize::from(state.lengths) * precision;
             let word = words[state.start as usize + select_unpredictable(is_inside, at, 0)];
             total += u128::from(select_unpredictable(is_inside, word, 0));
         }
         words.push(total as u64)?;
         total >>= u64::BITS;
     }
-    *sum = State { start, words: len as u16, fewest, ..*sum };
+    *sum = State { start, lengths, fewest, ..*sum };
     Ok(())
 }
 
@@ -87,8 +87,11 @@ impl Shards {
     pub(super) fn push(&self, state: State, counts: &[u64]) -> Result<()> {
         let index = hash_below(state.signature.occupied() & self.outside, self.shards.len());
         let mut shard = self.shards[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let start = Buffer::<u64>::number(shard.words.len())?;
-        shard.states.push(State { start, words: counts.len() as u16, ..state })?;
+        let (start, lengths) = (
+            Buffer::<u64>::number(shard.words.len())?,
+            state.lengths.min(state.most - state.fewest + 1),
+        );
+        shard.states.push(State { start, lengths, ..state })?;
         counts.iter().try_for_each(|&word| shard.words.push(word))
     }
 

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::pruning::{LANES, steps_needed};
 use super::signature::{BOTTOM, Exits, PathKind, Site, State, TOP};
 use super::states::{Shard, Shards};
+use super::walls::Walls;
 use crate::error::Result;
 use crate::frontier::table::StateTable;
 use crate::limits::{self, Buffer, tick};
@@ -22,6 +23,8 @@ const BATCH: usize = 64;
 
 /// The most successors of a state: four for each tail, and one for each arc.
 const MOST_SUCCESSORS: usize = 2 * 4 + u32::BITS as usize / 2;
+/// Of those, so many end the walk at the vertex.
+const MOST_ENDINGS: usize = 2 * 2;
 
 /// The work of taking a state past a vertex, in the ticks of a budget.
 const TICKS: usize = 64;
@@ -34,6 +37,7 @@ type Finished = Vec<(usize, BigUint)>;
 pub(super) struct BoxSweep {
     pub(super) kind: PathKind,
     pub(super) most_steps: u8,
+    pub(super) walls: Walls,
     /// The words in a count.
     pub(super) precision: usize,
     simd: Level,
@@ -44,7 +48,7 @@ impl BoxSweep {
         // There are fewer than `3^steps` paths. A count of partial paths matters only if they can be
         // completed, and then it is no greater.
         let precision = (f64::from(most_steps) * 3f64.log2()) as usize / 64 + 1;
-        Self { kind, most_steps, precision, simd: Level::new() }
+        Self { kind, most_steps, walls: Walls::NONE, precision, simd: Level::new() }
     }
 
     /// Adds to `totals`, by length, the paths whose boxes have a shorter side of `bottom` steps.
@@ -52,7 +56,10 @@ impl BoxSweep {
         let bands = (bottom + 1).div_ceil(BAND_ROWS);
         let rows = |band: u32| band * (bottom + 1) / bands..(band + 1) * (bottom + 1) / bands;
         let (first, empty) = (Shards::new(rows(0), &[]), State::default());
-        first.push(State { most: self.most_steps, ..empty }, &[1, 0, 0][..self.precision])?;
+        first.push(
+            State { most: self.most_steps, lengths: 1, ..empty },
+            &[1, 0, 0][..self.precision],
+        )?;
 
         let (mut shards, mut crossed) = (first.into_filled(), 0);
         while !shards.is_empty() {
@@ -73,7 +80,10 @@ impl BoxSweep {
         shard.merge(&layer, &mut table, self.precision)?;
         tick(TICKS / 4 * layer.len())?;
 
-        let mut successors = Buffer::filled(BATCH * MOST_SUCCESSORS + LANES, State::default())?;
+        let mut successors = Buffer::filled(
+            BATCH * (MOST_SUCCESSORS + Walls::WAYS * MOST_ENDINGS) + LANES,
+            State::default(),
+        )?;
         let mut finished = Vec::new();
         for site in (site.row..end).map(|row| Site { row, ..site }) {
             swap(&mut layer, &mut shard.states);
@@ -116,14 +126,42 @@ impl BoxSweep {
     fn gather(&self, entered: &[State], idle: &[State], site: Site, list: &mut [State]) -> usize {
         let mut exits = Exits { site, state: State::default(), list, len: 0 };
         for &state in entered {
+            let first = exits.len;
             exits.state = state;
             state.signature.pass_through(&mut exits);
+            self.weigh_ends(first, &mut exits);
         }
         for &state in idle {
+            let first = exits.len;
             exits.state = state;
             state.signature.divert(self.kind, &mut exits);
+            self.weigh_ends(first, &mut exits);
         }
         exits.len
+    }
+
+    /// Beside walls, each successor from `first` on that ends the walk at the vertex may take that end as the
+    /// start. It is listed once for each unit of its weight. If it is the last end, it must.
+    #[inline(always)]
+    fn weigh_ends(&self, first: usize, exits: &mut Exits<'_>) {
+        let before = exits.state.signature;
+        if self.walls == Walls::NONE || exits.state.has_start {
+            return;
+        }
+        let tails = if before.occupied() == 0 { 2 } else { before.tails() };
+        for place in (first..exits.len).rev() {
+            let state = exits.list[place];
+            if state.signature.tails() < tails {
+                let started = State { has_start: true, ..state };
+                let weight = self.walls.weight(exits.site);
+                exits.list[exits.len..][..weight].fill(started);
+                exits.len += weight;
+                if tails == 1 {
+                    exits.len -= 1;
+                    exits.list[place] = exits.list[exits.len];
+                }
+            }
+        }
     }
 
     /// Moves to the front those of the first `len` states that can still be completed, and returns

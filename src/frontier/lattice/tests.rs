@@ -54,9 +54,9 @@ fn every_greatest_length_matches_a_search() {
         closed[walk.len()] += u64::from(walk.len() > 2 && x.abs() + y.abs() == 1);
     });
     for most in 0..=12 {
-        assert_eq!(count(Walk, most as u64), Ok(big(open[..=most].to_vec())));
+        assert_eq!(count(Walk, most as u64, Walls::NONE), Ok(big(open[..=most].to_vec())));
         let unrooted = (0..=most).map(|steps| closed[steps] / (2 * steps.max(1) as u64));
-        assert_eq!(count(Polygon, most as u64), Ok(big(unrooted)));
+        assert_eq!(count(Polygon, most as u64, Walls::NONE), Ok(big(unrooted)));
     }
 }
 
@@ -74,9 +74,9 @@ fn each_height_of_box_matches_a_search() {
 
 #[test]
 fn published_terms_that_take_several_shards() {
-    assert_eq!(count(Walk, 24), Ok(big(WALKS)));
+    assert_eq!(count(Walk, 24, Walls::NONE), Ok(big(WALKS)));
     let by_length = POLYGONS.into_iter().flat_map(|count| [count, 0]);
-    assert_eq!(count(Polygon, 41), Ok(big(by_length)));
+    assert_eq!(count(Polygon, 41, Walls::NONE), Ok(big(by_length)));
 }
 
 fn choose(n: u32, k: u32) -> BigUint {
@@ -102,8 +102,11 @@ fn longer_paths_are_declined() {
     for (kind, most) in [(Walk, 59), (Polygon, 119)] {
         assert!(estimate(kind, most).is_ok());
         for steps in [most + 1, 256, u64::MAX] {
-            assert!(matches!(count(kind, steps), Err(Error::Declined(Decline::Length(_)))));
-            assert_eq!(estimate(kind, steps).err(), count(kind, steps).err());
+            assert!(matches!(
+                count(kind, steps, Walls::NONE),
+                Err(Error::Declined(Decline::Length(_)))
+            ));
+            assert_eq!(estimate(kind, steps).err(), count(kind, steps, Walls::NONE).err());
         }
     }
 }
@@ -113,8 +116,11 @@ fn the_estimated_memory_is_about_right() {
     for (kind, steps) in [4, 14, 19].into_iter().flat_map(|n| [(Walk, n), (Polygon, 2 * n - 6)]) {
         let bytes = estimate(kind, steps).unwrap().memory() as usize;
         let budget = |bytes| Budget::new(&Limits::new().threads(1).memory(bytes)).unwrap();
-        assert_eq!(budget(bytes).run(|| count(kind, steps)).err(), None);
-        assert!(matches!(budget(bytes / 10).run(|| count(kind, steps)), Err(Error::Memory { .. })));
+        assert_eq!(budget(bytes).run(|| count(kind, steps, Walls::NONE)).err(), None);
+        assert!(matches!(
+            budget(bytes / 10).run(|| count(kind, steps, Walls::NONE)),
+            Err(Error::Memory { .. })
+        ));
     }
 }
 
@@ -122,5 +128,5 @@ fn the_estimated_memory_is_about_right() {
 fn a_time_limit_stops_the_longest_count() {
     let limit = Duration::from_millis(20);
     let mut budget = Budget::new(&Limits::new().time(limit)).unwrap();
-    assert_eq!(budget.run(|| count(Walk, 59)), Err(Error::Time { limit }));
+    assert_eq!(budget.run(|| count(Walk, 59, Walls::NONE)), Err(Error::Time { limit }));
 }

@@ -4,7 +4,7 @@ use super::idle::{self, shortest_never_revisits};
 use crate::analysis::{LARGE, bounded_with_paths, graph_cost};
 use crate::answer::Answer;
 use crate::counter::Context;
-use crate::feature::{Feature, set_of};
+use crate::feature::{Feature, Features, set_of};
 use crate::lengths::Lengths;
 use crate::limits::{self, briefly};
 use crate::problem::{Problem, Simpler};
@@ -52,7 +52,9 @@ pub(super) fn near_the_starts<'a>(problem: &Problem<'a>, context: &Context<'_>) 
     let suits = problem.is_shortest_first()
         && !problem.spec().per_end
         && problem.listed_starts().is_some()
-        && problem.window().area() > LARGE;
+        && problem.window().area() > LARGE
+        // Each leg of these is a question of its own.
+        && !(problem.has(Feature::Waypoints) && problem.has_only(set_of!(Waypoints, Shortest; Features::STEPS)));
     if !suits || is_one_walk_enough(problem, context) {
         return Ok(None);
     }

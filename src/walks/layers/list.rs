@@ -4,10 +4,11 @@ use std::hint::select_unpredictable;
 
 use num_bigint::BigUint;
 
-use super::super::layered::{NAME, UNSUITED, likely_states, moves, value_cost};
+use super::super::layered::{NAME, UNSUITED, likely_states, value_cost};
 use super::super::pass::{Ends, Pass};
 use super::super::sweep::steps_from;
 use super::after_the_graph;
+use crate::analysis::likely_moves;
 use crate::answer::Answer;
 use crate::batch::{Exit, Node};
 use crate::counter::{Context, Counter, Estimate, Job};
@@ -42,7 +43,7 @@ fn threshold(problem: &Problem<'_>) -> f64 {
 }
 
 fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-    let (area, moves, answer) = (problem.window().area(), moves(problem), context.answer());
+    let (area, moves, answer) = (problem.window().area(), likely_moves(problem), context.answer());
     let is_once = is_breadth_first(problem) || steps_from(problem, problem.only_start()).is_some();
     let needs_no_values = problem.is_shortest_first() && answer == Answer::Optimum;
     let steps = match problem.lengths().max() {
@@ -280,8 +281,9 @@ impl Counter for BreadthFirst {
         {
             return Err(UNSUITED.into());
         }
-        let each =
-            3.0 + 2.0 * moves(problem) + if problem.has(Feature::StepRule) { 2.0 } else { 0.0 };
+        let each = 3.0
+            + 2.0 * likely_moves(problem)
+            + if problem.has(Feature::StepRule) { 2.0 } else { 0.0 };
         Ok(Estimate::new(1500.0 + problem.window().area() * each).with_method(BREADTH_FIRST))
     }
 

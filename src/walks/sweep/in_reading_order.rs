@@ -1,7 +1,8 @@
 //! Any moves that lead on in reading order. It declines when it sees one that does not.
 
-use super::super::layered::{UNSUITED, moves, value_cost};
+use super::super::layered::{UNSUITED, value_cost};
 use super::super::pass::{Ends, Pass};
+use crate::analysis::likely_moves;
 use crate::answer::Answer;
 use crate::batch::Node;
 use crate::counter::{Context, Estimate};
@@ -33,7 +34,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     {
         return Err(UNSUITED.into());
     }
-    let (window, moves) = (problem.window(), moves(problem));
+    let (window, moves) = (problem.window(), likely_moves(problem));
     let each = 2.0 + value_cost(problem, context, window.area().sqrt(), moves);
     Ok(Estimate::new(1500.0 + window.area() * (3.0 + moves * each))
         .with_memory(window.area() + 16.0 * window.width() as f64)

@@ -4,9 +4,9 @@
 //! have been taken. It finds the steps anew, which is quicker than storing them. If nodes are left over,
 //! they lie on a cycle or behind one, and it declines.
 
-use super::super::layered::{UNSUITED, likely_states, moves, value_cost};
+use super::super::layered::{UNSUITED, likely_states, value_cost};
 use super::super::pass::{Ends, Pass};
-use crate::analysis::has_nearby_cycle;
+use crate::analysis::{has_nearby_cycle, likely_moves};
 use crate::answer::Answer;
 use crate::batch::Node;
 use crate::counter::{Context, Estimate};
@@ -40,7 +40,7 @@ fn estimate(problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
     {
         return Err(UNSUITED.into());
     }
-    let (area, moves) = (problem.window().area(), moves(problem));
+    let (area, moves) = (problem.window().area(), likely_moves(problem));
     // A rule that keeps walks from coming back mostly keeps them short too.
     let steps = area.sqrt().min(if problem.is_acyclic() { f64::INFINITY } else { 64.0 });
     let each = 4.0 + value_cost(problem, context, steps, moves) / 2.0;
