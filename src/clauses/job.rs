@@ -76,7 +76,10 @@ impl<'p, 'a> Learning<'p, 'a> {
                 self.store.push(path)?;
             }
             // Its priority has just fallen, so it gives up the rest of its turn.
-            if self.found == FEW + 1 && enough > 8 * FEW && limits::has_allowance() {
+            if [FEW + 1, 8 * FEW].contains(&self.found)
+                && enough > 8 * FEW
+                && limits::has_allowance()
+            {
                 return Err(Decline::Spent.into());
             }
         }

@@ -11,3 +11,7 @@ pub(crate) fn pascal_row(n: usize) -> impl Iterator<Item = f64> {
         Some(std::mem::replace(next, *next * (n - k) as f64 / (k + 1) as f64))
     })
 }
+
+pub(crate) fn choose(n: usize, k: usize) -> f64 {
+    pascal_row(n).nth(k).unwrap_or(0.0)
+}

@@ -115,6 +115,10 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    pub(crate) fn extend_exactly(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
+        self.make_room(items.len()).map(|()| self.items.extend(items))
+    }
+
     #[inline]
     pub(crate) fn resize(&mut self, len: usize, value: T) -> Result<()>
     where

@@ -1,12 +1,14 @@
 //! A flat table of counters that are either residues, or exact and as wide as they need to be.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::format::Format;
 use super::words::{add_product, from_words, significant};
 use super::{Modulus, Numbers};
 use crate::error::Result;
-use crate::limits::Buffer;
+use crate::limits::{self, Buffer, tick};
 
 /// Counters of equal width, side by side. Exact ones start as one word, and all of them widen when
 /// one overflows, so no addition allocates on its own.
@@ -141,6 +143,40 @@ impl Counts {
             self.widen(self.width + 1 + self.width / 8)?;
         }
         Ok(!overflows)
+    }
+
+    /// As [`try_add_all`](Self::try_add_all), with a thread for each part. The pairs of a part lead into its range
+    /// of counters, which follows that of the part before, and from counters before all the ranges.
+    pub(crate) fn try_add_in_parts<I: ExactSizeIterator<Item = (usize, usize)> + Send>(
+        &mut self,
+        parts: impl Iterator<Item = (Range<usize>, I)>,
+    ) -> Result<bool> {
+        let (format, width, mut parts) = (self.format(), self.width, parts.peekable());
+        let Some((range, _)) = parts.peek() else { return Ok(true) };
+        let (terms, mut rest) = self.words.split_at_mut(range.start * width);
+        let jobs = parts.filter_map(|(range, pairs)| {
+            Some((range.start, rest.split_off_mut(..range.len() * width)?, pairs))
+        });
+        let overflows = limits::map(jobs.collect(), |(first, sums, pairs)| {
+            tick(pairs.len() * width.div_ceil(2))?;
+            Ok(format.specialised(
+                #[inline(always)]
+                |format| {
+                    let width = format.width();
+                    pairs.fold(false, |overflows, (from, to)| {
+                        overflows
+                            | format.add(
+                                &mut sums[(to - first) * width..],
+                                &terms[from * width..][..width],
+                            )
+                    })
+                },
+            ))
+        })?;
+        if overflows.contains(&true) {
+            self.widen(width + 1 + width / 8)?;
+        }
+        Ok(!overflows.contains(&true))
     }
 
     /// Adds another counter of this table.

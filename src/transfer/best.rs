@@ -85,7 +85,7 @@ impl System for Best<'_> {
 
     fn stage(&self) -> Stage<'_> {
         let (links, ends, supersedes) = (&*self.links, &*self.ends, self.supersedes);
-        Stage { links, runs: &[], ends, supersedes, ..self.inner.stage() }
+        Stage { links, runs: &[], parts: &[], ends, supersedes, ..self.inner.stage() }
     }
 
     fn optimum(&self) -> Option<i128> {

@@ -28,7 +28,7 @@ pub(crate) use graded::Grading;
 pub(crate) use narrowing::{Count, Narrowing};
 pub(crate) use rewind::rewind;
 pub(crate) use semiring::{Semiring, Weighted};
-pub(crate) use system::{End, Label, Link, Stage, StageBuffer, System};
+pub(crate) use system::{End, Label, Link, Part, Stage, StageBuffer, System};
 pub(crate) use unrank::{Route, Unranker, falls_in};
 
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use num_traits::{One, Zero};
 
-use super::{Link, Stage};
+use super::{Link, Part, Stage};
 use crate::error::Result;
 use crate::limits::{Buffer, tick};
 use crate::numbers::{Counts, times};
@@ -30,7 +30,17 @@ impl Semiring for Counts {
         'attempt: loop {
             self.reset_from(first, first + stage.added)?;
             stage.starts.iter().try_for_each(|&start| self.add_one(base + start as usize))?;
-            for (batch, links) in stage.links.chunks(BATCH).enumerate() {
+            let parts = stage.parts.iter().map(|Part { links, states }| {
+                (
+                    base + states.start..base + states.end,
+                    stage.links[links.clone()].iter().map(pair),
+                )
+            });
+            if !self.try_add_in_parts(parts)? {
+                continue;
+            }
+            let shared = stage.parts.last().map_or(0, |part| part.links.end);
+            for (batch, links) in stage.links[shared..].chunks(BATCH).enumerate() {
                 let runs = stage.runs.get(batch * BATCH..).unwrap_or_default();
                 let fits = if runs.is_empty() {
                     self.try_add_all(links.iter().map(pair))?

@@ -12,7 +12,7 @@
 //!
 //! A path of the system leads from a start, along links, to an end.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::error::Result;
 use crate::limits::Buffer;
@@ -78,6 +78,13 @@ pub(crate) struct End {
     pub(crate) steps: u64,
 }
 
+/// Links from held states, and the new states that they lead to. Each part comes right after the one before.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(crate) links: Range<usize>,
+    pub(crate) states: Range<usize>,
+}
+
 /// Some new states, and all the links to them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stage<'s> {
@@ -90,6 +97,8 @@ pub(crate) struct Stage<'s> {
     pub(crate) links: &'s [Link],
     /// If not empty, each link stands for so many, between states that follow its own.
     pub(crate) runs: &'s [u32],
+    /// Some first links and the states that they lead to, in parts that threads can follow on their own.
+    pub(crate) parts: &'s [Part],
     /// If empty, each link is one step, and its label is the number of its arc.
     pub(crate) labels: &'s [Label],
     pub(crate) ends: &'s [End],
@@ -125,6 +134,7 @@ pub(crate) struct StageBuffer {
     pub(crate) starts: Buffer<u32>,
     pub(crate) links: Buffer<Link>,
     pub(crate) runs: Buffer<u32>,
+    pub(crate) parts: Vec<Part>,
     pub(crate) labels: Buffer<Label>,
     pub(crate) ends: Buffer<End>,
 }
@@ -158,6 +168,7 @@ impl StageBuffer {
             starts: &self.starts,
             links: &self.links,
             runs: &self.runs,
+            parts: &self.parts,
             labels: &self.labels,
             ends: &self.ends,
             ..Stage::default()

@@ -187,8 +187,14 @@ fn each_form_of_the_dp_takes_what_it_should() {
     assert_eq!(method(thin.paths([(0, 1), (1, 0), (-1, 5)]).steps(..)), "a sweep by rows");
     assert_eq!(method(board.paths([(-1, 1), (1, 1)])), "a sweep by columns");
     assert_eq!(
-        method(board.paths(King).start((0, 0)).end((45, 89)).shortest().self_avoiding()),
+        method(
+            board.paths(King).start((0, 0)).ends([(45, 89), (89, 45)]).shortest().self_avoiding()
+        ),
         "a breadth-first search"
+    );
+    assert_eq!(
+        method(board.paths(King).start((0, 0)).end((45, 89)).shortest()),
+        "a sweep by columns"
     );
     assert_eq!(method(board.paths(King).steps(50).step_if(|_, _| true)), "a vector stencil");
     // Few cells are of use here, so the graph beats a stencil over the whole board.

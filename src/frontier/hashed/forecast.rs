@@ -4,14 +4,14 @@
 //! fragments cannot cross, which leaves the Catalan numbers; that forecast is close. Otherwise
 //! every pairing is taken to occur, which runs high.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::key::with_key;
 use super::level::Levels;
 use super::network::{Network, Terminals};
 use crate::arith::Cost;
 use crate::error::{Decline, Result};
-use crate::frontier::combinatorics::{catalan, pascal_row};
+use crate::frontier::combinatorics::{catalan, choose, pascal_row};
 use crate::limits::tick;
 use crate::transfer::Link;
 
@@ -52,13 +52,18 @@ impl Forecast {
         };
         let (mut levels, mut known) = (Levels::new(network, order)?, BTreeMap::new());
         let (mut forecast, mut states) = (Self::default(), 1.0);
+        let (mut begun, mut met) = (BTreeSet::new(), 0);
         while levels.advance()? {
             // The cell has no edge, one or two, about equally often.
             let targets = levels.level.targets.len() as f64;
             let choices = f64::from(!levels.level.is_required) + targets * (targets + 1.0) / 2.0;
             let links = states * (1.0 + choices / 4.0);
 
-            let shape = Shape::of(network, &levels);
+            // Past a few, more legs that may be whole make little difference.
+            if let Some(leg) = network[order[order.len() - levels.order.len() - 1]].leg() {
+                met += usize::from(!begun.insert(leg) && begun.remove(&leg));
+            }
+            let shape = Shape::of(network, &levels, [begun.len(), met.min(3)]);
             let possible = known.entry(shape).or_insert_with(|| shape.states(most_used, pairings));
             states = f64::min(*possible, states * choices.max(1.5)).max(1.0);
             forecast.links += links;
@@ -96,10 +101,12 @@ struct Shape {
     double: usize,
     /// The ways in which the path can have none, one or both of its ends behind the frontier.
     ends: [u8; 3],
+    /// The legs that have one end behind the frontier, and those that have both.
+    legs: [usize; 2],
 }
 
 impl Shape {
-    fn of(network: &Network, levels: &Levels<'_>) -> Self {
+    fn of(network: &Network, levels: &Levels<'_>, legs: [usize; 2]) -> Self {
         let ahead = |node| levels.undecided[node as usize];
         let edges = |node| [network.degree(node) - ahead(node), ahead(node)];
         let cells = || levels.frontier().filter(|&(_, node)| !network.is_terminal(node));
@@ -107,7 +114,7 @@ impl Shape {
         // Whether a terminal has edges behind the frontier, and ahead of it.
         let terminal = |index| edges(network.cells().end + index).map(|edges| u8::from(edges > 0));
         let ends = match network.terminals {
-            _ if network.legs.is_some() => [1, 1, 0],
+            _ if network.legs.is_some() => [1, 0, 0],
             Terminals::Absent => [1, 0, 0],
             Terminals::Hub => {
                 let [behind, ahead] = terminal(0);
@@ -118,11 +125,11 @@ impl Shape {
                 [start[1] * end[1], start[0] * end[1] + start[1] * end[0], start[0] * end[0]]
             }
         };
-        Self { simple: cells().count() - double, double, ends }
+        Self { simple: cells().count() - double, double, ends, legs }
     }
 
     fn states(self, most_used: Option<usize>, pairings: impl Fn(usize, usize) -> f64) -> f64 {
-        let (Self { simple, double, ends }, mut states) = (self, 0.0);
+        let (Self { simple, double, ends, legs: [begun, met] }, mut states) = (self, 0.0);
         let most_used = most_used.unwrap_or(usize::MAX).min(simple + double);
         let [simple_row, double_row] = [simple, double].map(|n| Vec::from_iter(pascal_row(n)));
         for open in 0..=most_used {
@@ -136,7 +143,25 @@ impl Shape {
                 patterns += simple_row[open - open_double] * double_row[open_double] * fillings;
             }
             let ways = |behind: usize| f64::from(ends[behind]) * pairings(open, behind);
-            states += patterns * (open % 2..3).step_by(2).map(ways).sum::<f64>();
+            // A leg that has begun has an open end, and one that has been met has two unless it is whole. Those
+            // stand anywhere among the others, in some of their orders.
+            let of_legs = |unjoined: usize| {
+                let marked = begun + 2 * unjoined;
+                let orders =
+                    (1..=marked).map(|it| it as f64).product::<f64>() / (unjoined as f64).exp2();
+                let plain = open.checked_sub(marked).filter(|plain| plain % 2 == 0);
+                plain.map_or(0.0, |plain| {
+                    choose(met, unjoined)
+                        * choose(open, marked)
+                        * orders.sqrt()
+                        * pairings(plain, 0)
+                })
+            };
+            states += patterns
+                * match begun + met {
+                    0 => (open % 2..3).step_by(2).map(ways).sum::<f64>(),
+                    _ => (0..=met).map(of_legs).sum(),
+                };
         }
         states
     }

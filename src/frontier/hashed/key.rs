@@ -47,13 +47,14 @@ pub(crate) trait Key: Copy + Default + Eq + Hash + Send + Sync + 'static {
 /// The widest key has room for any frontier, but declines too many marks beside it.
 macro_rules! with_key {
     ($slots:expr, $marks:expr, $has_rule_data:expr, $function:ident $arguments:tt) => {{
-        use $crate::frontier::hashed::key::{Key, RuleData, WideKey};
+        use $crate::frontier::hashed::key::{Key, Long, RuleData, Short, ShortMarked, WideKey};
         match $has_rule_data {
-            false if u64::holds($slots, $marks) => Ok($function::<u64> $arguments),
-            false if u128::holds($slots, $marks) => Ok($function::<u128> $arguments),
+            false if Short::holds($slots, $marks) => Ok($function::<Short> $arguments),
+            false if ShortMarked::holds($slots, $marks) => Ok($function::<ShortMarked> $arguments),
+            false if Long::holds($slots, $marks) => Ok($function::<Long> $arguments),
             false if WideKey::holds($slots, $marks) => Ok($function::<WideKey> $arguments),
-            true if u64::holds($slots, $marks) => Ok($function::<(u64, RuleData)> $arguments),
-            true if u128::holds($slots, $marks) => Ok($function::<(u128, RuleData)> $arguments),
+            true if Short::holds($slots, $marks) => Ok($function::<(Short, RuleData)> $arguments),
+            true if Long::holds($slots, $marks) => Ok($function::<(Long, RuleData)> $arguments),
             true if WideKey::holds($slots, $marks) => Ok($function::<(WideKey, RuleData)> $arguments),
             _ => Err($crate::error::Decline::TOO_MANY_LEGS),
         }
@@ -73,42 +74,50 @@ const fn masks(bits: usize, slots: usize) -> [[u128; 32]; 2] {
     masks
 }
 
-macro_rules! packs_into {
-    ($word:ty, $bits:literal bits a slot, $slots:literal slots) => {
-        impl Key for $word {
+macro_rules! packed_key {
+    ($(#[$doc:meta])* $name:ident($word:ty), $bits:literal bits a slot, $slots:literal slots) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        pub(crate) struct $name($word);
+
+        impl Key for $name {
             const SLOTS: u8 = $slots;
             const FULL: u8 = (1 << $bits) - 1;
 
             #[inline(always)]
             fn mate(&self, slot: u8) -> u8 {
-                self.wrapping_shr($bits * u32::from(slot)) as u8 & Self::FULL
+                self.0.wrapping_shr($bits * u32::from(slot)) as u8 & Self::FULL
             }
 
             #[inline(always)]
             fn with(self, slot: u8, mate: u8) -> Self {
-                if Self::BITS == 64 {
-                    let change = Self::from(self.mate(slot) ^ mate);
-                    return self ^ change.wrapping_shl($bits * u32::from(slot));
+                if <$word>::BITS == 64 {
+                    let change = <$word>::from(self.mate(slot) ^ mate);
+                    return Self(self.0 ^ change.wrapping_shl($bits * u32::from(slot)));
                 }
                 let [fields, everywhere] = const { &masks($bits, $slots) };
                 let [slot, mate] = [slot, mate].map(|it| usize::from(it & Self::FULL));
-                self ^ ((self ^ everywhere[mate] as Self) & fields[slot] as Self)
+                Self(self.0 ^ ((self.0 ^ everywhere[mate] as $word) & fields[slot] as $word))
             }
 
             #[inline(always)]
             fn open_ends(&self, bare: &Self, watched: &Self) -> Self {
-                let ones = const { masks($bits, $slots)[1][1] as Self };
+                let ones = const { masks($bits, $slots)[1][1] as $word };
                 let (tops, rests) = (ones << ($bits - 1), (ones << ($bits - 1)) - ones);
                 // This sets the top bit of each slot that is not 0: if need be, by a carry.
-                let nonzero = |key: Self| ((key & rests) + rests) | key;
-                nonzero(self ^ bare) & nonzero(!self) & tops & watched
+                let nonzero = |key: $word| ((key & rests) + rests) | key;
+                Self(nonzero(self.0 ^ bare.0) & nonzero(!self.0) & tops & watched.0)
             }
         }
     };
 }
 
-packs_into!(u64, 4 bits a slot, 15 slots);
-packs_into!(u128, 5 bits a slot, 25 slots);
+packed_key!(Short(u64), 4 bits a slot, 15 slots);
+packed_key!(
+    /// It has fewer slots than [`Short`], but room for many marks beside them all.
+    ShortMarked(u64), 5 bits a slot, 12 slots
+);
+packed_key!(Long(u128), 5 bits a slot, 25 slots);
 
 /// A byte for each slot.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -190,9 +199,10 @@ mod tests {
 
     #[test]
     fn keys_hold_every_mate_and_open_ends_ignore_all_else() {
-        check::<u64>();
-        check::<u128>();
+        check::<Short>();
+        check::<ShortMarked>();
+        check::<Long>();
         check::<WideKey>();
-        check::<(u128, RuleData)>();
+        check::<(Long, RuleData)>();
     }
 }

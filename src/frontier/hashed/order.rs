@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::forecast::Forecast;
 use super::key::MOST_SLOTS;
-use super::network::Network;
+use super::network::{Network, Way};
 use crate::error::{Decline, Error, Result};
 use crate::geometry::Pos;
 use crate::limits::{Buffer, tick};
@@ -12,26 +12,53 @@ use crate::limits::{Buffer, tick};
 /// The time to order one cell and forecast its level.
 pub(super) const NANOSECONDS_TO_PLAN_A_CELL: f64 = 150.0;
 
-/// A description, whether the frontier is a row or a column, and a way to order the cells.
-type Candidate = (&'static str, bool, fn(&Network) -> Result<Buffer<u32>>);
+#[derive(Clone, Copy)]
+enum Candidate {
+    /// Line by line, by the sums of a cell's row and column times the first pair, and then the second.
+    Lines(&'static str, [[i128; 2]; 2]),
+    /// See [`greedy`].
+    Greedy { prefers_new: bool },
+}
 
 /// The likeliest first, on a board that is not wider than high.
 const CANDIDATES: [Candidate; 8] = [
-    ("by rows", true, |it| sorted(it, |row, col| (row, col))),
-    ("by columns", true, |it| sorted(it, |row, col| (col, row))),
-    ("in a greedy order", false, |it| greedy(it, true)),
-    ("in a greedy order", false, |it| greedy(it, false)),
-    ("by rows", true, |it| sorted(it, |row, col| (-row, -col))),
-    ("by columns", true, |it| sorted(it, |row, col| (-col, -row))),
-    ("by diagonals", false, |it| sorted(it, |row, col| (col - row, row))),
-    ("by diagonals", false, |it| sorted(it, |row, col| (row + col, row))),
+    Candidate::Lines("by rows", [[1, 0], [0, 1]]),
+    Candidate::Lines("by columns", [[0, 1], [1, 0]]),
+    Candidate::Greedy { prefers_new: true },
+    Candidate::Greedy { prefers_new: false },
+    Candidate::Lines("by rows", [[-1, 0], [0, -1]]),
+    Candidate::Lines("by columns", [[0, -1], [-1, 0]]),
+    Candidate::Lines("by diagonals", [[-1, 1], [1, 0]]),
+    Candidate::Lines("by diagonals", [[1, 1], [1, 0]]),
 ];
 
-fn sorted(network: &Network, key: fn(i128, i128) -> (i128, i128)) -> Result<Buffer<u32>> {
-    let mut cells = Buffer::collect(network.cells())?;
-    let key = |Pos { row, col }| key(row as i128, col as i128);
-    cells.sort_unstable_by_key(|&cell| (key(network[cell].pos), cell));
-    Ok(cells)
+impl Candidate {
+    fn cells(self, network: &Network) -> Result<Buffer<u32>> {
+        let axes = match self {
+            Self::Lines(_, axes) => axes,
+            Self::Greedy { prefers_new } => return greedy(network, prefers_new),
+        };
+        let mut cells = Buffer::collect(network.cells())?;
+        cells.sort_unstable_by_key(|&cell| (axes.map(|axis| place(network[cell].pos, axis)), cell));
+        Ok(cells)
+    }
+
+    /// Whether the steps that are open all cross its lines the same way, so that each leg crosses a line once.
+    fn is_crossed_once(self, network: &Network) -> bool {
+        let Self::Lines(_, [axis, _]) = self else { return false };
+        let steps = network
+            .arcs()
+            .filter(|&arc| network.way(arc) == Way::Open)
+            .flat_map(|arc| network.steps_of(arc));
+        let mut ways = steps
+            .map(|(from, to)| place(from, axis).cmp(&place(to, axis)))
+            .filter(|way| way.is_ne());
+        ways.next().is_some_and(|first| ways.all(|way| way == first))
+    }
+}
+
+fn place(Pos { row, col }: Pos, [down, right]: [i128; 2]) -> i128 {
+    down * row as i128 + right * col as i128
 }
 
 /// Always takes a cell that adds the fewest to the frontier. Of those it takes the oldest, or the
@@ -91,13 +118,23 @@ impl Order {
             candidates.swap(0, 1);
         }
         let (mut best, time) = (None::<Self>, |it: &Forecast| it.cost(1.0).nanoseconds);
-        for (name, is_straight, cells) in candidates {
+        for candidate in candidates {
             let limit = best.as_ref().map_or(f64::INFINITY, |best| best.forecast.links);
-            let forecast =
-                |cells: &[u32]| Forecast::new(network, cells, is_planar, most_used, limit);
-            let (forecast, cells) = match cells(network).and_then(|it| Ok((forecast(&it)?, it))) {
-                Err(Error::Declined(Decline::TOO_WIDE)) => continue,
-                attempt => attempt?,
+            let crossings =
+                candidate.is_crossed_once(network).then(|| network.legs.unwrap_or(1) as usize + 1);
+            let forecast = |cells: &[u32]| {
+                Forecast::new(network, cells, is_planar, crossings.or(most_used), limit)
+            };
+            let (forecast, cells) =
+                match candidate.cells(network).and_then(|it| Ok((forecast(&it)?, it))) {
+                    Err(Error::Declined(Decline::TOO_WIDE)) => continue,
+                    attempt => attempt?,
+                };
+            let (name, is_straight) = match candidate {
+                Candidate::Lines(name, [axis, _]) => {
+                    (name, axis.contains(&0) || crossings.is_some())
+                }
+                Candidate::Greedy { .. } => ("in a greedy order", false),
             };
             // Forecasts are rough, so a less likely order must win clearly. A bound on the length
             // prunes far better along a straight frontier.

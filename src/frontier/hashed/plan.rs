@@ -173,7 +173,7 @@ impl Plan {
         let with_luck = planning + (time / 16.0).min(20.0 * planning);
         let plain = taking(time).with_memory(cost.bytes / forecast.doubt);
         match &self.rules {
-            _ if network.legs.is_some() => taking(time * split * split).guessed(with_luck),
+            _ if network.legs.is_some() => taking(time).guessed(with_luck),
             Some(_) if self.has_quotas => taking(time * split).guessed(with_luck),
             Some(_) => taking(time * split).guessed(planning + time / 2.0),
             // How many states a bound on the length rules out is hard to foresee.

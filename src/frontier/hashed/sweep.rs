@@ -57,7 +57,7 @@ impl<K: Key> System for Sweep<'_, K> {
         } else if levels.advance()? {
             let (level, choices) = (&levels.level, &levels.choices());
             registers.iter_mut().try_for_each(|registers| registers.advance(level, choices))?;
-            layer.advance(level, choices, registers.as_ref(), &mut made.links)?;
+            made.parts = layer.advance(level, choices, registers.as_ref(), &mut made.links)?;
             choices.iter().try_for_each(|choice| made.labels.push(choice.label))?;
         } else {
             return Ok(false);
