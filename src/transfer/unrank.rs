@@ -148,7 +148,10 @@ impl Unranker {
 
     /// A path, each as likely as any other, if there is one.
     pub(crate) fn sample(&self, random: Random<'_>) -> Result<Option<Route>> {
-        while self.total.units > 0 {
+        if self.total.units == 0 {
+            return Ok(None);
+        }
+        loop {
             let unit = word_below(self.total.units, random);
             let start = self.up_to_starts.partition_point(|sums| sums[1] <= unit);
             let paths = self.completions[self.diagram.starts[start] as usize];
@@ -167,7 +170,6 @@ impl Unranker {
                 return Ok(route);
             }
         }
-        Ok(None)
     }
 
     fn exact(&self) -> Result<&Exact> {
