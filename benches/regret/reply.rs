@@ -83,10 +83,11 @@ impl Worded<'_> {
         cells.into_iter().flat_map(|pos| <[usize; 2]>::from(self.place(pos))).collect()
     }
 
-    fn cells<'a, T: 'a, N: Into<BigInt>>(&'a self, grid: Grid<T>, read: fn(&T) -> N) -> Answered<'a>
-    where
-        N: 'a,
-    {
+    fn cells<'a, T: 'a, N: Into<BigInt> + 'a>(
+        &'a self,
+        grid: Grid<T>,
+        read: fn(&T) -> N,
+    ) -> Answered<'a> {
         Box::new(move || entries(grid.iter().map(|(pos, it)| (self.key([pos]), read(it))))())
     }
 }

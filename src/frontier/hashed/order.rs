@@ -21,7 +21,7 @@ enum Candidate {
 }
 
 /// The likeliest first, on a board that is not wider than high.
-const CANDIDATES: [Candidate; 8] = [
+const CANDIDATES: [Candidate; 10] = [
     Candidate::Lines("by rows", [[1, 0], [0, 1]]),
     Candidate::Lines("by columns", [[0, 1], [1, 0]]),
     Candidate::Greedy { prefers_new: true },
@@ -30,6 +30,8 @@ const CANDIDATES: [Candidate; 8] = [
     Candidate::Lines("by columns", [[0, -1], [-1, 0]]),
     Candidate::Lines("by diagonals", [[-1, 1], [1, 0]]),
     Candidate::Lines("by diagonals", [[1, 1], [1, 0]]),
+    Candidate::Lines("by diagonals", [[1, -1], [-1, 0]]),
+    Candidate::Lines("by diagonals", [[-1, -1], [-1, 0]]),
 ];
 
 impl Candidate {
