@@ -1,4 +1,4 @@
-//! How much time the planner's choices lose: `cargo bench --bench regret`.
+//! How much time the planner's choices lose: `cargo bench --features rand --bench regret`.
 //!
 //! Most queries are reworded in a way that cannot change the answer. The regret of one is its time over
 //! that of the fastest counter, in that wording or the plain one, planning included, on one thread.
