@@ -44,7 +44,8 @@ impl Counter for FirstWalks {
         // Otherwise it might meet each cell after very many numbers of steps.
         let is_bounded = problem.lengths().limit() <= 32
             || problem.lengths() == Lengths::ANY && problem.is_acyclic();
-        if !is_large || !is_bounded {
+        // A step with two directions is to be an error at once, and not late in the list.
+        if !is_large || !is_bounded || problem.may_land_twice() {
             return Err(UNSUITED.into());
         }
         let estimate =
