@@ -45,6 +45,16 @@ impl Counter for EachLength {
 
     fn estimate(&self, problem: &Problem<'_>, _: &Context<'_>) -> Result<Estimate> {
         problem.require(Feature::SelfAvoiding)?;
+        // In a maze of corridors, no path comes near to having every cell.
+        if problem.has(Feature::Longest)
+            && problem.lengths().max().is_none()
+            && problem.window().area() <= LARGE
+        {
+            let graph = cell_graph(problem)?;
+            if 2 * graph.steps().items().len() < 5 * graph.len() {
+                return Err(Decline::Board("a board with more than corridors").into());
+            }
+        }
         let (cells, best_case) = (problem.window().area(), 4.0 * graph_cost(problem).min(1e9));
         Ok(Estimate::new(best_case + cells.exp2())
             .with_method("each length from a bound")
