@@ -66,8 +66,6 @@ impl Counter for Enumerate {
 
     /// It is always a guess.
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {
-        /// A sampler searches again for each draw, and is taken to make so many.
-        const DRAWS: usize = 100;
         /// In nanoseconds.
         const GREEDY_STEP: f64 = 100.0;
         let (setup, answer, cap) = (graph_cost(problem), context.answer(), context.cap());
@@ -88,7 +86,7 @@ impl Counter for Enumerate {
         let each = each + if is_weighed { 60.0 } else { 0.0 };
         let is_long = partial_paths * each > 20.0 * setup;
         let images = if is_count && is_long { Symmetries::of(&model)?.order() } else { 1 };
-        let searches = if answer == Answer::Samples { DRAWS } else { 1 + objectives.len() };
+        let searches = 1 + objectives.len();
         let time = partial_paths * each * searches as f64 / f64::from(images);
         let best_case = match cap {
             _ if objectives.iter().any(|objective| !objective.only_worsens()) => time,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::census::Census;
+use super::checkpoints::Checkpoints;
 use super::greedy::Greedy;
 use super::listing::paths_of;
 use super::model::Model;
@@ -16,7 +17,7 @@ use crate::counter::{Context, EdgeList, EdgeTally, Job, Listing, NoPaths, Number
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::limits::Buffer;
-use crate::numbers::{Numbers, Random, below};
+use crate::numbers::Numbers;
 use crate::problem::Problem;
 
 pub(super) struct Search<'p, 'a> {
@@ -69,10 +70,10 @@ impl<'p, 'a> Search<'p, 'a> {
 
 impl<'a> Job<'a> for Search<'_, 'a> {
     /// Not for counts by state, as finding a key may fail after the walker has moved on. A list
-    /// begins again, and so does a count of distinct words.
+    /// begins again, and so do samples and a count of distinct words.
     fn keeps_progress(&self) -> bool {
         use Answer::*;
-        matches!(self.answer, Total | ByLength | ByEnd | Visits | StepUses | AnyPath | Samples)
+        matches!(self.answer, Total | ByLength | ByEnd | Visits | StepUses | AnyPath)
             && !self.model.repeats_words()
     }
 
@@ -124,7 +125,7 @@ impl<'a> Job<'a> for Search<'_, 'a> {
         if self.answer != Answer::Samples {
             return Ok(None);
         }
-        Ok(Some(Box::new(Skipping { total: self.count()?, model: Arc::clone(&self.model) })))
+        Ok(Some(Box::new(Checkpoints::new(&self.model)?)))
     }
 
     fn list(&mut self) -> Result<Box<dyn Listing + 'a>> {
@@ -151,21 +152,5 @@ impl<'a> Job<'a> for Search<'_, 'a> {
         };
         self.rivals = None;
         Ok(found)
-    }
-}
-
-/// Finds a number's path by walking through those before it, so it stores no path.
-struct Skipping<'a> {
-    model: Arc<Model<'a>>,
-    total: BigUint,
-}
-
-impl Numbering for Skipping<'_> {
-    fn path(&self, number: &BigUint) -> Result<Option<Vec<Pos>>> {
-        paths_of(&self.model)?.nth(number)
-    }
-
-    fn sample(&self, random: Random<'_>) -> Result<Option<Vec<Pos>>> {
-        below(&self.total, random).map_or(Ok(None), |number| self.path(&number))
     }
 }

@@ -6,7 +6,7 @@
 //! | [`propagators`], [`automata`] | what prunes the path: rules with a propagator, and all others |
 //! | [`model`] | a problem as those parts |
 //! | [`walker`] | the depth-first loop, with backjumping by [`connectivity`] |
-//! | [`listing`], [`greedy`], [`optimum`], [`probe`] | that loop, put to different uses |
+//! | [`listing`], [`checkpoints`], [`greedy`], [`optimum`], [`probe`] | that loop, put to different uses |
 //! | [`census`] | counting on threads, which [`bitboard`] and [`tail`] speed up |
 //! | [`counter`], [`job`] | the estimate and the answers |
 //! | [`tracing`] | a search with none of that, for paths that their rules cut short |
@@ -14,6 +14,7 @@
 mod automata;
 mod bitboard;
 mod census;
+mod checkpoints;
 mod connectivity;
 mod counter;
 mod greedy;

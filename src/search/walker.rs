@@ -96,6 +96,18 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Moves a new walker on to the path of these nodes, and says whether it could.
+    pub(super) fn skip_to(&mut self, nodes: &[u32]) -> Result<bool> {
+        for &node in nodes {
+            let number = self.untried.clone().find(|&number| self.choice(number) == node);
+            self.untried.start = number.map_or(self.untried.end, |number| number + 1);
+            if number.is_none() || !self.enter(node)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// The start, or the target of the graph's step, that has this number.
     #[inline(always)]
     pub(super) fn choice(&self, number: usize) -> u32 {

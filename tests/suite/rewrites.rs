@@ -302,3 +302,19 @@ fn walks_beside_straight_walls_are_counted_by_their_boxes() {
     assert_eq!(walled.explain().unwrap().chosen(), Some("finite-lattice"));
     assert!(walled.avoid([(29, 31)]).explain().unwrap().decline("finite-lattice").is_some());
 }
+
+#[cfg(feature = "rand")]
+#[test]
+fn a_search_draws_every_path_from_the_few_that_it_keeps() {
+    use rand::{SeedableRng, rngs::StdRng};
+
+    let (board, mut rng) = (Grid::open(4, 5), StdRng::seed_from_u64(4));
+    let paths =
+        board.paths(Orthogonal).self_avoiding().start((0, 0)).turns(..=7).using("enumerate");
+    let (sampler, all) =
+        (paths.sampler().unwrap(), paths.iter().unwrap().collect::<Result<Vec<_>, _>>().unwrap());
+    let draws = (0..20 * all.len()).map(|_| sampler.sample(&mut rng).unwrap().unwrap());
+    assert!(
+        all.len() > 4096 && draws.collect::<std::collections::BTreeSet<_>>().into_iter().eq(all)
+    );
+}
