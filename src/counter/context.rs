@@ -144,8 +144,8 @@ impl<'c> Context<'c> {
         weight: f64,
     ) -> Result<Estimate> {
         let (mut time, mut memory) = (0.0, 0f64);
+        let answer = if self.answer == Answer::Optimum { self.answer } else { Answer::Total };
         for part in parts {
-            let answer = if self.answer == Answer::Optimum { self.answer } else { Answer::Total };
             let estimate = self.asking(answer).with_cap(self.cap).estimate_answer(&part)?;
             time += weight * (Estimate::PLANNING + estimate.nanoseconds());
             memory = memory.max(estimate.memory());
@@ -171,6 +171,11 @@ impl<'c> Context<'c> {
     /// A counter may stop once it has so many paths, and give any count from there up.
     pub(crate) fn cap(&self) -> Option<u64> {
         self.cap
+    }
+
+    /// Whether the first few paths may be all that is wanted: the count has a cap, or the answer is a list.
+    pub(crate) fn wants_few(&self) -> bool {
+        self.cap.is_some() || self.answer == Answer::Paths
     }
 
     pub(crate) fn with_cap(self, cap: Option<u64>) -> Self {

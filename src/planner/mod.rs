@@ -1,6 +1,6 @@
 //! The one place where a method is chosen, for every kind of answer.
 //!
-//! The problem is first [rewritten](rewrites) as an easier one with the same paths. If its
+//! The problem is first [rewritten](rewrites) as an easier one with the same answer. If its
 //! [`verdict()`] does not settle the answer, the counters are [compared](choice), and the quickest
 //! that understands the problem and fits in memory does the work.
 

@@ -80,17 +80,21 @@ impl Counter for EachLength {
             .filter(|&most| most < u64::MAX)
             .ok_or(Decline::Board("a smaller board"))?;
         let lengths = problem.lengths().and(problem.fewest_steps()..=most);
-        Ok(Box::new(Lengths { problem, context, untried: lengths.min()..lengths.limit() + 1 }))
+        Ok(Box::new(LengthByLength {
+            problem,
+            context,
+            untried: lengths.min()..lengths.limit() + 1,
+        }))
     }
 }
 
-struct Lengths<'p, 'a> {
+struct LengthByLength<'p, 'a> {
     problem: &'p Problem<'a>,
     context: &'p Context<'p>,
     untried: std::ops::Range<u64>,
 }
 
-impl Job<'_> for Lengths<'_, '_> {
+impl Job<'_> for LengthByLength<'_, '_> {
     fn keeps_progress(&self) -> bool {
         true
     }

@@ -59,10 +59,10 @@ impl Forecast {
             let choices = f64::from(!levels.level.is_required) + targets * (targets + 1.0) / 2.0;
             let links = states * (1.0 + choices / 4.0);
 
-            // Past a few, more legs that may be whole make little difference.
             if let Some(leg) = network[order[order.len() - levels.order.len() - 1]].leg() {
                 met += usize::from(!begun.insert(leg) && begun.remove(&leg));
             }
+            // Past a few, more legs that may be whole make little difference.
             let shape = Shape::of(network, &levels, [begun.len(), met.min(3)]);
             let possible = known.entry(shape).or_insert_with(|| shape.states(most_used, pairings));
             states = f64::min(*possible, states * choices.max(1.5)).max(1.0);

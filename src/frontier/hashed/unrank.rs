@@ -49,7 +49,8 @@ impl Paths {
         let (mut narrowing, mut rest) =
             (Narrowing::<N>::new(diagram, self.plan.network.arcs().len())?, number.clone());
         self.follow(|arc| {
-            let (arcs, paths) = (self.alike(arc), narrowing.taking(self.alike(arc))?);
+            let arcs = self.alike(arc);
+            let paths = narrowing.taking(arcs)?;
             let is_taken = falls_in(&mut rest, paths.clone());
             narrowing.keep(arcs, is_taken);
             Ok(Some(is_taken).filter(|_| !is_taken || paths.into() > BigUint::from(most.max(1))))

@@ -188,6 +188,12 @@ pub(super) struct State {
 }
 
 impl State {
+    /// The lengths that have a count and can still be completed.
+    #[inline(always)]
+    pub(super) fn live_lengths(&self) -> u8 {
+        self.lengths.min(self.most - self.fewest + 1)
+    }
+
     /// What tells it from other states. Beside walls no box has the last row, which leaves that row's bit free.
     #[inline(always)]
     pub(super) fn key(&self) -> Signature {

@@ -20,8 +20,7 @@ impl Shard {
     /// The words of a state's counts, as far as they can still be completed.
     #[inline]
     pub(super) fn counts(&self, state: &State, precision: usize) -> &[u64] {
-        let lengths = state.lengths.min(state.most - state.fewest + 1);
-        &self.words[state.start as usize..][..usize::from(lengths) * precision]
+        &self.words[state.start as usize..][..usize::from(state.live_lengths()) * precision]
     }
 
     /// Adds states whose counts are here already. `table` numbers the signatures so far.
@@ -87,10 +86,7 @@ impl Shards {
     pub(super) fn push(&self, state: State, counts: &[u64]) -> Result<()> {
         let index = hash_below(state.signature.occupied() & self.outside, self.shards.len());
         let mut shard = self.shards[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let (start, lengths) = (
-            Buffer::<u64>::number(shard.words.len())?,
-            state.lengths.min(state.most - state.fewest + 1),
-        );
+        let (start, lengths) = (Buffer::<u64>::number(shard.words.len())?, state.live_lengths());
         shard.states.push(State { start, lengths, ..state })?;
         counts.iter().try_for_each(|&word| shard.words.push(word))
     }

@@ -64,8 +64,8 @@ pub(super) fn near_the_starts<'a>(problem: &Problem<'a>, context: &Context<'_>) 
 /// The best self-avoiding paths are those of one length, which takes no longer to find than they do. Knowing
 /// that it is short helps every counter, and knowing that it is long helps a search for a few.
 pub(super) fn best_length<'a>(problem: &Problem<'a>, context: &Context<'_>) -> Simpler<'a> {
-    let wants_few = context.cap().is_some() || context.answer() == Answer::Paths;
-    let is_steps = |first: &Objective<'_>| first.counts_steps() && (wants_few || !first.maximises);
+    let is_steps =
+        |first: &Objective<'_>| first.counts_steps() && (context.wants_few() || !first.maximises);
     let suits = problem.spec().objectives.first().is_some_and(is_steps)
         && !problem.spec().per_end
         && problem.has(Feature::SelfAvoiding)

@@ -33,9 +33,8 @@ fn is_worth_a_scan(problem: &Problem<'_>, may_stop_early: bool) -> bool {
 
 /// Whether a search from the starts may have the answer before it has seen much of the board.
 fn may_stop_early(problem: &Problem<'_>, context: &Context<'_>) -> bool {
-    let wants_few = context.cap().is_some() || context.answer() == Answer::Paths;
     let wants_near = problem.spec().objectives.first().is_some_and(Objective::only_worsens);
-    wants_few || wants_near && !problem.is_acyclic() && !problem.spec().per_end
+    context.wants_few() || wants_near && !problem.is_acyclic() && !problem.spec().per_end
 }
 
 /// A list confines the paths to a part of the board, and formulas need one.
