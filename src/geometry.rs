@@ -214,6 +214,51 @@ pub(crate) fn bounding_box(cells: impl Iterator<Item = Pos>) -> Option<(Pos, Pos
     })
 }
 
+/// A linear measure of how far along a cell is: its row and its column, times these.
+#[derive(Clone, Copy)]
+pub(crate) struct Axis(pub(crate) [i32; 2]);
+
+impl Axis {
+    /// The eight points of the compass.
+    pub(crate) fn compass() -> [Self; 8] {
+        Offset::KING.map(|it| Self([it.row as i32, it.col as i32]))
+    }
+
+    /// The axis that points the way of a move, unless that is vast.
+    pub(crate) fn along(offset: Offset) -> Option<Self> {
+        let part = |part: isize| i32::try_from(part).ok().filter(|&part| part != i32::MIN);
+        Some(Self([part(offset.row)?, part(offset.col)?]))
+    }
+
+    /// An axis on which two or more moves all gain the same, and that gain, which is not 0.
+    pub(crate) fn of_equal_gain(moves: &[Offset]) -> Option<(Self, i128)> {
+        let [first, second] = moves.first_chunk()?;
+        let (rows, cols) = (first.row.checked_sub(second.row)?, first.col.checked_sub(second.col)?);
+        let axis = Self::along(Offset::new(rows, cols))?.turned_left();
+        let gain = axis.gain(*first);
+        (gain != 0 && moves.iter().all(|&it| axis.gain(it) == gain)).then_some((axis, gain))
+    }
+
+    /// By a quarter turn, so that down becomes right.
+    pub(crate) fn turned_left(self) -> Self {
+        Self([-self.0[1], self.0[0]])
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        Self(self.0.map(|part| -part))
+    }
+
+    #[inline]
+    pub(crate) fn gain(self, Offset { row, col }: Offset) -> i128 {
+        i128::from(self.0[0]) * row as i128 + i128::from(self.0[1]) * col as i128
+    }
+
+    #[inline]
+    pub(crate) fn place(self, Pos { row, col }: Pos) -> i128 {
+        i128::from(self.0[0]) * row as i128 + i128::from(self.0[1]) * col as i128
+    }
+}
+
 /// The most that any of some moves gains in rows, in columns, and in the two together.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach([u64; 3]);

@@ -15,9 +15,9 @@ const BYTES_PER_NODE: f64 = 64.0;
 
 /// One node for each cell that lies on a walk from a start to an end, within the longest length.
 ///
-/// For self-avoiding paths it leaves out dead ends too, and what is too far from the waypoints. It is empty if that leaves out a cell which
-/// every path must visit. For a family, the end of each pair has one step, the jump to the start of
-/// the next, and no other step enters that.
+/// For self-avoiding paths it leaves out dead ends too, and what is too far from the waypoints. It
+/// is empty if that leaves out a cell which every path must visit. For a family, the end of each
+/// pair has one step, the jump to the start of the next, and no other step enters that.
 pub(crate) fn cell_graph<'p>(problem: &'p Problem<'_>) -> Result<&'p Arc<Graph>> {
     problem.cell_graph.get_or_make(|| {
         let mut graph = reachable_cells(problem)?.trimmed(limit(problem), true)?;

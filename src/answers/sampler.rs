@@ -13,8 +13,8 @@ use crate::limits::Budget;
 /// Draws the paths of a query uniformly at random. Needs the feature `rand`.
 ///
 /// It holds two words for each state of the DP, or of the frontier for self-avoiding paths, so that a draw
-/// takes one pass along the path. What neither can take is enumerated once, and a small part of it again for each draw. Which path a given seed
-/// draws may change between releases.
+/// takes one pass along the path. What neither can take is enumerated once, and a small part
+/// of it again for each draw. Which path a given seed draws may change between releases.
 ///
 /// ```
 /// use gridpaths::{Grid, Orthogonal};

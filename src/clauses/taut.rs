@@ -69,7 +69,10 @@ impl Loosening {
     ) -> Result<Option<Self>> {
         const MOST_NEIGHBOURS: usize = 8;
         let (network, graph) = (&*encoding.network.clone(), &*encoding.network.graph.clone());
-        let suits = problem.has_only(set_of!(SelfAvoiding, Family, Waypoints, Visiting; Features::STEPS, Features::OBJECTIVES))
+        let takes = set_of!(
+            SelfAvoiding, Family, Waypoints, Visiting; Features::STEPS, Features::OBJECTIVES
+        );
+        let suits = problem.has_only(takes)
             && problem.has_any(set_of!(Family, Waypoints))
             && !encoding.is_directed
             && graph.degree() <= MOST_NEIGHBOURS;

@@ -99,7 +99,8 @@ pub(crate) trait Job<'a> {
         GeneratingFunction::polynomial(counts.drain().map(|(steps, count)| (steps, count.into())))
     }
 
-    /// The paths by number, in dictionary order unless only samples are wanted, which need this. A single number can also be looked up in the list.
+    /// The paths by number, in dictionary order unless only samples are wanted, which need this.
+    /// A single number can also be looked up in the list.
     fn numbering(&mut self) -> Result<Option<Box<dyn Numbering + 'a>>> {
         Ok(None)
     }

@@ -3,8 +3,9 @@
 //! **When, and why it is right.** There is one start and one end, and the moves are:
 //!
 //! - right and down, or any other two that are not parallel. A path is an order of its steps, which gives a binomial.
-//! - the same within a band, such as Dyck's (±1, 1) between two edges of the board. Paths that touch a diagonal beside the band cancel against
-//!   those to the end's mirror images (the reflection principle, named for André).
+//! - the same within a band, such as Dyck's (±1, 1) between two edges of the board. Paths that
+//!   touch a diagonal beside the band cancel against those to the end's mirror images (the
+//!   reflection principle, named for André).
 //! - right, down and diagonal, which gives a Delannoy number.
 //! - orthogonal, for walks of one length that cannot leave the board. Turned by 45°, they are two
 //!   independent walks on a line, which gives a product of two binomials.

@@ -63,7 +63,7 @@ impl Orders {
         let Quadrant { axes, start, end, .. } = Quadrant::of(problem)?
             .filter(is_free)
             .ok_or(Decline::Moves("two moves that may come in any order"))?;
-        let mut steps = [(axes.0[0], end.row as u64), (axes.0[1], end.col as u64)];
+        let mut steps = [(axes.moves[0], end.row as u64), (axes.moves[1], end.col as u64)];
         steps.sort_unstable();
         Ok(Self { start, steps })
     }

@@ -3,7 +3,7 @@
 use super::axes::Axes;
 use super::staircase::Staircase;
 use crate::error::Decline;
-use crate::geometry::{Offset, Pos};
+use crate::geometry::{Axis, Pos};
 use crate::problem::Problem;
 
 pub(super) struct Quadrant {
@@ -32,19 +32,16 @@ impl Quadrant {
         quadrant.end =
             Pos::new(end[0].try_into().or(Err(MOVES))?, end[1].try_into().or(Err(MOVES))?);
         let last = |size: usize| size as i128 - 1;
-        for ([down, right], range) in [
-            ([1, 0], 0..=last(problem.rows())),
-            ([0, 1], 0..=last(problem.cols())),
-            ([-1, 1], problem.band()),
+        for (axis, range) in [
+            (Axis([1, 0]), 0..=last(problem.rows())),
+            (Axis([0, 1]), 0..=last(problem.cols())),
+            (Axis([-1, 1]), problem.band()),
         ] {
-            let gains =
-                quadrant.axes.0.map(|Offset { row, col }| down * row as i128 + right * col as i128);
+            let gains = quadrant.axes.moves.map(|step| axis.gain(step));
             // If neither move undoes what the other gains, a path stays between its ends.
             if gains[0] * gains[1] < 0 {
-                let first = down * start.row as i128 + right * start.col as i128;
-                let room = |gain: i128| {
-                    first.abs_diff(if gain > 0 { *range.end() } else { *range.start() })
-                };
+                let edge = |gain: i128| if gain > 0 { *range.end() } else { *range.start() };
+                let room = |gain: i128| axis.place(start).abs_diff(edge(gain));
                 let leads = gains.map(|gain| room(gain) / gain.unsigned_abs());
                 if gains[0] == -gains[1] {
                     quadrant.leads = [0, 1].map(|axis| quadrant.leads[axis].min(leads[axis]));

@@ -1,9 +1,8 @@
 //! What follows from the directions of the moves, without a look at any cell.
 
-use super::Terrain;
-use super::{Problem, RUN};
+use super::{Problem, RUN, Terrain};
 use crate::feature::set_of;
-use crate::geometry::{Offset, Pos, Step};
+use crate::geometry::{Axis, Offset, Pos, Step};
 use crate::moves::Shape;
 
 impl Problem<'_> {
@@ -62,12 +61,8 @@ impl Problem<'_> {
 
     /// If it [is acyclic](Self::is_acyclic), a key for cells that rises with every step.
     pub(crate) fn progress(&self) -> Option<impl Fn(Pos) -> (i128, i128) + use<>> {
-        let Offset { row, col } = self.rightmost_move()?;
-        let [down, right] = [i32::try_from(row).ok()?, i32::try_from(col).ok()?].map(i128::from);
-        Some(move |Pos { row, col }| {
-            let (row, col) = (row as i128, col as i128);
-            (down * col - right * row, down * row + right * col)
-        })
+        let axis = Axis::along(self.rightmost_move()?)?;
+        Some(move |pos| (axis.turned_left().place(pos), axis.place(pos)))
     }
 
     /// A move from which every other points the same way, or less than half a turn to the left.

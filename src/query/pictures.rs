@@ -12,8 +12,8 @@ use crate::problem::{Problem, Stepper};
 
 /// # Pictures
 ///
-/// These draw a path as the query lists it. A cycle is closed, the paths of a family or the loops of a set are apart, and a
-/// step over a seam leaves by one edge and comes in by the other.
+/// These draw a path as the query lists it. A cycle is closed, the paths of a family or the loops
+/// of a set are apart, and a step over a seam leaves by one edge and comes in by the other.
 impl<T: Sync + Display> Query<'_, T> {
     /// The grid as text, with a path on it in the style of [`Grid::path_text`](crate::Grid::path_text).
     ///

@@ -73,7 +73,7 @@ fn meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
 /// The near and the far tip of the lead of `pos`, if just one of the two moves leaves the board
 /// or the band when it is taken `sign` times. Both are convex, so the lead stays outside.
 fn lead_of(axes: &Axes, problem: &Problem<'_>, pos: Pos, sign: isize) -> Option<[Point; 2]> {
-    let leaves = axes.0.map(|step| {
+    let leaves = axes.moves.map(|step| {
         let step = if sign < 0 { step.reversed() } else { Some(step) };
         let beyond = step.and_then(|step| problem.terrain().land(pos, step));
         beyond.is_none_or(|beyond| !problem.band().contains(&beyond.diagonal()))

@@ -6,7 +6,7 @@ use super::forecast::Forecast;
 use super::key::MOST_SLOTS;
 use super::network::{Network, Way};
 use crate::error::{Decline, Error, Result};
-use crate::geometry::Pos;
+use crate::geometry::Axis;
 use crate::limits::{Buffer, tick};
 
 /// The time to order one cell and forecast its level.
@@ -14,8 +14,8 @@ pub(super) const NANOSECONDS_TO_PLAN_A_CELL: f64 = 150.0;
 
 #[derive(Clone, Copy)]
 enum Candidate {
-    /// Line by line, by the sums of a cell's row and column times the first pair, and then the second.
-    Lines(&'static str, [[i128; 2]; 2]),
+    /// Line by line, by a cell's place on the first [`Axis`], and then on the second.
+    Lines(&'static str, [[i32; 2]; 2]),
     /// See [`greedy`].
     Greedy { prefers_new: bool },
 }
@@ -41,7 +41,9 @@ impl Candidate {
             Self::Greedy { prefers_new } => return greedy(network, prefers_new),
         };
         let mut cells = Buffer::collect(network.cells())?;
-        cells.sort_unstable_by_key(|&cell| (axes.map(|axis| place(network[cell].pos, axis)), cell));
+        cells.sort_unstable_by_key(|&cell| {
+            (axes.map(|axis| Axis(axis).place(network[cell].pos)), cell)
+        });
         Ok(cells)
     }
 
@@ -52,15 +54,10 @@ impl Candidate {
             .arcs()
             .filter(|&arc| network.way(arc) == Way::Open)
             .flat_map(|arc| network.steps_of(arc));
-        let mut ways = steps
-            .map(|(from, to)| place(from, axis).cmp(&place(to, axis)))
-            .filter(|way| way.is_ne());
+        let mut ways =
+            steps.map(|(from, to)| Axis(axis).gain(to - from).signum()).filter(|&way| way != 0);
         ways.next().is_some_and(|first| ways.all(|way| way == first))
     }
-}
-
-fn place(Pos { row, col }: Pos, [down, right]: [i128; 2]) -> i128 {
-    down * row as i128 + right * col as i128
 }
 
 /// Always takes a cell that adds the fewest to the frontier. Of those it takes the oldest, or the

@@ -12,6 +12,7 @@ use super::key::Key;
 use super::level::Levels;
 use super::network::Network;
 use crate::error::Result;
+use crate::geometry::Axis;
 use crate::graph::{FAR, distances};
 use crate::limits::Buffer;
 
@@ -25,10 +26,8 @@ impl Landmarks {
             heights(network, network.cells().filter(|&cell| network[cell].is_end))?,
             heights(network, network.cells().filter(|&cell| network[cell].is_start))?,
         ];
-        for (down, right) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
-            let corner = network.cells().max_by_key(|&cell| {
-                down * network[cell].pos.row as i128 + right * network[cell].pos.col as i128
-            });
+        for axis in [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(Axis) {
+            let corner = network.cells().max_by_key(|&cell| axis.place(network[cell].pos));
             all.push(heights(network, corner.into_iter())?);
         }
         Ok(Self(all))

@@ -12,7 +12,7 @@ use crate::answer::Answer;
 use crate::counter::{Context, Estimate};
 use crate::error::Result;
 use crate::feature::{Feature, Features, set_of};
-use crate::geometry::{Offset, Pos};
+use crate::geometry::{Axis, Pos};
 use crate::limits;
 use crate::problem::Problem;
 use crate::rules::Way;
@@ -59,18 +59,13 @@ pub(crate) fn steps_from(
     problem: &Problem<'_>,
     origin: Option<Pos>,
 ) -> Option<impl Fn(Pos) -> u64 + use<>> {
-    let wide = |offset: Offset| (offset.row as i128, offset.col as i128);
-    let (origin, offsets) = origin.zip(problem.offsets_in_window())?;
-    // Cramer's rule gives the linear form that is `scale` on the first two moves.
-    let [(a, b), (c, d)] = offsets.first_chunk()?.map(wide);
-    let (form, scale) = (move |(rows, cols)| rows * (d - b) + cols * (a - c), a * d - b * c);
-    let is_small = problem.window().area() < (1u64 << 62) as f64;
-    (is_small && scale != 0 && offsets.iter().all(|&offset| form(wide(offset)) == scale)).then_some(
-        move |pos: Pos| match (form(wide(pos - origin)).unsigned_abs(), scale.unsigned_abs()) {
-            (steps, 1) => steps as u64,
-            (scaled, scale) => (scaled / scale) as u64,
-        },
-    )
+    let (origin, (axis, gain)) = origin.zip(Axis::of_equal_gain(&problem.offsets_in_window()?))?;
+    let steps = move |pos: Pos| match (axis.gain(pos - origin).unsigned_abs(), gain.unsigned_abs())
+    {
+        (steps, 1) => steps as u64,
+        (scaled, scale) => (scaled / scale) as u64,
+    };
+    (problem.window().area() < (1u64 << 62) as f64).then_some(steps)
 }
 
 /// Whether nothing tells a walk from its reverse, or a slide from its parts.
