@@ -61,7 +61,11 @@ impl Counter for Enumerate {
         // Going through every walk hardly ever beats a DP over the same graph.
         let has_dp = !problem.has_any(Features::HISTORY)
             && !matches!(context.answer(), Answer::Paths | Answer::Numbered);
-        graph_cost(problem) * if has_dp || is_traced { 1000.0 } else { 6.0 }
+        // The graph of the best walks may need a node for each number of steps.
+        let layers =
+            problem.lengths().max().filter(|_| has_dp && problem.has_any(Features::OBJECTIVES));
+        let graphs = if has_dp || is_traced { 1000.0 } else { 6.0 };
+        graph_cost(problem) * graphs * layers.unwrap_or(1).max(1) as f64
     }
 
     /// It is always a guess.

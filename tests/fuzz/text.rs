@@ -1,7 +1,7 @@
 //! Any text gives a grid or an input error, and what is read can be shown and read again.
 #![no_main]
 
-use gridpaths::{ErrorKind, Grid, Result};
+use gridpaths::{Error, ErrorKind, Grid, Result, TextFault};
 
 fn read<T>(outcome: Result<Grid<T>>) -> Option<Grid<T>> {
     let grid = outcome.map_err(|error| assert_eq!(error.kind(), ErrorKind::Input)).ok()?;
@@ -45,7 +45,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     tables.into_iter().filter_map(read).for_each(|strings| write_and_read_again(&strings));
     read(Grid::parse_digits(text));
     if let Some(numbers) = read(text.parse::<Grid<i64>>()).filter(|grid| grid.cols() > 1) {
-        assert_eq!(numbers.to_string().parse(), Ok(numbers));
+        // The first row may look like the size of the others.
+        let shown = numbers.to_string();
+        let again = match shown.parse() {
+            Err(Error::Text { fault: TextFault::SizeOrRow, .. }) => Grid::parse_columns(&shown),
+            again => again,
+        };
+        assert_eq!(again, Ok(numbers));
     }
     for letters in [text.parse(), Grid::parse_literal(text)].into_iter().filter_map(read) {
         assert_eq!(Grid::parse_literal(&format!("\u{feff}{letters}")), Ok(letters));

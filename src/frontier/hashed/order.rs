@@ -129,16 +129,12 @@ impl Order {
                     Err(Error::Declined(Decline::TOO_WIDE)) => continue,
                     attempt => attempt?,
                 };
-            let (name, is_straight) = match candidate {
-                Candidate::Lines(name, [axis, _]) => {
-                    (name, axis.contains(&0) || crossings.is_some())
-                }
-                Candidate::Greedy { .. } => ("in a greedy order", false),
+            let name = match candidate {
+                Candidate::Lines(name, _) => name,
+                Candidate::Greedy { .. } => "in a greedy order",
             };
-            // Forecasts are rough, so a less likely order must win clearly. A bound on the length
-            // prunes far better along a straight frontier.
-            let margin = if most_used.is_some() && !is_straight { 20.0 } else { 1.1 };
-            if best.as_ref().is_none_or(|best| margin * time(&forecast) < time(&best.forecast)) {
+            // Forecasts are rough, so a less likely order must win clearly.
+            if best.as_ref().is_none_or(|best| 1.1 * time(&forecast) < time(&best.forecast)) {
                 best = Some(Self { name, cells, forecast });
             }
             if time(&forecast) <= 20.0 * network.cells().len() as f64 * NANOSECONDS_TO_PLAN_A_CELL {
