@@ -19,10 +19,14 @@ use crate::problem::Problem;
 /// Over many steps, it pays to find each step once and then run the stencil, and the cheapest walks of all may
 /// well be short enough. The graph tells both, so the layers make their estimate after that.
 fn after_the_graph(problem: &Problem<'_>) -> f64 {
-    let (spec, is_long) = (problem.spec(), problem.lengths().max() >= Some(10));
-    let may_do_without = match spec.objectives.first() {
-        Some(first) => first.only_worsens() && !problem.is_shortest_first() && !spec.per_end,
-        None => !spec.rules.has_word(),
-    };
-    if is_long && may_do_without { graph_threshold(problem, true) } else { 0.0 }
+    let (spec, graph) = (problem.spec(), graph_threshold(problem, true));
+    match spec.objectives.first() {
+        _ if problem.lengths().max() < Some(10) => 0.0,
+        None if !spec.rules.has_word() => graph,
+        Some(_) if spec.per_end || problem.is_shortest_first() => 0.0,
+        Some(first) if first.only_worsens() => graph,
+        // The graph finds the greatest length in no more layers, and mostly in far fewer. So it has no rival.
+        Some(first) if first.counts_steps() => 2.0 * graph,
+        _ => 0.0,
+    }
 }
