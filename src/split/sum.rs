@@ -208,7 +208,8 @@ impl Counter for EachEnd {
     }
 
     fn threshold(&self, problem: &Problem<'_>, _: &Context<'_>) -> f64 {
-        problem.window().area() * graph_cost(problem)
+        let ends = problem.listed_ends().map_or(problem.window().area(), |ends| ends.len() as f64);
+        ends * graph_cost(problem)
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

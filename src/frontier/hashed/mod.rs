@@ -86,11 +86,13 @@ impl Counter for HashedFrontier {
         }
         // Planning a sweep takes many times as long as making the graph. If a few paths will do,
         // or all are short beside the board, a search mostly has them before a sweep is even planned.
+        // Across a narrow board, though, the sweep itself takes little longer than its plan.
+        const NARROW: usize = 4;
         let wants_few =
             context.cap().is_some_and(|cap| cap <= 1 << 12) || context.answer() == Answer::Paths;
         let side = problem.window().height().min(problem.window().width());
         let are_short = problem.lengths().limit() < side as u64 / 4;
-        graph_cost(problem) * if wants_few || are_short { 500.0 } else { 20.0 }
+        graph_cost(problem) * if wants_few && side > NARROW || are_short { 500.0 } else { 20.0 }
     }
 
     fn estimate(&self, problem: &Problem<'_>, context: &Context<'_>) -> Result<Estimate> {

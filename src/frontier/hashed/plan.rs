@@ -153,7 +153,9 @@ impl Plan {
             None if grading.is_exact || grading.lengths.max().is_some() => steps,
             None => steps.min(grading.lengths.min() as f64),
         };
-        let lengths = 1.0 + spread / 4.0;
+        // A path that must be long can have left out only so many cells.
+        let spare = cells + network.corridors.len() as f64 - grading.lengths.min() as f64;
+        let lengths = 1.0 + spread.min(spare).max(0.0) / 4.0;
         let mut cost = forecast.cost(words * lengths);
         if grading.is_needed() {
             let bounding = if pruning.is_some() { 3.0 * forecast.width as f64 } else { 0.0 };
