@@ -172,10 +172,16 @@ fn works() -> Vec<Work> {
         ),
         (
             "layered",
-            "shortest, n × 1000, modular",
+            "shortest to the last row, n × 1000, modular",
             "n; n",
             |rows| (rows, 1000),
-            |board, _| board.paths(King).corner_to_corner().shortest(),
+            |board, rows| {
+                board
+                    .paths(King)
+                    .start((0, 0))
+                    .ends((0..1000).map(|col| (rows - 1, col)))
+                    .shortest()
+            },
             PRIME,
             [1000, 200_000],
         ),
