@@ -16,9 +16,8 @@ pub(crate) fn below(bound: &BigUint, random: Random<'_>) -> Option<BigUint> {
 /// The same for one word, which is not 0.
 pub(crate) fn word_below(bound: u64, random: Random<'_>) -> u64 {
     loop {
-        if let number = random() >> bound.leading_zeros()
-            && number < bound
-        {
+        let number = random() >> bound.leading_zeros();
+        if number < bound {
             return number;
         }
     }
